@@ -1,0 +1,9 @@
+//! A deterministic gameplay-rules engine.
+
+mod number;
+
+mod syntax;
+
+/// What the `ledger` program and the playground need. Outside the stable API: any release may change it.
+#[doc(hidden)]
+pub mod tooling;

@@ -1,0 +1,3 @@
+pub use crate::number::Number;
+
+pub use crate::syntax::{FileId, Source, Sources, Span};
