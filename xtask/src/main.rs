@@ -1,0 +1,60 @@
+//! `cargo xtask`: builds, serves and tests Ledger on a machine that has only Rust and Node.
+
+mod dist;
+mod process;
+mod serve;
+mod test;
+mod tools;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::tools::Tools;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  serve [--port N]             build the playground and serve it on 127.0.0.1:8137
+  test [native|wasm|browser]   run every test, or one kind
+  dist                         write the static site to dist/
+  setup                        only install the tools
+
+Tools are taken from PATH. Those that are missing are installed into .tools/.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match dispatch(&arguments) {
+        Some(Ok(())) => ExitCode::SUCCESS,
+        Some(Err(error)) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        None => {
+            eprintln!("error: cannot understand `{}`\n\n{USAGE}", arguments.join(" "));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// `None` for a wrong call.
+fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
+    let tools = Tools::new();
+    Some(match *arguments {
+        ["serve"] => serve::run(&tools, serve::DEFAULT_PORT),
+        ["serve", "--port", port] => serve::run(&tools, port.parse().ok()?),
+        ["test"] => test::all(&tools),
+        ["test", "native"] => test::native(&tools),
+        ["test", "wasm"] => test::wasm(&tools),
+        ["test", "browser"] => test::browser(&tools),
+        ["dist"] => dist::run(&tools),
+        ["setup"] => tools.provide_all(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => return None,
+    })
+}
