@@ -4,6 +4,8 @@ mod number;
 
 mod syntax;
 
+mod timeline;
+
 /// What the `ledger` program and the playground need. Outside the stable API: any release may change it.
 #[doc(hidden)]
 pub mod tooling;

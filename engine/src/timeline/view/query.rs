@@ -1,0 +1,87 @@
+//! The questions that a timeline answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Frame, Lanes, LanesWindow, LogFilter, LogFormat, LogSlice, Position, Seek, Subject, Why};
+use crate::syntax::Span;
+
+/// What is true of the whole run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub steps: u32,
+    pub failures: u32,
+    /// Ticks in a second.
+    pub rate: u32,
+    pub axis_length: u64,
+    /// How long playback takes.
+    pub clock_ms: u64,
+    /// The first units made, for choosing among.
+    pub units: Vec<UnitSummary>,
+    /// Every pool's name, by its number.
+    pub pools: Vec<String>,
+    pub damage_pool: Option<u32>,
+    /// The lowest and highest corners of a box that holds every unit throughout.
+    pub bounds: [Point; 2],
+    /// Why the timeline ends before the play does.
+    pub cut_short: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitSummary {
+    pub unit: u32,
+    pub label: String,
+    /// The pools that ever held anything.
+    pub pools: Vec<u32>,
+}
+
+/// `x`, `y` and height, in thousandths.
+pub type Point = [i32; 3];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Query {
+    Frame {
+        from: Position,
+        seek: Seek,
+    },
+    Lanes(LanesWindow),
+    /// `first: None` asks for the rows around the playhead.
+    Log {
+        filter: LogFilter,
+        at: Position,
+        first: Option<u32>,
+        count: u32,
+    },
+    Export {
+        filter: LogFilter,
+        format: LogFormat,
+    },
+    Why {
+        at: Position,
+        subject: Subject,
+    },
+    /// The edit that makes these steps happen at this position, in place of the step there if `replace` is set.
+    Write {
+        at: Position,
+        steps: Vec<String>,
+        replace: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Answer {
+    Frame(Box<Frame>),
+    Lanes(Lanes),
+    Log(LogSlice),
+    Export(String),
+    Why(Why),
+    Write(Splice),
+}
+
+/// A replacement in the play's file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Splice {
+    pub span: Span,
+    pub text: String,
+    /// The last of the new steps, in the run of the edited play.
+    pub then: Position,
+}
