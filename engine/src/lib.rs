@@ -1,5 +1,9 @@
 //! A deterministic gameplay-rules engine.
 
+mod catalog;
+
+mod journal;
+
 mod number;
 
 mod syntax;

@@ -1,5 +1,8 @@
 //! Decimal fixed point, and the geometry built on it. Rounding is part of the language.
 
 mod fixed;
+mod geometry;
+mod power;
 
 pub use fixed::{ArithmeticFault, Checked, Number};
+pub use geometry::{Point, Share};

@@ -1,0 +1,216 @@
+//! What a catalog declares, with inheritance and constants already worked in.
+
+use std::sync::Arc;
+
+use super::{
+    AbilityId, Action, ArchetypeId, BehaviourId, Body, Condition, EffectId, EventId, LinkId, NumberExpr, PoolId, Side,
+    StageId, StatId, Table, TagId, ValueExpr,
+};
+use crate::syntax::{Sources, Span};
+
+/// Every table is in catalog order.
+#[derive(Debug, Default)]
+pub struct Declarations {
+    pub sources: Sources,
+    /// Ticks a second, at least 1.
+    pub rate: u32,
+    pub stats: Table<StatId, Stat>,
+    pub pools: Table<PoolId, Pool>,
+    pub damage: Option<PoolId>,
+    pub links: Table<LinkId, Name>,
+    pub allegiance: Option<LinkId>,
+    pub stages: Table<StageId, Name>,
+    /// Names in full, such as `Element.Fire`.
+    pub tags: Table<TagId, Name>,
+    pub events: Table<EventId, Name>,
+    pub effects: Table<EffectId, Effect>,
+    pub abilities: Table<AbilityId, Ability>,
+    pub archetypes: Table<ArchetypeId, Archetype>,
+    pub behaviours: Table<BehaviourId, Behaviour>,
+}
+
+/// A name, and where it is declared.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+/// Some tags and every tag above them, without repeats.
+#[derive(Clone, Debug, Default)]
+pub struct TagSet(pub Arc<[TagId]>);
+
+impl TagSet {
+    #[inline]
+    pub fn contains(&self, tag: TagId) -> bool {
+        self.0.contains(&tag)
+    }
+}
+
+/// An expression outside any body, with its line for a fault to name.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub value: NumberExpr,
+    pub span: Span,
+}
+
+/// No stat depends on itself through `holder` alone.
+#[derive(Clone, Debug)]
+pub struct Stat {
+    pub name: Name,
+    pub base: Option<Formula>,
+    pub min: Option<Formula>,
+    pub max: Option<Formula>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pool {
+    pub name: Name,
+    /// A constant or a stat of the holder. It depends on neither time nor space.
+    pub max: NumberExpr,
+    pub whole: bool,
+    pub keeps_ratio: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Archetype {
+    pub name: Name,
+    pub tags: TagSet,
+    /// At most one for each stat, sorted by stat.
+    pub bases: Vec<(StatId, Formula)>,
+    pub full: Vec<PoolId>,
+    /// The parent's first.
+    pub innate: Vec<EffectId>,
+    pub grants: Vec<AbilityId>,
+    pub behaviour: Option<BehaviourId>,
+    pub radius: Option<Formula>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub name: Name,
+    pub tags: TagSet,
+    pub stacking: Stacking,
+    pub per_source: bool,
+    /// Inside these, `lasts` and the cap of `stacking` there is no instance yet: entry `i` is read as local `i`.
+    /// Everywhere else it is `Variable::Effect(i)`.
+    pub lets: Vec<EffectLet>,
+    pub lasts: Option<Formula>,
+    pub beats: Vec<Beat>,
+    /// Each kind of block runs in source order.
+    pub start: Vec<Body>,
+    pub expire: Vec<Body>,
+    pub end: Vec<Body>,
+    pub grants: Vec<AbilityId>,
+    pub persists: bool,
+    pub pauses: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct EffectLet {
+    pub name: Name,
+    pub value: ValueExpr,
+}
+
+/// Each holds its `max`, if it has one.
+#[derive(Clone, Debug)]
+pub enum Stacking {
+    Refresh,
+    Ignore,
+    Add(Option<Formula>),
+    Extend(Option<Formula>),
+    Separate(Option<Formula>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Beat {
+    /// Its span is the `every` line.
+    pub period: Formula,
+    pub restart: bool,
+    pub body: Body,
+}
+
+/// An effect's variant has its own copy of each.
+#[derive(Clone, Debug)]
+pub struct Modifier {
+    pub effect: EffectId,
+    pub stat: StatId,
+    pub kind: ModifierKind,
+    /// Negated for `-` and `reduced`.
+    pub value: NumberExpr,
+    pub strongest: Option<TagId>,
+    pub when: Option<Condition>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModifierKind {
+    Add,
+    Increase,
+    Multiply,
+    Override,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ability {
+    pub name: Name,
+    pub tags: TagSet,
+    pub targeting: Targeting,
+    pub requirements: Vec<Requirement>,
+    /// One for each `cost` line.
+    pub costs: Vec<(PoolId, Formula)>,
+    pub cooldown: Option<Formula>,
+    pub charges: Option<Formula>,
+    pub body: Body,
+    pub end: Vec<Body>,
+    /// Tells whether a saved, waiting body may resume under an edited catalog. It is a hash of the body's tokens and
+    /// block structure that ignores numbers (their signs and units too), comments and layout. Saves hold it, so how it
+    /// is computed is part of their format.
+    pub shape: u64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Targeting {
+    None,
+    Units(Box<UnitTargeting>),
+    Point { within: Option<Formula> },
+}
+
+#[derive(Clone, Debug)]
+pub struct UnitTargeting {
+    pub up_to: bool,
+    pub count: NumberExpr,
+    pub dead: bool,
+    pub side: Side,
+    pub within: Option<NumberExpr>,
+    pub filter: Option<Condition>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub condition: Condition,
+    /// Empty where there is no `else`.
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Behaviour {
+    pub name: Name,
+    pub lines: Vec<BehaviourLine>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BehaviourLine {
+    pub when: Option<Condition>,
+    /// A `make` here puts its unit in local 0.
+    pub action: Action,
+    pub span: Span,
+}

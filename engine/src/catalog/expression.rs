@@ -1,0 +1,312 @@
+//! Expressions, one type of tree for each type of value, so that evaluating never tests a type.
+//!
+//! A duration is a [`NumberExpr`] in ticks. Every conversion is spelled out: a group that stands for a unit is
+//! [`UnitExpr::First`], a unit that stands for a group is [`GroupExpr::One`], and a unit that stands for a point is
+//! [`PointExpr::Position`].
+
+use std::sync::Arc;
+
+use super::{AbilityId, EffectId, LinkId, LocalId, MeasureId, PoolId, StatId, TagId};
+use crate::number::Number;
+use crate::syntax::Span;
+
+/// The type of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Number,
+    Duration,
+    Truth,
+    Text,
+    Unit,
+    Group,
+    Point,
+}
+
+/// Where a `let` lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Local(LocalId),
+    /// The running instance's value for this entry of `Effect::lets`.
+    Effect(u32),
+}
+
+/// An expression of any type.
+#[derive(Clone, Debug)]
+pub enum ValueExpr {
+    Number(NumberExpr),
+    Duration(NumberExpr),
+    Truth(Condition),
+    Text(TextExpr),
+    Unit(UnitExpr),
+    Group(GroupExpr),
+    Point(PointExpr),
+}
+
+impl ValueExpr {
+    pub fn value_type(&self) -> Type {
+        match self {
+            Self::Number(_) => Type::Number,
+            Self::Duration(_) => Type::Duration,
+            Self::Truth(_) => Type::Truth,
+            Self::Text(_) => Type::Text,
+            Self::Unit(_) => Type::Unit,
+            Self::Group(_) => Type::Group,
+            Self::Point(_) => Type::Point,
+        }
+    }
+}
+
+/// `if(...)` or `pick(...)`, over values of any one type.
+#[derive(Clone, Debug)]
+pub enum Choice<T> {
+    If(Condition, T, T),
+    /// The list is never empty.
+    Pick(NumberExpr, Vec<T>),
+}
+
+#[derive(Clone, Debug)]
+pub enum NumberExpr {
+    Constant(Number),
+    Variable(Variable),
+    Stat(UnitExpr, StatId),
+    Pool(UnitExpr, PoolId),
+    Event(EventField),
+    SelfStacks,
+    SelfRemaining,
+    Stacks(UnitExpr, EffectId),
+    Remaining(UnitExpr, EffectId),
+    Cooldown(UnitExpr, AbilityId),
+    Charges(UnitExpr, AbilityId),
+    Now,
+    Unary(Unary, Box<NumberExpr>),
+    /// `clamp(x, low, high)` is `min(max(x, low), high)`.
+    Binary(Binary, Box<[NumberExpr; 2]>),
+    /// `pow(x, N)`.
+    Power(Box<[NumberExpr; 2]>),
+    /// `random(a, b)`.
+    Random(Box<[NumberExpr; 2]>),
+    /// `roll(n, sides)`.
+    Roll(Box<[NumberExpr; 2]>),
+    Count(Box<GroupExpr>),
+    Coordinate(Axis, Box<PointExpr>),
+    Distance(Box<[PointExpr; 2]>),
+    Choice(Box<Choice<NumberExpr>>),
+    /// Only in a trial's `overall`.
+    Statistic(MeasureId, Box<Statistic>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventField {
+    Amount,
+    Original,
+    Absorbed,
+    Applied,
+    Duration,
+    Delta,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+}
+
+impl Unary {
+    #[inline]
+    pub fn apply(self, value: Number) -> crate::number::Checked {
+        match self {
+            Self::Negate => Ok(-value),
+            Self::Abs => Ok(value.abs()),
+            Self::Floor => value.floor(),
+            Self::Ceil => value.ceil(),
+            Self::Round => value.round(),
+            Self::Sqrt => value.sqrt(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+}
+
+impl Binary {
+    #[inline]
+    pub fn apply(self, left: Number, right: Number) -> crate::number::Checked {
+        match self {
+            Self::Add => left.plus(right),
+            Self::Subtract => left.minus(right),
+            Self::Multiply => left.times(right),
+            Self::Divide => left.over(right),
+            Self::Min => Ok(left.min(right)),
+            Self::Max => Ok(left.max(right)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+#[derive(Clone, Debug)]
+pub enum Statistic {
+    Mean,
+    Lowest,
+    Highest,
+    Median,
+    Percentile(NumberExpr),
+    Deviation,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Constant(bool),
+    Variable(Variable),
+    Done,
+    Not(Box<Condition>),
+    And(Box<[Condition; 2]>),
+    Or(Box<[Condition; 2]>),
+    /// Numbers or durations. `u has Burning 5` is a comparison of [`NumberExpr::Stacks`].
+    Compare(Box<Comparison>),
+    /// `=` on two values of any other one type; `!=` wraps it in `Not`.
+    Same(Box<Equality>),
+    /// `lacks` wraps it in `Not`.
+    Has(UnitExpr, EffectId),
+    In(UnitExpr, Box<GroupExpr>),
+    Is(UnitExpr, TagId),
+    InState(UnitExpr, UnitState),
+    EventIs(TagId),
+    Chance(Box<NumberExpr>),
+    Choice(Box<Choice<Condition>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub relation: Relation,
+    pub sides: [NumberExpr; 2],
+    /// With `is_duration`, lets a failed `expect` show each side as it was written.
+    pub spans: [Span; 2],
+    pub is_duration: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Equality {
+    pub sides: [ValueExpr; 2],
+    pub spans: [Span; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Relation {
+    #[inline]
+    pub fn holds(self, left: Number, right: Number) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Greater => left > right,
+            Self::AtLeast => left >= right,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitState {
+    Dead,
+    Busy,
+    Moving,
+}
+
+#[derive(Clone, Debug)]
+pub enum TextExpr {
+    Constant(Arc<str>),
+    Variable(Variable),
+    Choice(Box<Choice<TextExpr>>),
+}
+
+#[derive(Clone, Debug)]
+pub enum UnitExpr {
+    None,
+    Holder,
+    Source,
+    It,
+    /// The first unit named. With `target point`, `target` is [`PointExpr::Target`].
+    Target,
+    EventTarget,
+    EventSource,
+    Variable(Variable),
+    Link(Box<UnitExpr>, LinkId),
+    First(Box<GroupExpr>),
+    Choice(Box<Choice<UnitExpr>>),
+}
+
+#[derive(Clone, Debug)]
+pub enum GroupExpr {
+    /// Empty if the unit is `none`.
+    One(UnitExpr),
+    Targets,
+    Variable(Variable),
+    Select(Box<Selector>),
+    Least(Box<Least>),
+    Choice(Box<Choice<GroupExpr>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Selector {
+    pub nearest: Option<NumberExpr>,
+    pub dead: bool,
+    pub side: Side,
+    /// [`UnitExpr::Holder`] where none is written.
+    pub of: UnitExpr,
+    pub within: Option<NumberExpr>,
+    pub centre: Option<PointExpr>,
+    pub filter: Option<Condition>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Enemies,
+    Allies,
+    Others,
+    Anyone,
+}
+
+#[derive(Clone, Debug)]
+pub struct Least {
+    pub count: NumberExpr,
+    pub group: GroupExpr,
+    pub key: NumberExpr,
+}
+
+#[derive(Clone, Debug)]
+pub enum PointExpr {
+    /// `point(x, y, z)`. A place written as one number has 0 for the other two.
+    Coordinates(Box<[NumberExpr; 3]>),
+    Variable(Variable),
+    Position(UnitExpr),
+    Home(UnitExpr),
+    Target,
+    Toward(Box<[PointExpr; 2]>, Box<NumberExpr>),
+    Choice(Box<Choice<PointExpr>>),
+}

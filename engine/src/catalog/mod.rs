@@ -1,0 +1,67 @@
+//! The compiled rules: immutable, and shared between worlds and threads.
+//!
+//! The checker guarantees that every id is in its table, that every variable has the type it is read as, and that each
+//! expression and action stands only where the language allows it.
+
+mod action;
+mod body;
+mod declarations;
+mod expression;
+mod ids;
+mod layers;
+mod plans;
+mod rule;
+mod script;
+mod visit;
+
+use std::ops::Deref;
+
+pub use action::*;
+pub use body::*;
+pub use declarations::*;
+pub use expression::*;
+pub use ids::*;
+pub use layers::MissingLayer;
+pub use plans::*;
+pub use rule::*;
+pub use script::*;
+pub use visit::Node;
+
+/// Everything declared (through `Deref`), and what follows from it.
+#[derive(Debug)]
+pub struct Catalog {
+    declared: Declarations,
+    /// In running order: by stage, then those with no stage; ties in catalog order.
+    pub rules: Table<RuleId, Rule>,
+    pub modifiers: Table<ModifierId, Modifier>,
+    pub plans: Plans,
+}
+
+impl Catalog {
+    /// Takes rules and modifiers in catalog order. Those that a variant inherits stand where the variant does.
+    pub fn new(declared: Declarations, mut rules: Vec<Rule>, mut modifiers: Vec<Modifier>) -> Self {
+        rules.sort_by_key(|rule| (rule.stage.is_none(), rule.stage));
+        modifiers.sort_by_key(|modifier| modifier.stat);
+        let (rules, modifiers) = (rules.into_iter().collect(), modifiers.into_iter().collect());
+        let plans = Plans::new(&declared, &rules, &modifiers);
+        Self { declared, rules, modifiers, plans }
+    }
+
+    pub fn event_name(&self, name: EventName) -> &Name {
+        match name {
+            EventName::Pool(pool) => &self.pools[pool].name,
+            EventName::Ability(ability) => &self.abilities[ability].name,
+            EventName::Effect(effect) => &self.effects[effect].name,
+            EventName::Custom(event) => &self.events[event],
+        }
+    }
+}
+
+impl Deref for Catalog {
+    type Target = Declarations;
+
+    #[inline]
+    fn deref(&self) -> &Declarations {
+        &self.declared
+    }
+}
