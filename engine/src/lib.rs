@@ -6,6 +6,8 @@ mod journal;
 
 mod number;
 
+mod share;
+
 mod syntax;
 
 mod timeline;
