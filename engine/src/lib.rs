@@ -4,6 +4,8 @@ mod catalog;
 
 mod journal;
 
+mod listing;
+
 mod number;
 
 mod share;

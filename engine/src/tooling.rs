@@ -1,3 +1,7 @@
+pub mod listing {
+    pub use crate::listing::*;
+}
+
 pub use crate::number::Number;
 
 pub use crate::syntax::{FileId, Source, Sources, Span};
