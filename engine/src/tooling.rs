@@ -4,7 +4,10 @@ pub mod listing {
 
 pub use crate::number::Number;
 
-pub use crate::syntax::{FileId, Source, Sources, Span};
+pub use crate::syntax::{
+    DecodeError, Diagnostic, Edit, FileId, FileKind, Fix, Highlight, Label, MAX_FILE_BYTES, Severity, Source, Sources,
+    Span, TokenClass, decode, highlight,
+};
 
 pub use crate::timeline::view;
 

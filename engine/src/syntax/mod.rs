@@ -1,5 +1,20 @@
 //! Text to a tree with spans, for both kinds of file.
 
+mod decode;
+mod diagnostic;
+pub mod forms;
+mod highlight;
+mod mark;
+mod parser;
 mod source;
+pub mod spelling;
+mod token;
+pub mod tree;
 
-pub use source::{FileId, Source, Sources, Span};
+pub use decode::{DecodeError, MAX_FILE_BYTES, decode};
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
+pub use highlight::{Highlight, TokenClass, highlight};
+pub use mark::{Expected, Mark, NameKind, Role};
+pub use parser::{MAX_BLOCK_DEPTH, MAX_ERRORS, MAX_EXPRESSION_DEPTH, Options, Parsed, parse};
+pub use source::{FileId, FileKind, Source, Sources, Span};
+pub use token::{is_name, is_name_part, lines};

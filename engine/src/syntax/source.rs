@@ -16,6 +16,34 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// From the start of this span to the end of a later one.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+
+    /// Whether a caret at this offset touches the span, at either end too.
+    pub fn touches(self, offset: u32) -> bool {
+        (self.start..=self.end).contains(&offset)
+    }
+}
+
+/// Rules, or what the rules must do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FileKind {
+    Ledger,
+    Play,
+}
+
+impl FileKind {
+    /// The kind that a path's extension names, in any case.
+    pub fn of(path: &str) -> Option<Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let kinds = [("ledger", Self::Ledger), ("play", Self::Play)];
+        kinds.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)).map(|(_, kind)| kind)
+    }
+}
+
 /// One file's path and text.
 #[derive(Debug)]
 pub struct Source {
@@ -26,14 +54,18 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: String, text: String) -> Self {
-        let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        let line_starts = super::lines(&text).map(|line| line.start as u32).collect();
         Self { path, text, line_starts }
     }
 
     /// The line that holds a byte, counted from 1.
     pub fn line(&self, offset: u32) -> u32 {
         self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The offset at which a line, counted from 1, starts.
+    pub fn line_start(&self, line: u32) -> Option<u32> {
+        self.line_starts.get(line.checked_sub(1)? as usize).copied()
     }
 }
 

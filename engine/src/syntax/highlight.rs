@@ -1,0 +1,129 @@
+//! Colours for an editor. They come from the parser, so a word is a keyword only where it acts as one.
+
+use serde::{Deserialize, Serialize};
+
+use super::{FileId, FileKind, NameKind, Options, Role, parse};
+
+/// A range of bytes and its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Highlight {
+    pub start: u32,
+    pub end: u32,
+    pub class: TokenClass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TokenClass {
+    Keyword,
+    Builtin,
+    Function,
+    Number,
+    Text,
+    Comment,
+    Note,
+    Operator,
+    Punctuation,
+    Tag,
+    Stage,
+    Effect,
+    Ability,
+    Archetype,
+    Behaviour,
+    Event,
+    Field,
+    Variable,
+    Invalid,
+}
+
+/// Every token of a file, broken or not, in order. None spans two lines.
+pub fn highlight(text: &str, kind: FileKind) -> Vec<Highlight> {
+    let marks = parse(text, FileId(0), kind, Options { marks: true, cursor: None }).marks;
+    marks.iter().map(|mark| Highlight { start: mark.span.start, end: mark.span.end, class: mark.role.into() }).collect()
+}
+
+impl TokenClass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Keyword => "keyword",
+            Self::Builtin => "builtin",
+            Self::Function => "function",
+            Self::Number => "number",
+            Self::Text => "text",
+            Self::Comment => "comment",
+            Self::Note => "note",
+            Self::Operator => "operator",
+            Self::Punctuation => "punctuation",
+            Self::Tag => "tag",
+            Self::Stage => "stage",
+            Self::Effect => "effect",
+            Self::Ability => "ability",
+            Self::Archetype => "archetype",
+            Self::Behaviour => "behaviour",
+            Self::Event => "event",
+            Self::Field => "field",
+            Self::Variable => "variable",
+            Self::Invalid => "invalid",
+        }
+    }
+}
+
+impl From<Role> for TokenClass {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Head(_) | Role::Keyword => Self::Keyword,
+            Role::Builtin | Role::Name(NameKind::Reason) => Self::Builtin,
+            Role::Function => Self::Function,
+            Role::Number => Self::Number,
+            Role::Text | Role::Path => Self::Text,
+            Role::Comment => Self::Comment,
+            Role::Note => Self::Note,
+            Role::Operator | Role::Prefix => Self::Operator,
+            Role::Punctuation => Self::Punctuation,
+            Role::Invalid => Self::Invalid,
+            Role::Name(NameKind::Tag) => Self::Tag,
+            Role::Name(NameKind::Stage) => Self::Stage,
+            Role::Name(NameKind::Effect) => Self::Effect,
+            Role::Name(NameKind::Ability) => Self::Ability,
+            Role::Name(NameKind::Archetype) => Self::Archetype,
+            Role::Name(NameKind::Behaviour) => Self::Behaviour,
+            Role::Name(NameKind::Event) => Self::Event,
+            Role::Name(NameKind::Stat | NameKind::Pool | NameKind::Link | NameKind::Field | NameKind::Settable) => {
+                Self::Field
+            }
+            Role::Name(NameKind::Variable | NameKind::Argument | NameKind::Free) => Self::Variable,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn last_line(text: &str, kind: FileKind) -> String {
+        let start = text.rfind('\n').map_or(0, |at| at + 1) as u32;
+        let shown = highlight(text, kind).into_iter().filter(|token| token.start >= start);
+        let show =
+            |token: Highlight| format!("{}:{}", &text[token.start as usize..token.end as usize], token.class.name());
+        shown.map(show).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_word_is_a_keyword_only_where_it_acts_as_one() {
+        let play = |line: &str| last_line(&format!("play \"p\"\n  {line}"), FileKind::Play);
+        let effect = |line: &str| last_line(&format!("effect E\n  {line}"), FileKind::Ledger);
+        assert_eq!(play("make x at # 🔥"), "make:keyword x:variable at:archetype # 🔥:comment");
+        assert_eq!(play("expect done from x: #1"), "expect:keyword done:keyword from:keyword x: #1:note");
+        assert_eq!(effect("速さ x 2"), "速さ:field x:keyword 2:number");
+        assert_eq!(effect("lasts + 2"), "lasts:field +:operator 2:number");
+        assert_eq!(effect("let x = 2s"), "let:keyword x:variable =:operator 2s:number");
+    }
+
+    #[test]
+    fn a_broken_line_keeps_its_colours() {
+        assert_eq!(
+            last_line("stat = 3 ? \"a\" # b", FileKind::Ledger),
+            "stat:keyword =:operator 3:number ?:invalid \"a\":text # b:comment"
+        );
+    }
+}

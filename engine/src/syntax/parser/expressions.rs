@@ -1,0 +1,250 @@
+//! Expressions, by precedence climbing.
+
+use super::words::role_of;
+use super::{MAX_EXPRESSION_DEPTH, Parser};
+use crate::syntax::forms::RESERVED;
+use crate::syntax::token::TokenKind;
+use crate::syntax::tree::{Builtin, Expr, ExprKind, Operator, Question, Selector, Side};
+use crate::syntax::{Diagnostic, Expected, NameKind, Role};
+
+/// From loosest to tightest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Negation,
+    Question,
+    Field,
+}
+
+#[derive(Clone, Copy)]
+enum Infix {
+    /// With the level of its right side.
+    Binary(Operator, Level),
+    Ask(Question, NameKind),
+    Dot,
+}
+
+const INFIXES: [(&str, Level, Infix); 21] = [
+    (".", Level::Field, Infix::Dot),
+    ("+", Level::Sum, Infix::Binary(Operator::Add, Level::Product)),
+    ("-", Level::Sum, Infix::Binary(Operator::Subtract, Level::Product)),
+    ("*", Level::Product, Infix::Binary(Operator::Multiply, Level::Negation)),
+    ("/", Level::Product, Infix::Binary(Operator::Divide, Level::Negation)),
+    ("=", Level::Comparison, Infix::Binary(Operator::Equal, Level::Sum)),
+    ("!=", Level::Comparison, Infix::Binary(Operator::NotEqual, Level::Sum)),
+    ("<", Level::Comparison, Infix::Binary(Operator::Less, Level::Sum)),
+    ("<=", Level::Comparison, Infix::Binary(Operator::AtMost, Level::Sum)),
+    (">", Level::Comparison, Infix::Binary(Operator::Greater, Level::Sum)),
+    (">=", Level::Comparison, Infix::Binary(Operator::AtLeast, Level::Sum)),
+    ("and", Level::And, Infix::Binary(Operator::And, Level::Not)),
+    ("or", Level::Or, Infix::Binary(Operator::Or, Level::And)),
+    ("has", Level::Comparison, Infix::Ask(Question::Has, NameKind::Effect)),
+    ("lacks", Level::Comparison, Infix::Ask(Question::Lacks, NameKind::Effect)),
+    ("is", Level::Comparison, Infix::Ask(Question::Is, NameKind::Tag)),
+    ("in", Level::Comparison, Infix::Binary(Operator::In, Level::Sum)),
+    ("stacks", Level::Question, Infix::Ask(Question::Stacks, NameKind::Effect)),
+    ("remaining", Level::Question, Infix::Ask(Question::Remaining, NameKind::Effect)),
+    ("cooldown", Level::Question, Infix::Ask(Question::Cooldown, NameKind::Ability)),
+    ("charges", Level::Question, Infix::Ask(Question::Charges, NameKind::Ability)),
+];
+
+impl Parser<'_> {
+    pub(super) fn expr(&mut self) -> Expr {
+        self.expr_at(Level::Or)
+    }
+
+    /// Expressions between commas.
+    pub(super) fn list(&mut self) -> Vec<Expr> {
+        let outer = std::mem::replace(&mut self.line.in_list, true);
+        let mut items = vec![self.expr()];
+        let (mut tight, mut spaced) = (None, false);
+        while self.at(",") {
+            spaced |= !self.is_joined(1);
+            if self.at_separator_between_digits(",") {
+                tight = Some(self.span(self.line.tokens[self.line.at - 1].start, self.ahead(1).end));
+            }
+            self.take(Role::Punctuation);
+            items.push(self.expr());
+        }
+        if let Some(span) = tight.filter(|_| spaced) {
+            let written = self.written(span);
+            let error = Diagnostic::error(span, "this could be a decimal comma or two values");
+            let (one, two) = (written.replace(',', "."), written.replace(',', ", "));
+            self.report(error.hint(format!("write `{one}` for one number, or `{two}` for two")));
+        }
+        self.line.in_list = outer;
+        items
+    }
+
+    pub(super) fn expr_at(&mut self, level: Level) -> Expr {
+        let start = self.peek().start;
+        if self.line.nesting >= MAX_EXPRESSION_DEPTH {
+            return self.too_deep(start);
+        }
+        self.line.nesting += 1;
+        let mut left = self.operand();
+        while let Some(infix) = self.infix(level, &left) {
+            let kind = match infix {
+                Infix::Binary(operator, right) => ExprKind::Binary(operator, left, self.expr_at(right)),
+                Infix::Ask(question, kind) => self.question(question, left, kind),
+                Infix::Dot => ExprKind::Field(left, self.name(NameKind::Field)),
+            };
+            left = self.node(start, kind);
+        }
+        self.line.nesting -= 1;
+        left
+    }
+
+    fn infix(&mut self, level: Level, left: &Expr) -> Option<Infix> {
+        if self.line.in_expect && self.at_tolerance() || self.peek().word == "/" && self.ahead(1).word == "/" {
+            return None;
+        }
+        // Only a unit can be asked, so `3 stacks` is not a question, and none is offered after a number.
+        let is_literal = matches!(*left.kind, ExprKind::Number(_) | ExprKind::Duration(..) | ExprKind::Text(_));
+        let fits = |at: Level, infix| {
+            at >= level && !(is_literal && matches!(infix, Infix::Ask(..) | Infix::Binary(Operator::In, _)))
+        };
+        let &(word, _, infix) = INFIXES.iter().find(|&&(word, at, infix)| fits(at, infix) && self.at(word))?;
+        self.take(role_of(word));
+        Some(infix)
+    }
+
+    pub(super) fn at_tolerance(&self) -> bool {
+        self.peek().word == "+-" || self.peek().word == "+" && self.ahead(1).word == "-" && self.is_joined(1)
+    }
+
+    fn question(&mut self, question: Question, who: Expr, kind: NameKind) -> ExprKind {
+        if self.peek().word == "not" {
+            let error = Diagnostic::error(self.span_of(self.peek()), "`not` goes before the whole test");
+            self.fail(error.hint("as in `not holder is dead`"));
+        }
+        let is_state = question == Question::Is && ["dead", "busy", "moving"].iter().any(|state| self.at(state));
+        let name = self.name(if is_state { NameKind::Reason } else { kind });
+        let next = self.peek();
+        let has_count = match next.kind {
+            TokenKind::Number => true,
+            TokenKind::Name => {
+                self.line.in_expect
+                    && !self.at_note()
+                    && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(next.word))
+            }
+            _ => self.line.in_expect && next.word == "(",
+        };
+        if question != Question::Has || !has_count {
+            return ExprKind::Ask(question, who, name);
+        }
+        if !self.line.in_expect {
+            let error = Diagnostic::error(self.span_of(next), "only an `expect` counts stacks after `has`");
+            self.report(error.hint(format!("write `{} stacks {} = {}`", self.written(who.span), name.text, next.word)));
+        }
+        ExprKind::HasExactly(who, name, self.expr_at(Level::Sum))
+    }
+
+    fn operand(&mut self) -> Expr {
+        self.offer(Expected::Value);
+        let token = self.peek();
+        let kind = match (token.kind, token.word) {
+            (TokenKind::Number, _) => self.number(),
+            (TokenKind::Text, _) => ExprKind::Text(self.text().text),
+            (_, "(") => return self.bracketed(),
+            (_, "-") => {
+                self.take(Role::Prefix);
+                ExprKind::Negate(self.expr_at(Level::Negation))
+            }
+            (_, "not") => {
+                self.take(Role::Keyword);
+                ExprKind::Not(self.expr_at(Level::Not))
+            }
+            (_, "nearest" | "dead" | "enemies" | "allies" | "others" | "anyone") => self.selector(),
+            (TokenKind::Name, _) => self.named(),
+            _ => self.missing_value(),
+        };
+        self.node(token.start, kind)
+    }
+
+    fn missing_value(&mut self) -> ExprKind {
+        self.expected("a value");
+        ExprKind::Missing
+    }
+
+    fn named(&mut self) -> ExprKind {
+        let word = self.peek().word;
+        if let Some(&(_, builtin)) = Builtin::ALL.iter().find(|(name, _)| *name == word) {
+            self.take(Role::Builtin);
+            return ExprKind::Builtin(builtin);
+        }
+        if RESERVED.contains(&word) {
+            return self.missing_value();
+        }
+        if self.ahead(1).word != "(" {
+            // Only so that a later mistake on the line can be traced to one of these in the wrong case.
+            for keyword in ["not", "nearest", "dead", "enemies", "allies", "others", "anyone"] {
+                if keyword.eq_ignore_ascii_case(word) {
+                    self.line.tried.push((self.line.at, keyword));
+                }
+            }
+            return ExprKind::Name(self.name(NameKind::Variable));
+        }
+        let function = self.name(NameKind::Free);
+        if let Some(mark) = self.parsed.marks.last_mut() {
+            mark.role = Role::Function;
+        }
+        self.take(Role::Punctuation);
+        let arguments = if self.at(")") { Vec::new() } else { self.list() };
+        self.require(")");
+        ExprKind::Call(function, arguments)
+    }
+
+    fn bracketed(&mut self) -> Expr {
+        let open = self.take(Role::Punctuation);
+        let outer = std::mem::replace(&mut self.line.in_list, false);
+        let inner = self.expr();
+        self.line.in_list = outer;
+        self.require(")");
+        Expr { span: self.span(open.start, self.line.taken_to), in_brackets: true, ..inner }
+    }
+
+    fn selector(&mut self) -> ExprKind {
+        let nearest = self.clause("nearest", Self::count_of_units);
+        let dead = self.eat("dead");
+        let side = self.choose(&Side::ALL);
+        let of = self.clause("of", |parser| parser.expr_at(Level::Field));
+        let within = self.clause("within", |parser| parser.expr_at(Level::Sum));
+        let centre = if within.is_some() { self.clause("of", |parser| parser.expr_at(Level::Field)) } else { None };
+        let filter = self.clause("where", Self::expr);
+        ExprKind::Selector(Box::new(Selector { nearest, dead, side, of, within, centre, filter }))
+    }
+
+    /// The `N` of `nearest N enemies` and `target N enemies`.
+    pub(super) fn count_of_units(&mut self) -> Expr {
+        let token = self.peek();
+        if token.word != "dead" && Side::ALL.iter().all(|(side, _)| *side != token.word) {
+            return self.expr_at(Level::Sum);
+        }
+        let error = Diagnostic::error(self.span_of(token), "this needs a count before it");
+        self.report(error.suggest(&format!("1 {}", token.word)));
+        self.node(self.line.taken_to, ExprKind::Missing)
+    }
+
+    pub(super) fn node(&mut self, start: u32, kind: ExprKind) -> Expr {
+        let mut deepest = 0;
+        kind.for_each_child(&mut |child| deepest = child.depth.max(deepest));
+        if deepest >= MAX_EXPRESSION_DEPTH {
+            return self.too_deep(start);
+        }
+        let span = self.span(start, self.line.taken_to.max(start));
+        Expr { kind: Box::new(kind), span, depth: deepest + 1, in_brackets: false }
+    }
+
+    fn too_deep(&mut self, start: u32) -> Expr {
+        let message = format!("this expression nests more than {MAX_EXPRESSION_DEPTH} deep");
+        let last = self.line.tokens[self.line.at.saturating_sub(1)];
+        self.fail(Diagnostic::error(self.span_of(last), message).hint("name its parts with `let` or `const`"));
+        self.node(start, ExprKind::Missing)
+    }
+}

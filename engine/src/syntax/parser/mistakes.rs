@@ -1,0 +1,168 @@
+//! Naming the cause of a syntax error, where a likely one can be seen.
+
+use super::Parser;
+use crate::syntax::forms::{self, Group};
+use crate::syntax::spelling::closest;
+use crate::syntax::token::{Token, TokenKind};
+use crate::syntax::{Diagnostic, Expected, Role};
+
+impl Parser<'_> {
+    /// The keyword that starts a line. A misspelt one is reported and read as meant, so that its block is not lost.
+    pub(super) fn head(&mut self, groups: &[&[&'static Group]]) -> Option<&'static str> {
+        let groups = || groups.iter().copied().flatten();
+        let all_forms = || groups().flat_map(|group| group.forms).copied();
+        let find = |word| groups().find_map(|group| group.find(word));
+        if self.at_cursor() {
+            all_forms().for_each(|form| self.offer(Expected::Head(form)));
+        }
+        let token = self.peek();
+        if token.kind != TokenKind::Name {
+            self.expected("a keyword");
+            return None;
+        }
+        let form = find(token.word).or_else(|| {
+            if let Some(error) = self.misplaced(token) {
+                self.fail(error);
+                return None;
+            }
+            let keywords: Vec<_> = all_forms().map(forms::keyword).collect();
+            let error = Diagnostic::error(self.span_of(token), format!("no line here starts with `{}`", token.word));
+            match closest(token.word, &keywords).filter(|_| self.ahead(1).word != "=") {
+                Some(meant) if meant.eq_ignore_ascii_case(token.word) => {
+                    self.report(self.wrong_case(token, meant));
+                    find(meant)
+                }
+                Some(meant) => {
+                    self.report(error.suggest(meant));
+                    self.line.is_guess = true;
+                    find(meant)
+                }
+                None if self.ahead(1).word == "=" && find("set").is_some() => {
+                    self.fail(error.hint(format!(
+                        "name a value with `let {0} = ...`, or change it with `set {0} ...`",
+                        token.word
+                    )));
+                    None
+                }
+                None => {
+                    self.fail(error.hint(format!("a line here starts with one of: {}", keywords.join(", "))));
+                    None
+                }
+            }
+        })?;
+        self.take(Role::Head(form));
+        self.line.form = Some(form);
+        Some(forms::keyword(form))
+    }
+
+    /// A keyword of another place.
+    fn misplaced(&mut self, token: Token) -> Option<Diagnostic> {
+        // A body is the likelier home of a word that has several.
+        let in_body = !self.actions.is_empty();
+        let mut homes = forms::ALL.iter().filter(|group| group.find(token.word).is_some());
+        let home = if in_body { homes.next_back() } else { homes.next() }?;
+        let is_for_margin = [&forms::DECLARATIONS, &forms::PLAY_FILE].iter().any(|group| std::ptr::eq(*group, *home));
+        let (span, belongs) = (self.span_of(token), format!("`{}` belongs {}", token.word, home.place));
+        self.layout_errors += 1;
+        Some(if self.heads.is_empty() && !is_for_margin {
+            self.lost_indentation(token).hint(belongs)
+        } else {
+            Diagnostic::error(span, belongs)
+        })
+    }
+
+    pub(super) fn lost_indentation(&mut self, token: Token) -> Diagnostic {
+        self.line.lost_indentation = true;
+        let error = Diagnostic::error(self.span_of(token), "this line has lost its indentation");
+        error.fix("Indent this line", self.span(token.start, token.start), self.indent_unit())
+    }
+
+    pub(super) fn wrong_case(&self, token: Token, keyword: &str) -> Diagnostic {
+        let message = format!("`{}` is in the wrong case: keywords are lower case", token.word);
+        Diagnostic::error(self.span_of(token), message).suggest(keyword)
+    }
+
+    /// Gives up on the line, because what comes next is not what its form needs.
+    pub(super) fn expected(&mut self, what: &str) {
+        if self.line.failed || self.line.is_guess {
+            self.line.failed = true;
+            return;
+        }
+        let token = self.peek();
+        let error = self.stray_character(token).or_else(|| self.misspelt_keyword()).unwrap_or_else(|| {
+            let message = match token.kind {
+                TokenKind::End => format!("expected {what}, but the line ends"),
+                _ => format!("expected {what}, found `{}`", shortened(self.written(self.span_of(token)))),
+            };
+            let error = Diagnostic::error(self.span_of(token), message);
+            match self.line.form {
+                Some(form) => error.hint(format!("the form is `{form}`")),
+                None => error,
+            }
+        });
+        self.fail(error);
+    }
+
+    fn stray_character(&self, token: Token) -> Option<Diagnostic> {
+        let span = self.span_of(token);
+        let error = |message: &str| Some(Diagnostic::error(span, message));
+        let previous = self.line.at.checked_sub(1).map(|at| self.line.tokens[at]);
+        let number = previous.filter(|previous| previous.kind == TokenKind::Number);
+        match (token.word, number) {
+            _ if token.kind == TokenKind::UnclosedText => error("this text has no closing quote"),
+            ("s" | "ms" | "t" | "%", Some(number)) => {
+                let error = Diagnostic::error(self.span(number.start, token.end), "a unit is joined to its number");
+                Some(error.suggest(&format!("{}{}", number.word, token.word)))
+            }
+            ("'" | "‘" | "’" | "`", _) => error("text goes in double quotes"),
+            ("!", _) => Some(error("`!` is written `not`")?.fix("Change to `not`", span, "not ")),
+            ("/", _) if matches!(self.ahead(1).word, "/" | "*") => error("a comment starts with `#`"),
+            (":" | ";", _) if self.ahead(1).kind == TokenKind::End => {
+                Some(error(&format!("a line does not end in `{}`", token.word))?.fix("Remove it", span, ""))
+            }
+            ("{" | "}", _) => error("a block is made by indenting, without braces"),
+            (".", _) if self.ahead(1).kind == TokenKind::Number && self.is_joined(1) => {
+                let error =
+                    Diagnostic::error(self.span(token.start, self.ahead(1).end), "a number starts with a digit");
+                Some(error.suggest(&format!("0.{}", self.ahead(1).word)))
+            }
+            _ if token.kind == TokenKind::Unknown => {
+                let character = token.word.chars().next()?;
+                let code = u32::from(character);
+                error(&format!("unexpected character `{}` (U+{code:04X})", character.escape_debug()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A keyword that could have stood here or earlier, but is miscased, misspelt or out of order.
+    fn misspelt_keyword(&self) -> Option<Diagnostic> {
+        let (line, here) = (&self.line, self.peek());
+        let miscased = line.tried.iter().rev().find_map(|&(at, keyword)| {
+            let token = *line.tokens.get(at)?;
+            keyword.eq_ignore_ascii_case(token.word).then(|| self.wrong_case(token, keyword))
+        });
+        if miscased.is_some() || here.kind != TokenKind::Name {
+            return miscased;
+        }
+        let error = |message| Diagnostic::error(self.span_of(here), message);
+        let is_clause = |form: &&str| form.split([' ', '[', ']']).skip(1).any(|word| word == here.word);
+        if let Some(form) = line.form.filter(is_clause)
+            && line.tried.iter().any(|&(_, keyword)| keyword == here.word)
+        {
+            return Some(
+                error(format!("`{}` comes earlier in the line", here.word)).hint(format!("the form is `{form}`")),
+            );
+        }
+        let possible: Vec<_> =
+            line.tried.iter().filter(|(at, _)| *at == line.at).map(|(_, keyword)| *keyword).collect();
+        closest(here.word, &possible).map(|meant| error(format!("unexpected `{}`", here.word)).suggest(meant))
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((at, _)) => format!("{}…", &text[..at]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,151 @@
+//! Recursive descent, a line at a time.
+//!
+//! Nothing here returns an error. After a line's first mistake the parser sees the end of that line, so the rest of
+//! its form is filled with missing parts, and the next line starts afresh.
+
+mod actions;
+mod declarations;
+mod expressions;
+mod layout;
+mod literals;
+mod mistakes;
+mod steps;
+mod words;
+
+use self::layout::RawLine;
+use super::forms::Group;
+use super::token::Token;
+use super::tree::{Declaration, Line};
+use super::{DecodeError, Diagnostic, Expected, FileId, FileKind, MAX_FILE_BYTES, Mark, Role, Span};
+
+/// How deep an expression's tree may be. Everything that walks one recurses.
+pub const MAX_EXPRESSION_DEPTH: u8 = 128;
+pub const MAX_BLOCK_DEPTH: u8 = 32;
+/// How many errors, and how many warnings, are reported at once.
+pub const MAX_ERRORS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Whether to record each token's role.
+    pub marks: bool,
+    /// Ends a line at this offset, and records what could stand there.
+    pub cursor: Option<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Parsed {
+    pub declarations: Vec<Line<Declaration>>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// In the order of the text.
+    pub marks: Vec<Mark>,
+    /// Where each line of code starts, and how many blocks it is in.
+    pub depths: Vec<(u32, u8)>,
+    pub expected: Vec<Expected>,
+}
+
+pub fn parse(text: &str, file: FileId, kind: FileKind, options: Options) -> Parsed {
+    if text.len() > MAX_FILE_BYTES {
+        let error = Diagnostic::error(Span { file, start: 0, end: 0 }, DecodeError::TooLarge.to_string());
+        return Parsed { diagnostics: vec![error], ..Parsed::default() };
+    }
+    layout::with_best_tab_width(text, file, |tab_width| {
+        let mut parser = Parser::new(text, file, options, tab_width);
+        parser.parsed.declarations = parser.file(kind);
+        parser.parsed.marks.sort_unstable_by_key(|mark| mark.span.start);
+        (parser.parsed, parser.layout_errors)
+    })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    file: FileId,
+    options: Options,
+    parsed: Parsed,
+    lines: Vec<RawLine>,
+    next_line: usize,
+    /// The indentation of the head of each block that is open.
+    heads: Vec<u32>,
+    layout_errors: usize,
+    warnings: usize,
+    /// The actions that the body being read may hold.
+    actions: &'static [&'static Group],
+    line: LineState<'a>,
+}
+
+/// What is forgotten at the end of each line.
+#[derive(Default)]
+struct LineState<'a> {
+    tokens: Vec<Token<'a>>,
+    comment: Option<Token<'a>>,
+    at: usize,
+    /// Where the last token taken ends.
+    taken_to: u32,
+    has_cursor: bool,
+    failed: bool,
+    is_open: bool,
+    /// Whether the line's keyword was guessed from a misspelling. A wrong guess must not add errors.
+    is_guess: bool,
+    lost_indentation: bool,
+    form: Option<&'static str>,
+    /// Each keyword that was looked for, and at which token. They explain a later mistake.
+    tried: Vec<(usize, &'static str)>,
+    nesting: u8,
+    /// Whether a comma may follow the expression being read.
+    in_list: bool,
+    in_expect: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, file: FileId, options: Options, tab_width: u32) -> Self {
+        let mut parser = Self {
+            text,
+            file,
+            options,
+            parsed: Parsed::default(),
+            lines: Vec::new(),
+            next_line: 0,
+            heads: Vec::new(),
+            layout_errors: 0,
+            warnings: 0,
+            actions: &[],
+            line: LineState::default(),
+        };
+        parser.split_lines(tab_width);
+        parser
+    }
+
+    fn span(&self, start: u32, end: u32) -> Span {
+        Span { file: self.file, start, end }
+    }
+
+    fn span_of(&self, token: Token) -> Span {
+        self.span(token.start, token.end)
+    }
+
+    fn written(&self, span: Span) -> &'a str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    fn mark(&mut self, span: Span, role: Role) {
+        if self.options.marks {
+            self.parsed.marks.push(Mark { span, role });
+        }
+    }
+
+    /// Reports a mistake that the line can be read past.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let errors = self.parsed.diagnostics.len() - self.warnings;
+        let reported = if diagnostic.is_error() { errors } else { self.warnings };
+        // One over the limit tells the checker that there were more.
+        if !self.line.failed && reported <= MAX_ERRORS {
+            self.warnings += usize::from(!diagnostic.is_error());
+            self.parsed.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports a mistake, and gives up on the line.
+    fn fail(&mut self, diagnostic: Diagnostic) {
+        self.report(diagnostic);
+        self.line.failed = true;
+    }
+}

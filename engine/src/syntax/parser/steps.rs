@@ -1,0 +1,135 @@
+//! What only a `.play` file holds.
+
+use super::Parser;
+use super::expressions::Level;
+use crate::number::Number;
+use crate::syntax::forms::{self, Group};
+use crate::syntax::token::{self, TokenKind};
+use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind, Note};
+use crate::syntax::{Diagnostic, NameKind, Role};
+
+static PLAY_BODY: [&Group; 4] = [&forms::STEPS, &forms::EXPECT, &forms::ACTIONS, &forms::FLOW];
+static TRIAL_BODY: [&Group; 5] = [&forms::MEASURE, &forms::STEPS, &forms::EXPECT, &forms::ACTIONS, &forms::FLOW];
+static OVERALL_BODY: [&Group; 2] = [&forms::EXPECT, &forms::FLOW];
+
+impl Parser<'_> {
+    pub(super) fn play_declaration(&mut self) -> Option<Declaration> {
+        Some(match self.margin_head(&forms::PLAY_FILE)? {
+            "catalog" => Declaration::Catalog(self.path()),
+            "play" => {
+                self.actions = &PLAY_BODY;
+                Declaration::Play { title: self.text().text, body: self.block(Self::action_line) }
+            }
+            _ => Declaration::Trial {
+                title: self.text().text,
+                runs: self.after("runs"),
+                seed: self.optional("seed"),
+                body: self.block(Self::trial_line),
+            },
+        })
+    }
+
+    fn trial_line(&mut self) -> Option<Action> {
+        self.actions = &TRIAL_BODY;
+        Some(self.head(&[&[&forms::TRIAL], &TRIAL_BODY]).map_or(Action::Missing, |head| self.action(head)))
+    }
+
+    pub(super) fn step(&mut self, head: &'static str) -> Action {
+        match head {
+            "advance" => Action::Advance { time: self.expr(), until: self.optional("until") },
+            "save" => Action::Save,
+            "seed" => Action::Seed(self.expr()),
+            "rolls" => {
+                let mut draws = Vec::new();
+                while draws.is_empty() || !self.at_end() {
+                    draws.push(self.expr_at(Level::Product));
+                    self.refuse_comma();
+                }
+                Action::Rolls(draws)
+            }
+            "vary" => {
+                let name = self.new_name(NameKind::Variable);
+                self.require("over");
+                Action::Vary { name, values: self.list() }
+            }
+            "measure" => Action::Measure(self.definition_of_value()),
+            "overall" => Action::Overall(self.body(&OVERALL_BODY)),
+            _ => {
+                self.line.in_expect = true;
+                Action::Expect { what: Box::new(self.expectation()), note: self.note() }
+            }
+        }
+    }
+
+    fn expectation(&mut self) -> Expectation {
+        let start = self.peek().start;
+        if matches!(self.ahead(1).word, "" | "from") && self.eat("done") {
+            Expectation::Done
+        } else if self.eat("already") {
+            Expectation::Already
+        } else if self.eat("fault") {
+            Expectation::Fault
+        } else if self.eat("refused") {
+            let reason = self.at_name(NameKind::Reason, &["from"]).then(|| self.name(NameKind::Reason));
+            let text = (reason.is_some() && self.peek().kind == TokenKind::Text).then(|| self.text());
+            Expectation::Refused { reason, text }
+        } else if self.eat("no") {
+            let none = self.node(start, ExprKind::Number(Number::ZERO));
+            self.events(Some(none))
+        } else if self.at("event") {
+            self.events(None)
+        } else {
+            let value = self.expr();
+            let is_count = !matches!(*value.kind, ExprKind::Binary(..) | ExprKind::Ask(..)) || !self.at_cursor();
+            if is_count && self.at("event") {
+                return self.events(Some(value));
+            }
+            Expectation::Holds { condition: value, tolerance: self.tolerance() }
+        }
+    }
+
+    fn tolerance(&mut self) -> Option<Expr> {
+        if !self.at_tolerance() {
+            return None;
+        }
+        if self.take(Role::Operator).word == "+" {
+            self.take(Role::Operator);
+        }
+        Some(self.expr_at(Level::Sum))
+    }
+
+    fn events(&mut self, count: Option<Expr>) -> Expectation {
+        self.require("event");
+        let event = self.name(NameKind::Event);
+        let is_cue = event.text == "Cue" && self.peek().kind == TokenKind::Text;
+        let subject = if is_cue { Some(self.text()) } else { self.subject(&event, &["of", "credited", "tagged"]) };
+        let of = self.optional("of");
+        let credited_to = self.eat_pair("credited", "to").then(|| self.expr());
+        let tags = if self.eat("tagged") { self.names(NameKind::Tag, &["from"]) } else { Vec::new() };
+        Expectation::Events(EventQuery { count, event, subject, of, credited_to, tags })
+    }
+
+    pub(super) fn at_note(&self) -> bool {
+        self.line.in_expect && self.peek().word == "from"
+    }
+
+    fn note(&mut self) -> Option<Box<Note>> {
+        if !self.eat("from") {
+            return None;
+        }
+        let (origin, colon) = (self.peek(), self.ahead(1));
+        if origin.kind != TokenKind::Name || colon.word != ":" {
+            let error = Diagnostic::error(self.span_of(origin), "a note starts with one word and a colon");
+            self.fail(error.hint("as in `from design: half of 40`"));
+            return None;
+        }
+        let rest = self.rest_of_line(origin.start);
+        let span =
+            self.span(rest.start, rest.start + self.written(rest).trim_end_matches(token::is_space).len() as u32);
+        self.mark(span, Role::Note);
+        (self.line.taken_to, self.line.has_cursor) = (span.end, false);
+        self.read_tokens_from(span.end);
+        let text = token::plain(self.written(self.span(colon.end, span.end)).trim_start_matches(token::is_space));
+        Some(Box::new(Note { origin: origin.word.to_owned(), text }))
+    }
+}

@@ -1,0 +1,459 @@
+//! The syntax tree. A broken line is still in it, with empty names and missing expressions where the text gave out.
+
+use super::Span;
+use crate::number::Number;
+
+/// A line, with the block that it heads.
+#[derive(Debug)]
+pub struct Line<T> {
+    /// The line alone, without its indentation, comment or block.
+    pub span: Span,
+    pub kind: T,
+}
+
+pub type Block = Vec<Line<Action>>;
+
+/// A name, a dotted tag, a path or a text. Empty if it is missing.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Declaration {
+    Rate(Expr),
+    Include(Name),
+    Const(Binding),
+    Stat { name: Name, base: Option<Expr>, min: Option<Expr>, max: Option<Expr> },
+    Pool { name: Name, max: Expr, whole: bool, keeps_ratio: bool },
+    Damage(Name),
+    Stages(Vec<Name>),
+    Tags(Vec<Name>),
+    Link(Name),
+    Allegiance(Name),
+    Event(Name),
+    Archetype(Definition<ArchetypeLine>),
+    Effect(Definition<EffectLine>),
+    Ability(Definition<AbilityLine>),
+    Behaviour(Definition<BehaviourLine>),
+    Catalog(Name),
+    Play { title: String, body: Block },
+    Trial { title: String, runs: Expr, seed: Option<Expr>, body: Block },
+}
+
+#[derive(Debug)]
+pub struct Definition<T> {
+    pub name: Name,
+    pub parent: Option<Name>,
+    pub lines: Vec<Line<T>>,
+}
+
+/// `NAME = VALUE`.
+#[derive(Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub enum ArchetypeLine {
+    Tags(Vec<Name>),
+    Base(Binding),
+    Full(Vec<Name>),
+    Has(Vec<Name>),
+    Grants(Vec<Name>),
+    Runs(Name),
+    Body(Expr),
+}
+
+#[derive(Debug)]
+pub enum EffectLine {
+    Tags(Vec<Name>),
+    Stack { policy: Policy, max: Option<Expr>, per_source: bool },
+    Lasts(Expr),
+    Let(Binding),
+    Modifier(Modifier),
+    Blocks(Box<Filter>),
+    Grants(Vec<Name>),
+    Persists,
+    Pauses,
+    Every { period: Expr, restart: bool, body: Block },
+    Start(Block),
+    Expire(Block),
+    End(Block),
+    Rule { is_before: bool, filter: Box<Filter>, body: Block },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    Refresh,
+    Ignore,
+    Add,
+    Extend,
+    Separate,
+}
+
+#[derive(Debug)]
+pub struct Modifier {
+    pub stat: Name,
+    pub operation: Operation,
+    pub value: Expr,
+    pub strongest: Option<Name>,
+    pub when: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Add,
+    Subtract,
+    Increase,
+    Reduce,
+    Multiply,
+    Override,
+}
+
+/// Which events a rule or a `blocks` line meets.
+#[derive(Debug)]
+pub struct Filter {
+    pub event: Name,
+    pub subject: Option<Name>,
+    /// `by holder`, not `of holder`.
+    pub is_by: bool,
+    pub having: Vec<Name>,
+    pub lacking: Vec<Name>,
+    pub stage: Option<Name>,
+    pub when: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum AbilityLine {
+    Tags(Vec<Name>),
+    TargetUnits { up_to: bool, count: Expr, dead: bool, side: Side, within: Option<Expr>, filter: Option<Expr> },
+    TargetPoint { within: Option<Expr> },
+    Cost(Binding),
+    Cooldown(Expr),
+    Charges(Expr),
+    Requires { condition: Expr, text: Option<String> },
+    End(Block),
+    Action(Action),
+}
+
+#[derive(Debug)]
+pub struct BehaviourLine {
+    pub action: Action,
+    pub when: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// A line that has yet to be typed, at the cursor.
+    Missing,
+    Hit {
+        heals: bool,
+        amount: Expr,
+        tags: Vec<Name>,
+        to: Expr,
+        from: Option<Expr>,
+    },
+    Apply {
+        stacks: Option<Expr>,
+        effect: Name,
+        to: Expr,
+        from: Option<Expr>,
+        time: Option<Expr>,
+        with: Vec<Binding>,
+    },
+    Remove {
+        stacks: Option<Expr>,
+        which: Which,
+        from: Expr,
+    },
+    RemoveSelf,
+    Set {
+        adds: bool,
+        name: Name,
+        value: Expr,
+        on: Option<Expr>,
+        from: Option<Expr>,
+    },
+    Act {
+        who: Expr,
+        ability: Name,
+        at: Vec<Expr>,
+    },
+    Recharge {
+        which: Which,
+        by: Option<Expr>,
+        on: Option<Expr>,
+    },
+    Interrupt(Expr),
+    Revive {
+        who: Expr,
+        with: Expr,
+    },
+    Make {
+        name: Name,
+        archetype: Name,
+        with: Vec<Binding>,
+        at: Option<Expr>,
+    },
+    Despawn(Expr),
+    /// The amount may turn out to be the first tag.
+    Raise {
+        event: Name,
+        amount: Option<Expr>,
+        tags: Vec<Name>,
+        on: Expr,
+        from: Option<Expr>,
+    },
+    Cue {
+        text: Expr,
+        on: Option<Expr>,
+        with: Vec<Binding>,
+    },
+    Place {
+        who: Expr,
+        at: Expr,
+    },
+    Move {
+        who: Expr,
+        to: Expr,
+        over: Expr,
+        height: Option<Expr>,
+    },
+    Halt(Expr),
+    Chase {
+        who: Expr,
+        speed: Expr,
+    },
+    Let(Binding),
+    /// The `if`, then each `else if`, then any `else`.
+    If(Vec<Line<Branch>>),
+    For {
+        name: Name,
+        group: Expr,
+        body: Block,
+    },
+    Repeat {
+        count: Expr,
+        body: Block,
+    },
+    Stop,
+    Wait {
+        time: Option<Expr>,
+        condition: Option<Expr>,
+        body: Block,
+    },
+    Prevent,
+    Scale(Expr),
+    Amount(Expr),
+    Absorb {
+        into: Name,
+        up_to: Option<Expr>,
+    },
+    Redirect {
+        amount: Option<Expr>,
+        to: Expr,
+    },
+    Lasts(Expr),
+    Tag(Name),
+    Advance {
+        time: Expr,
+        until: Option<Expr>,
+    },
+    Save,
+    Seed(Expr),
+    Rolls(Vec<Expr>),
+    Expect {
+        what: Box<Expectation>,
+        note: Option<Box<Note>>,
+    },
+    Vary {
+        name: Name,
+        values: Vec<Expr>,
+    },
+    Measure(Binding),
+    Overall(Block),
+}
+
+/// Effects or abilities, by name or by tag.
+#[derive(Debug)]
+pub enum Which {
+    Named(Name),
+    Tagged(Name),
+}
+
+#[derive(Debug)]
+pub struct Branch {
+    pub condition: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub enum Expectation {
+    Done,
+    Already,
+    Refused { reason: Option<Name>, text: Option<Name> },
+    Fault,
+    Holds { condition: Expr, tolerance: Option<Expr> },
+    Events(EventQuery),
+}
+
+#[derive(Debug)]
+pub struct EventQuery {
+    /// Absent for at least one; `no` is 0.
+    pub count: Option<Expr>,
+    pub event: Name,
+    /// An effect, an ability, a pool or a cue's text.
+    pub subject: Option<Name>,
+    pub of: Option<Expr>,
+    pub credited_to: Option<Expr>,
+    pub tags: Vec<Name>,
+}
+
+/// `from WORD: free text`.
+#[derive(Debug)]
+pub struct Note {
+    pub origin: String,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: Box<ExprKind>,
+    pub span: Span,
+    /// How many nodes lie on the longest way down, this one included.
+    pub depth: u8,
+    pub in_brackets: bool,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Missing,
+    Number(Number),
+    Duration(Number, TimeUnit),
+    Text(String),
+    Builtin(Builtin),
+    Name(Name),
+    Field(Expr, Name),
+    Negate(Expr),
+    Not(Expr),
+    Binary(Operator, Expr, Expr),
+    Call(Name, Vec<Expr>),
+    /// `u has Burning`, `u is Stunned`, `u cooldown Dash` and their like.
+    Ask(Question, Expr, Name),
+    HasExactly(Expr, Name, Expr),
+    Selector(Box<Selector>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeUnit {
+    Seconds,
+    Milliseconds,
+    Ticks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Holder,
+    Source,
+    This,
+    Event,
+    It,
+    Target,
+    Targets,
+    Now,
+    Done,
+    None,
+    True,
+    False,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Has,
+    Lacks,
+    Is,
+    Stacks,
+    Remaining,
+    Cooldown,
+    Charges,
+}
+
+#[derive(Debug)]
+pub struct Selector {
+    pub nearest: Option<Expr>,
+    pub dead: bool,
+    pub side: Side,
+    pub of: Option<Expr>,
+    pub within: Option<Expr>,
+    pub centre: Option<Expr>,
+    pub filter: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Enemies,
+    Allies,
+    Others,
+    Anyone,
+}
+
+impl Builtin {
+    pub const ALL: [(&str, Self); 12] = [
+        ("holder", Self::Holder),
+        ("source", Self::Source),
+        ("self", Self::This),
+        ("event", Self::Event),
+        ("it", Self::It),
+        ("target", Self::Target),
+        ("targets", Self::Targets),
+        ("now", Self::Now),
+        ("done", Self::Done),
+        ("none", Self::None),
+        ("true", Self::True),
+        ("false", Self::False),
+    ];
+}
+
+impl Side {
+    pub const ALL: [(&str, Self); 4] =
+        [("enemies", Self::Enemies), ("allies", Self::Allies), ("others", Self::Others), ("anyone", Self::Anyone)];
+}
+
+impl ExprKind {
+    pub fn for_each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        match self {
+            Self::Missing | Self::Number(_) | Self::Duration(..) | Self::Text(_) | Self::Builtin(_) | Self::Name(_) => {
+            }
+            Self::Field(only, _) | Self::Negate(only) | Self::Not(only) | Self::Ask(_, only, _) => visit(only),
+            Self::Binary(_, left, right) | Self::HasExactly(left, _, right) => {
+                visit(left);
+                visit(right);
+            }
+            Self::Call(_, arguments) => arguments.iter().for_each(visit),
+            Self::Selector(selector) => {
+                let Selector { nearest, of, within, centre, filter, .. } = &**selector;
+                [nearest, of, within, centre, filter].into_iter().flatten().for_each(visit);
+            }
+        }
+    }
+}
