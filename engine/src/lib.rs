@@ -8,6 +8,8 @@ mod listing;
 
 mod number;
 
+mod recipe;
+
 mod share;
 
 mod syntax;

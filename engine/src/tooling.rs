@@ -2,6 +2,10 @@ pub mod listing {
     pub use crate::listing::*;
 }
 
+pub mod recipe {
+    pub use crate::recipe::*;
+}
+
 pub use crate::number::Number;
 
 pub use crate::syntax::{
