@@ -8,6 +8,9 @@ use crate::syntax::Span;
 /// How long an overhead number stays up, in playback time.
 pub const OVERHEAD_MS: u32 = 2600;
 
+/// How many units a frame gives in detail.
+pub const PAGE_UNITS: u32 = 12;
+
 /// A whole bar, where a part of one is given as an integer.
 pub const FULL: u16 = 1000;
 
@@ -23,8 +26,10 @@ pub struct Frame {
     /// The heads of the rules that have run in this step.
     pub fired: Vec<Span>,
     pub units: Vec<UnitView>,
-    /// How many more units there are than a frame carries.
-    pub units_left_out: u32,
+    /// How many units there are, carried or not.
+    pub unit_count: u32,
+    /// Which [`PAGE_UNITS`] of them are given in detail.
+    pub page: u32,
     /// Oldest first.
     pub overheads: Vec<Overhead>,
 }
@@ -57,6 +62,10 @@ pub struct UnitView {
     /// What a new step at this position would call it. A summon has no name.
     pub name: Option<String>,
     pub archetype: String,
+    /// Whether it comes with its stats, abilities and links.
+    pub detailed: bool,
+    /// It only stands for something, such as a team: it holds nothing and is nowhere in particular.
+    pub token: bool,
     pub dead: bool,
     /// The ability that it is in the middle of.
     pub busy_with: Option<String>,
@@ -165,6 +174,12 @@ pub struct Overhead {
     pub kind: OverheadKind,
     pub text: String,
     pub age_ms: u32,
+    /// How many its unit had before it.
+    pub ordinal: u32,
+    /// Where its unit stood.
+    pub at: Point,
+    /// A cue's `radius` value, in thousandths.
+    pub radius: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

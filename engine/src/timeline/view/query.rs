@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Lanes, LanesWindow, LogFilter, LogFormat, LogSlice, Position, Seek, Subject, Why};
+use super::{Frame, Lanes, LanesWindow, LogFilter, LogFormat, LogSlice, OverheadKind, Position, Seek, Subject, Why};
 use crate::syntax::Span;
 
 /// What is true of the whole run.
@@ -22,6 +22,8 @@ pub struct Summary {
     pub damage_pool: Option<u32>,
     /// The lowest and highest corners of a box that holds every unit throughout.
     pub bounds: [Point; 2],
+    /// The kinds that the run shows, for the legend.
+    pub overhead_kinds: Vec<OverheadKind>,
     /// Why the timeline ends before the play does.
     pub cut_short: Option<String>,
 }
@@ -39,16 +41,17 @@ pub type Point = [i32; 3];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Query {
+    /// `page` says which units are given in detail.
     Frame {
         from: Position,
         seek: Seek,
+        page: u32,
     },
     Lanes(LanesWindow),
-    /// `first: None` asks for the rows around the playhead.
     Log {
         filter: LogFilter,
         at: Position,
-        first: Option<u32>,
+        first: u32,
         count: u32,
     },
     Export {
@@ -74,7 +77,8 @@ pub enum Answer {
     Log(LogSlice),
     Export(String),
     Why(Why),
-    Write(Splice),
+    /// `None` where the timeline cannot tell what the edit should be.
+    Write(Option<Splice>),
 }
 
 /// A replacement in the play's file.

@@ -11,9 +11,15 @@ pub enum Subject {
     #[default]
     Step,
     Entry(u32),
+    /// Where a unit stands.
+    Place {
+        unit: u32,
+    },
+    /// Its latest change, unless `entry` names another.
     Pool {
         unit: u32,
         pool: u32,
+        entry: Option<u32>,
     },
     Stat {
         unit: u32,
@@ -34,8 +40,10 @@ pub struct Why {
     pub title: String,
     /// For a pool: the balance before the first row of `history`, and what to call it.
     pub brought_forward: Option<(String, String)>,
-    /// For a pool: its latest changes, oldest first. The tree explains the last.
+    /// For a pool: its latest changes, oldest first.
     pub history: Vec<LogRow>,
+    /// The entry that the tree explains.
+    pub entry: Option<u32>,
     /// The tree, each row before its children.
     pub rows: Vec<WhyRow>,
     pub rows_left_out: u32,
