@@ -1,0 +1,17 @@
+// Writes web/bundle/, which index.html and Trunk.toml draw on.
+import { copyFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const shared = { bundle: true, minify: true, outdir: "bundle", logLevel: "warning" };
+const fonts = { loader: { ".woff2": "file" }, assetNames: "fonts/[name]-[hash]" };
+
+rmSync("bundle", { recursive: true, force: true });
+await Promise.all([
+  build({ ...shared, entryPoints: ["js/codemirror.ts"], globalName: "CM" }),
+  build({ ...shared, entryPoints: ["js/theme.ts", "js/worker-loader.ts", "js/service-worker.ts"] }),
+  build({ ...shared, entryPoints: ["js/finish.ts"], platform: "node", format: "esm" }),
+  build({ ...shared, ...fonts, entryPoints: ["style/main.css"] }),
+]);
+copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", "bundle/fonts/inter-license.txt");
+copyFileSync("node_modules/@fontsource/jetbrains-mono/LICENSE", "bundle/fonts/jetbrains-mono-license.txt");
+copyFileSync("node_modules/@codemirror/view/LICENSE", "bundle/editor-license.txt");

@@ -1,0 +1,17 @@
+// The parts of CodeMirror that web/src/editor binds. All logic is there.
+export { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
+export { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+export { indentService } from "@codemirror/language";
+export { search, searchKeymap } from "@codemirror/search";
+export { EditorState, StateEffect, StateField } from "@codemirror/state";
+export {
+  Decoration,
+  EditorView,
+  WidgetType,
+  drawSelection,
+  highlightSpecialChars,
+  hoverTooltip,
+  keymap,
+  lineNumbers,
+  tooltips,
+} from "@codemirror/view";

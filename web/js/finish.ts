@@ -1,0 +1,25 @@
+// Trunk's last step: stamps the site with a hash of its content, and writes the service worker that caches it.
+import { createHash } from "node:crypto";
+import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+
+const site = process.env.TRUNK_STAGING_DIR;
+if (!site) throw new Error("this script is run by `trunk build`, which sets TRUNK_STAGING_DIR");
+
+const files = readdirSync(site, { recursive: true, encoding: "utf8" })
+  .filter((file) => statSync(join(site, file)).isFile())
+  .map((file) => file.replaceAll(sep, "/"))
+  .sort();
+
+const hash = createHash("sha256");
+for (const file of files) hash.update(file).update(readFileSync(join(site, file)));
+const build = hash.digest("hex").slice(0, 16);
+
+const page = join(site, "index.html");
+writeFileSync(page, readFileSync(page, "utf8").replaceAll("BUILD_HASH", build));
+
+// Trunk puts no hash in the names of these, so the page asks for them with the build's.
+const stamped = /^(worker|codemirror)/;
+const addresses = files.map((file) => (file === "index.html" ? "./" : stamped.test(file) ? `${file}?${build}` : file));
+const constants = `const BUILD = ${JSON.stringify(build)}, FILES = ${JSON.stringify(addresses)};\n`;
+writeFileSync(join(site, "sw.js"), constants + readFileSync(new URL("service-worker.js", import.meta.url), "utf8"));

@@ -1,0 +1,264 @@
+//! The page's end of the line to the worker: jobs, questions, and the watchdog that replaces a worker that has failed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ledger_engine::tooling::view::{Answer, Query};
+use ledger_worker::protocol::{Checked, Job, Question, Recorded, Reply, Request, Response, Verdict};
+use leptos::prelude::*;
+use web_sys::{Event, MessageEvent, Worker};
+
+use crate::browser::listen;
+use crate::state::{App, Problems, Run, restart_timer};
+
+/// How long typing must pause before it is run.
+const DEBOUNCE: Duration = Duration::from_millis(150);
+const WATCH_PERIOD: Duration = Duration::from_millis(250);
+/// Periods are counted, rather than time, so that a laptop's sleep is not taken for silence.
+const SILENT_PERIODS_ALLOWED: u32 = 24;
+
+const FAILED: &str =
+    "The engine is not answering. You can still edit, share and download; the next edit tries it again.";
+
+#[derive(Default)]
+pub struct Client {
+    address: Option<String>,
+    worker: Option<Worker>,
+    ready: bool,
+    /// The newest job, and whether the worker still owes replies to it.
+    job: Arc<Job>,
+    unfinished: bool,
+    /// Whether this job has already cost a worker its life.
+    retried: bool,
+    /// Whether the worker no longer holds the run on screen. If the text cannot run, that run is recorded again.
+    run_lost: bool,
+    last_ticket: u32,
+    waiting: BTreeMap<u32, Box<dyn FnOnce(Response)>>,
+    busy_periods: u32,
+    silent_periods: u32,
+}
+
+/// Gives the page a worker, which starts with the first job.
+pub fn connect(app: App, address: String) {
+    app.client.update_value(|client| client.address = Some(address));
+    if let Ok(watchdog) = set_interval_with_handle(move || watch(app), WATCH_PERIOD) {
+        on_cleanup(move || watchdog.clear());
+    }
+}
+
+impl App {
+    /// Runs the files once typing pauses.
+    pub fn run_soon(self) {
+        restart_timer(self.edit_timer, DEBOUNCE, move || self.run_now());
+    }
+
+    /// Stores the draft, then cancels the job in hand for one of the present text.
+    pub fn run_now(self) {
+        if let Some(timer) = self.edit_timer.get_value() {
+            timer.clear();
+        }
+        self.keep_draft();
+        mark("ledger:job");
+        let project = self.project();
+        self.client.update_value(|client| {
+            let id = client.job.id + 1;
+            client.job = Arc::new(Job { id, files: project.files, play_file: project.play_file, play: project.play });
+            client.retried = false;
+            client.busy_periods = 0;
+            client.submit(self);
+        });
+    }
+
+    /// Asks the last good run's timeline. `then` is dropped if that run is replaced first.
+    pub fn ask(self, query: Query, then: impl FnOnce(Answer) + 'static) {
+        self.ask_of_run(Question::View(query), |response| {
+            if let Response::View(answer) = response {
+                then(answer);
+            }
+        });
+    }
+
+    pub fn ask_of_run(self, question: Question, then: impl FnOnce(Response) + 'static) {
+        let run_id = move || self.run.with_untracked(|run| run.as_ref().map(|run| run.id));
+        let Some(asked_of) = run_id() else { return };
+        self.ask_worker(question, move |response| {
+            if run_id() == Some(asked_of) {
+                then(response);
+            }
+        });
+    }
+
+    /// `then` is dropped if there is no answer, or no worker to give one.
+    pub fn ask_worker(self, question: Question, then: impl FnOnce(Response) + 'static) {
+        self.client.update_value(|client| {
+            if client.ready {
+                client.last_ticket += 1;
+                client.waiting.insert(client.last_ticket, Box::new(then));
+                client.send(&Request::Ask { ticket: client.last_ticket, question });
+            }
+        });
+    }
+}
+
+impl Client {
+    fn submit(&mut self, app: App) {
+        self.unfinished = true;
+        if self.ready {
+            self.send(&Request::Run(Job::clone(&self.job)));
+        } else if let (None, Some(address)) = (&self.worker, &self.address) {
+            self.worker = spawn(app, address);
+            if self.worker.is_none() {
+                self.give_up(app);
+            }
+        }
+    }
+
+    fn give_up(&mut self, app: App) {
+        self.unfinished = false;
+        app.engine_trouble.set(Some(FAILED));
+        app.stale.set(true);
+    }
+
+    /// A message that is lost goes unanswered, which the watchdog sees.
+    fn send(&self, request: &Request) {
+        if let (Some(worker), Ok(message)) = (&self.worker, serde_wasm_bindgen::to_value(request)) {
+            let _ = worker.post_message(&message);
+        }
+    }
+}
+
+fn spawn(app: App, address: &str) -> Option<Worker> {
+    let worker = Worker::new(address).ok()?;
+    let this = worker.clone();
+    let is_current = move || app.client.try_with_value(|client| client.worker.as_ref() == Some(&this)) == Some(true);
+    let was_current = is_current.clone();
+    listen(&worker, "message", move |event: MessageEvent| {
+        if is_current() {
+            match serde_wasm_bindgen::from_value(event.data()) {
+                Ok(reply) => receive(app, reply),
+                Err(_) => replace_worker(app),
+            }
+        }
+    });
+    listen(&worker, "error", move |event: Event| {
+        event.prevent_default();
+        if was_current() {
+            replace_worker(app);
+        }
+    });
+    Some(worker)
+}
+
+fn receive(app: App, reply: Reply) {
+    app.client.write_value().silent_periods = 0;
+    match reply {
+        Reply::Ready => app.client.update_value(|client| {
+            client.ready = true;
+            client.submit(app);
+        }),
+        Reply::Working => {}
+        Reply::Checked(checked) => take_problems(app, checked),
+        Reply::Recorded(recorded) => take_run(app, recorded),
+        Reply::Judged(verdict) => take_verdict(app, verdict),
+        Reply::Response { ticket, response } => {
+            let then = app.client.write_value().waiting.remove(&ticket);
+            if let (Some(then), Some(response)) = (then, response) {
+                app.in_context(|| then(response));
+            }
+        }
+    }
+}
+
+fn newest_job(app: App, id: u32) -> Option<Arc<Job>> {
+    app.client.with_value(|client| (client.job.id == id).then(|| client.job.clone()))
+}
+
+fn take_problems(app: App, checked: Checked) {
+    let Some(job) = newest_job(app, checked.job) else { return };
+    app.problems.set(Some(Arc::new(Problems { job, list: checked.problems, runs: checked.runs })));
+    app.engine_trouble.set(None);
+    if checked.runs {
+        return;
+    }
+    app.stale.set(true);
+    finish(app);
+    app.client.with_value(|client| {
+        if let Some(run) = app.run.get_untracked().filter(|_| client.run_lost) {
+            client.send(&Request::Run(Job::clone(&run.job)));
+        }
+    });
+}
+
+/// A superseded job's run is not shown, but it has pushed the one on screen out of the worker.
+fn take_run(app: App, recorded: Recorded) {
+    let newest = newest_job(app, recorded.job);
+    let is_newest = newest.is_some();
+    let restored = || app.run.get_untracked().filter(|run| run.id == recorded.job).map(|run| run.job.clone());
+    let job = newest.or_else(restored);
+    app.client.write_value().run_lost = job.is_none();
+    let Some(job) = job else { return };
+    if is_newest {
+        app.play.set(recorded.play);
+        app.stale.set(false);
+    }
+    app.run.set(Some(Arc::new(Run::new(job, recorded))));
+}
+
+fn take_verdict(app: App, verdict: Verdict) {
+    if app.run.with_untracked(|run| run.as_ref().is_some_and(|run| run.id == verdict.job)) {
+        mark("ledger:verdict");
+        if verdict.complete && newest_job(app, verdict.job).is_some() {
+            finish(app);
+        }
+        app.verdict.set(Some(Arc::new(verdict)));
+    }
+}
+
+fn finish(app: App) {
+    app.client.write_value().unfinished = false;
+    app.slow.set(false);
+}
+
+fn watch(app: App) {
+    let (slow, stuck) = {
+        let mut client = app.client.write_value();
+        let owes_a_reply = client.ready && (client.unfinished || !client.waiting.is_empty());
+        client.silent_periods = if owes_a_reply { client.silent_periods + 1 } else { 0 };
+        client.busy_periods = if client.unfinished { client.busy_periods + 1 } else { 0 };
+        (client.busy_periods > 1, client.silent_periods > SILENT_PERIODS_ALLOWED)
+    };
+    if app.slow.get_untracked() != slow {
+        app.slow.set(slow);
+    }
+    if stuck {
+        replace_worker(app);
+    }
+}
+
+/// Tries the job once more on a new worker. Text that brings down two is left alone until it is edited.
+fn replace_worker(app: App) {
+    let mut client = app.client.write_value();
+    if let Some(worker) = client.worker.take() {
+        worker.terminate();
+    }
+    client.ready = false;
+    client.run_lost = true;
+    client.silent_periods = 0;
+    let unanswered = std::mem::take(&mut client.waiting);
+    if std::mem::replace(&mut client.retried, true) {
+        client.give_up(app);
+    } else {
+        client.submit(app);
+    }
+    drop(client);
+    drop(unanswered);
+}
+
+/// For the browser's profiler, and `cargo xtask bench web`.
+fn mark(name: &str) {
+    if let Some(performance) = window().performance() {
+        performance.clear_marks_with_mark_name(name);
+        let _ = performance.mark(name);
+    }
+}

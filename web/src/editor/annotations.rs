@@ -1,0 +1,142 @@
+//! What is drawn over the text: problems, pass and fail marks, and the lines lit by the playhead.
+
+use ledger_engine::tooling::Span;
+use ledger_worker::protocol::{Failure, Problem};
+use leptos::prelude::*;
+use web_sys::Element;
+
+use super::Editor;
+use super::codemirror::EditorView;
+use super::layer::{Decorations, Layer};
+use super::offsets::{Carry, Offsets};
+use crate::browser::object;
+use crate::state::Run;
+
+/// A file with more problems or failures than this has one cause behind them.
+const MOST_EXPLAINED: usize = 100;
+
+pub fn follow(editor: &Editor, [problems, marks, lights]: [Layer; 3]) {
+    for (layer, draw) in [(problems, draw_problems as fn(&Editor, &Layer)), (marks, draw_marks)] {
+        let editor = editor.clone();
+        Effect::new(move || draw(&editor, &layer));
+    }
+    let editor = editor.clone();
+    let (app, path) = (editor.app, editor.path.clone());
+    // Playback brings a frame sixty times a second, but seldom other lines.
+    let lit = Memo::new(move |_| {
+        let (Some(run), Some(frame)) = (app.run.get(), app.frame.get()) else { return Vec::new() };
+        let step = frame.step.iter().map(|step| (step.span, "line-current"));
+        let spans = step.chain(frame.fired.iter().map(|&span| (span, "line-fired")));
+        spans.filter(|&(span, _)| run.sources.path(span) == path).collect()
+    });
+    Effect::new(move || lit.with(|lit| draw_lights(&editor, &lights, lit)));
+}
+
+fn draw_problems(editor: &Editor, layer: &Layer) {
+    let mut decorations = Decorations::new(editor.view.doc());
+    if let Some(problems) = editor.app.problems.get() {
+        // Those of older text stay where the edits have moved them, until the next check.
+        if !editor.with_text(|now| problems.job.files.get(&editor.path).is_some_and(|then| then == now)) {
+            return;
+        }
+        let offsets = editor.with_text(Offsets::new);
+        let own = problems.list.iter().enumerate().filter(|(_, problem)| problem.path == editor.path);
+        for (index, problem) in own.take(MOST_EXPLAINED) {
+            let (from, to) = (offsets.units(problem.range.start), offsets.units(problem.range.end));
+            let severity = if problem.is_error { "error" } else { "warning" };
+            decorations.mark(from, to, &format!("squiggle {severity}"));
+            decorations.line(from, &format!("line-{severity}"));
+            if let Some(remark) = problem_remark(problem, index, severity) {
+                decorations.below(from, &remark);
+            }
+        }
+    }
+    layer.show(&editor.view, decorations);
+}
+
+fn draw_marks(editor: &Editor, layer: &Layer) {
+    let mut decorations = Decorations::new(editor.view.doc());
+    if let (Some(verdict), Some(run)) = (editor.app.verdict.get(), editor.app.run.get_untracked()) {
+        let own = verdict.marks.iter().filter(|mark| run.sources.path(mark.span) == editor.path);
+        let mut explained = 0;
+        with_positions(editor, &run, |position| {
+            for mark in own {
+                let Some(at) = position(mark.span) else { continue };
+                decorations.line(at, if mark.failure.is_some() { "line-failed" } else { "line-passed" });
+                let failure = mark.failure.as_ref().filter(|_| explained < MOST_EXPLAINED);
+                if let Some(remark) = failure.and_then(failure_remark) {
+                    decorations.below(at, &remark);
+                    explained += 1;
+                }
+            }
+        });
+    }
+    layer.show(&editor.view, decorations);
+}
+
+fn draw_lights(editor: &Editor, layer: &Layer, lit: &[(Span, &str)]) {
+    let mut decorations = Decorations::new(editor.view.doc());
+    let mut first = None;
+    if let Some(run) = editor.app.run.get_untracked() {
+        with_positions(editor, &run, |position| {
+            for &(span, class) in lit {
+                let Some(at) = position(span) else { continue };
+                decorations.line(at, class);
+                first.get_or_insert(at);
+            }
+        });
+    }
+    layer.show(&editor.view, decorations);
+    // Never from under someone who is typing.
+    if let Some(at) = first.filter(|_| !editor.view.has_focus()) {
+        let scroll = EditorView::scroll_into_view(at, &object(&[("yMargin", 60.into())]));
+        editor.view.dispatch(&object(&[("effects", scroll)]));
+    }
+}
+
+/// Lends a function from a span of the run to its start in the editor, which is `None` if it has been edited away.
+fn with_positions(editor: &Editor, run: &Run, work: impl FnOnce(&dyn Fn(Span) -> Option<u32>)) {
+    let Some(then) = run.job.files.get(&editor.path) else { return };
+    editor.with_text(|now| {
+        let (carry, offsets) = (Carry::new(then, now), Offsets::new(now));
+        work(&|span| carry.exact(span.start).map(|byte| offsets.units(byte)));
+    });
+}
+
+fn problem_remark(problem: &Problem, index: usize, severity: &str) -> Option<Element> {
+    let remark = element("div", &format!("remark {severity}"), "")?;
+    add(&remark, "p", "remark-message", &problem.message)?;
+    for hint in &problem.hints {
+        add(&remark, "p", "remark-detail", hint)?;
+    }
+    if let Some(fix) = &problem.fix {
+        let button = add(&remark, "button", "button small", &fix.title)?;
+        button.set_attribute("data-fix", &index.to_string()).ok()?;
+        button.set_attribute("title", "Ctrl+. on the line").ok()?;
+    }
+    Some(remark)
+}
+
+fn failure_remark(failure: &Failure) -> Option<Element> {
+    let remark = element("div", "remark error failure", "")?;
+    let message = match (&failure.expected, &failure.actual) {
+        (Some(expected), Some(actual)) => &format!("expected {expected}, got {actual}"),
+        _ => &failure.message,
+    };
+    add(&remark, "p", "remark-message", message)?;
+    if let Some(note) = &failure.note {
+        add(&remark, "p", "remark-detail", note)?;
+    }
+    Some(remark)
+}
+
+fn element(tag: &str, class: &str, text: &str) -> Option<Element> {
+    let element = document().create_element(tag).ok()?;
+    element.set_class_name(class);
+    element.set_text_content(Some(text));
+    Some(element)
+}
+
+fn add(parent: &Element, tag: &str, class: &str, text: &str) -> Option<Element> {
+    element(tag, class, text).filter(|child| parent.append_child(child).is_ok())
+}

@@ -1,0 +1,94 @@
+//! What an editor knows of the language without the worker: colours, indentation and comments.
+
+use std::cell::RefCell;
+
+use ledger_engine::tooling::{FileKind, highlight};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::codemirror::{EditorState, EditorView, Text, array, call, function, number};
+use super::layer::Decorations;
+use super::offsets::Offsets;
+use crate::browser::{field, object};
+
+/// Only what is in view is coloured, and not even that if it is one enormous line.
+const MOST_UNITS_COLOURED: u32 = 100_000;
+const MOST_LINES_OF_CONTEXT: u32 = 200;
+
+const BLOCK_HEADS: [&str; 17] = [
+    "effect",
+    "ability",
+    "archetype",
+    "behaviour",
+    "play",
+    "trial",
+    "overall",
+    "before",
+    "after",
+    "every",
+    "start",
+    "expire",
+    "end",
+    "if",
+    "else",
+    "for",
+    "repeat",
+];
+
+pub fn extension(kind: FileKind) -> JsValue {
+    let data = array([object(&[("commentTokens", object(&[("line", "#".into())]))])]);
+    array([
+        call("EditorView.decorations.of", &[colours(kind)]),
+        call("indentService.of", &[function(indentation)]),
+        call("EditorState.languageData.of", &[function(move |_: JsValue, _: JsValue| data.clone())]),
+    ])
+}
+
+/// CodeMirror asks on every update, and most updates only move the playhead's light.
+fn colours(kind: FileKind) -> JsValue {
+    let last = RefCell::new(None);
+    function(move |view: EditorView, _: JsValue| {
+        let shown = (view.doc(), number(&view, "viewport.from"), number(&view, "viewport.to"));
+        let mut last = last.borrow_mut();
+        last.take_if(|(coloured, _)| *coloured != shown);
+        last.get_or_insert_with(|| (shown.clone(), colour(&shown.0, shown.1, shown.2, kind))).1.clone()
+    })
+}
+
+fn colour(doc: &Text, from: u32, to: u32, kind: FileKind) -> JsValue {
+    // A word's colour depends on the block that it is in, so reading starts at that block's head.
+    let mut line = doc.line_at(from);
+    let is_head = |text: &str| text.starts_with(char::is_alphabetic);
+    for _ in 0..MOST_LINES_OF_CONTEXT {
+        if line.start() == 0 || is_head(&line.text()) {
+            break;
+        }
+        line = doc.line_at(line.start() - 1);
+    }
+    let start = line.start();
+    let stand_in = match kind {
+        _ if start == 0 || is_head(&line.text()) => "",
+        FileKind::Ledger => "effect E\n",
+        FileKind::Play => "play \"p\"\n",
+    };
+    let text = format!("{stand_in}{}", doc.slice(start, to.min(start + MOST_UNITS_COLOURED)));
+    let (offsets, skipped) = (Offsets::new(&text), stand_in.len() as u32);
+    let mut decorations = Decorations::new(doc.clone());
+    for token in highlight(&text, kind).into_iter().filter(|token| token.start >= skipped) {
+        let position = |byte| start + offsets.units(byte) - skipped;
+        decorations.mark(position(token.start), position(token.end), &format!("code-{}", token.class.name()));
+    }
+    decorations.finish()
+}
+
+/// One level deeper after a block's head. Elsewhere CodeMirror keeps the indentation of the line above.
+fn indentation(context: JsValue, position: JsValue) -> JsValue {
+    let doc = field(&context, "state").unchecked_into::<EditorState>().doc();
+    let position = position.as_f64().unwrap_or_default() as u32;
+    let line = doc.slice(doc.line_at(position).start(), position);
+    let words = line.trim_start_matches(' ');
+    if words.split(' ').next().is_some_and(|word| BLOCK_HEADS.contains(&word)) {
+        ((line.len() - words.len()) as u32 + 2).into()
+    } else {
+        JsValue::NULL
+    }
+}

@@ -1,0 +1,104 @@
+//! The editors: one CodeMirror view for each file, so that each keeps its own undo history and scroll position.
+
+mod annotations;
+pub mod codemirror;
+mod commands;
+mod edits;
+mod language;
+mod layer;
+pub mod offsets;
+mod pane;
+
+use std::collections::BTreeMap;
+
+use ledger_engine::tooling::FileKind;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+pub use edits::Undo;
+pub use pane::EditorPane;
+
+use crate::browser::object;
+use crate::paths;
+use crate::state::App;
+use codemirror::{EditorView, ViewUpdate, array, call, export, function};
+use layer::Layer;
+
+/// The open views, by path.
+pub type Editors = BTreeMap<String, EditorView>;
+
+/// One file's view.
+#[derive(Clone)]
+pub struct Editor {
+    app: App,
+    path: String,
+    view: EditorView,
+}
+
+impl App {
+    pub fn editor(self, path: &str) -> Option<Editor> {
+        let view = self.editors.with_value(|editors| editors.get(path).cloned())?;
+        Some(Editor { app: self, path: path.to_owned(), view })
+    }
+}
+
+impl Editor {
+    pub fn view(&self) -> &EditorView {
+        &self.view
+    }
+
+    fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T {
+        self.app.files.with_untracked(|files| read(files.get(&self.path).map_or("", String::as_str)))
+    }
+}
+
+#[component]
+fn FileEditor(path: String) -> impl IntoView {
+    let app = App::get();
+    let layers = [Layer::define(), Layer::define(), Layer::define()];
+    let extensions = array([extensions(app, &path), array(layers.iter().map(|layer| layer.extension.clone()))]);
+    let text = app.files.with_untracked(|files| JsValue::from_str(files.get(&path).map_or("", String::as_str)));
+    let view = EditorView::new(&object(&[("doc", text), ("extensions", extensions)]));
+    app.editors.write_value().insert(path.clone(), view.clone());
+
+    let editor = Editor { app, path, view };
+    annotations::follow(&editor, layers);
+    commands::listen_to_pointer(&editor);
+
+    let host = NodeRef::<leptos::html::Div>::new();
+    let editor = StoredValue::new_local(editor);
+    host.on_load(move |host| drop(host.append_child(&editor.read_value().view.dom())));
+    on_cleanup(move || {
+        let Editor { path, view, .. } = editor.get_value();
+        view.destroy();
+        app.editors.try_update_value(|editors| editors.retain(|own, open| *own != path || **open != *view));
+    });
+    view! { <div class="editor" node_ref=host></div> }
+}
+
+fn extensions(app: App, path: &str) -> JsValue {
+    let kind = if paths::is_play(path) { FileKind::Play } else { FileKind::Ledger };
+    let attributes =
+        object(&[("aria-label", path.into()), ("aria-describedby", "editor-keys".into()), ("tabindex", "0".into())]);
+    let own_path = path.to_owned();
+    let on_update = function(move |update: ViewUpdate, _: JsValue| {
+        if update.doc_changed() {
+            app.files.write().insert(own_path.clone(), update.state().doc().text());
+            app.run_soon();
+        }
+        JsValue::UNDEFINED
+    });
+    array([
+        call("lineNumbers", &[]),
+        call("history", &[]),
+        call("drawSelection", &[]),
+        call("highlightSpecialChars", &[]),
+        call("search", &[object(&[("top", true.into())])]),
+        call("EditorState.allowMultipleSelections.of", &[true.into()]),
+        call("EditorView.contentAttributes.of", &[attributes]),
+        call("EditorView.updateListener.of", &[on_update]),
+        export("EditorView.lineWrapping"),
+        language::extension(kind),
+        commands::keys(app, path),
+    ])
+}

@@ -1,0 +1,92 @@
+//! The engine counts bytes and CodeMirror counts UTF-16 units. Every conversion is here.
+
+use std::ops::Range;
+
+/// Converts places in one text. A place past the end is the end, and one inside a character is its start.
+pub struct Offsets {
+    /// Where each character outside ASCII starts and ends.
+    wide: Vec<Range<Place>>,
+    end: Place,
+}
+
+/// Bytes, then UTF-16 units.
+type Place = [u32; 2];
+
+impl Offsets {
+    pub fn new(text: &str) -> Self {
+        let mut wide = Vec::new();
+        let mut end = [text.len() as u32; 2];
+        if !text.is_ascii() {
+            end = [0, 0];
+            for character in text.chars() {
+                let start = end;
+                end = [start[0] + character.len_utf8() as u32, start[1] + character.len_utf16() as u32];
+                if !character.is_ascii() {
+                    wide.push(start..end);
+                }
+            }
+        }
+        Self { wide, end }
+    }
+
+    pub fn units(&self, byte: u32) -> u32 {
+        self.convert(byte, 0, 1)
+    }
+
+    pub fn byte(&self, units: u32) -> u32 {
+        self.convert(units, 1, 0)
+    }
+
+    fn convert(&self, place: u32, from: usize, to: usize) -> u32 {
+        let place = place.min(self.end[from]);
+        match self.wide[..self.wide.partition_point(|wide| wide.start[from] <= place)].last() {
+            None => place,
+            Some(wide) if place < wide.end[from] => wide.start[to],
+            Some(wide) => wide.end[to] + (place - wide.end[from]),
+        }
+    }
+}
+
+/// Carries bytes of one text over to an edited copy of it.
+pub struct Carry<'a> {
+    old: &'a str,
+    new: &'a str,
+    /// How many bytes the two share at each end.
+    head: usize,
+    tail: usize,
+}
+
+impl<'a> Carry<'a> {
+    pub fn new(old: &'a str, new: &'a str) -> Self {
+        if old == new {
+            return Self { old, new, head: usize::MAX, tail: 0 };
+        }
+        let head = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
+        let shared = old[head..].bytes().rev().zip(new[head..].bytes().rev()).take_while(|(a, b)| a == b).count();
+        Self { old, new, head, tail: old.len() - old.ceil_char_boundary(old.len() - shared) }
+    }
+
+    /// `None` where the text has changed.
+    pub fn exact(&self, byte: u32) -> Option<u32> {
+        let from_end = self.old.len().checked_sub(byte as usize)?;
+        if (byte as usize) < self.head {
+            Some(byte)
+        } else {
+            (from_end <= self.tail).then(|| (self.new.len() - from_end) as u32)
+        }
+    }
+
+    /// Where the text has changed, the start of the line with the same number.
+    pub fn near(&self, byte: u32) -> u32 {
+        self.exact(byte).unwrap_or_else(|| {
+            let line = self.old.bytes().take(byte as usize).filter(|&byte| byte == b'\n').count();
+            self.new.split_inclusive('\n').take(line).map(str::len).sum::<usize>() as u32
+        })
+    }
+
+    /// The one replacement that turns the old text into the new.
+    pub fn difference(&self) -> (Range<u32>, &'a str) {
+        let head = self.head.min(self.old.len());
+        (head as u32..(self.old.len() - self.tail) as u32, &self.new[head..self.new.len() - self.tail])
+    }
+}

@@ -1,0 +1,32 @@
+//! The Ledger playground's page. The engine runs in the worker, and none of it is linked here but the tokenizer, the
+//! link codec and the message types.
+
+pub mod browser;
+pub mod chrome;
+pub mod client;
+pub mod cookbook;
+pub mod drafts;
+pub mod editor;
+pub mod icon;
+pub mod layout;
+pub mod navigation;
+pub mod paths;
+pub mod pipeline;
+pub mod state;
+pub mod views;
+
+use leptos::prelude::*;
+
+pub fn start() {
+    if let Some(splash) = document().get_element_by_id("splash") {
+        splash.remove();
+    }
+    mount_to_body(|| {
+        let app = state::App::provide();
+        views::provide();
+        client::connect(app, browser::worker_address());
+        navigation::follow(app);
+        browser::work_offline(app);
+        layout::Layout()
+    });
+}

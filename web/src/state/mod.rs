@@ -1,0 +1,156 @@
+//! What the page knows, as signals that every pane shares.
+
+mod files;
+mod project;
+mod run;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ledger_engine::tooling::view::{Frame, Position};
+use ledger_worker::protocol::{Files, Verdict};
+use leptos::prelude::*;
+
+pub use run::{Problems, Run};
+
+use crate::client::Client;
+use crate::drafts::Keeper;
+use crate::editor::Editors;
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// The text as it stands in the editors.
+    pub files: RwSignal<Files>,
+    /// Counts the projects opened, so that each gets editors of its own.
+    pub opened: RwSignal<u32>,
+    /// The file in each of the two editors.
+    pub rules_file: RwSignal<String>,
+    pub play_file: RwSignal<String>,
+    pub play: RwSignal<u32>,
+
+    pub problems: RwSignal<Option<Arc<Problems>>>,
+    /// The last good run.
+    pub run: RwSignal<Option<Arc<Run>>>,
+    /// How the plays of `run` went, once that is known.
+    pub verdict: RwSignal<Option<Arc<Verdict>>>,
+    /// Whether `run` is of older text, because the present text cannot run.
+    pub stale: RwSignal<bool>,
+    /// Whether a job has lasted long enough to be noticed.
+    pub slow: RwSignal<bool>,
+    pub position: RwSignal<Position>,
+    pub frame: RwSignal<Option<Arc<Frame>>>,
+
+    pub tab: RwSignal<Tab>,
+    pub pane: RwSignal<Pane>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub dark: RwSignal<bool>,
+    pub toast: RwSignal<Option<String>>,
+    /// Stays until it is dismissed, or something else is opened.
+    pub notice: RwSignal<Option<String>>,
+    /// These two stay for as long as they are true.
+    pub storage_trouble: RwSignal<Option<&'static str>>,
+    pub engine_trouble: RwSignal<Option<&'static str>>,
+
+    pub(crate) client: StoredValue<Client, LocalStorage>,
+    pub(crate) editors: StoredValue<Editors, LocalStorage>,
+    pub(crate) keeper: StoredValue<Keeper>,
+    pub(crate) edit_timer: StoredValue<Option<TimeoutHandle>>,
+    toast_timer: StoredValue<Option<TimeoutHandle>>,
+    owner: StoredValue<Owner>,
+}
+
+/// The tabs of the inspector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Why,
+    Log,
+    Pipeline,
+    Sandbox,
+}
+
+/// The pane in view, where there is room for only one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Rules,
+    Play,
+    Arena,
+    Units,
+    Inspect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    Gallery,
+    Files,
+    Share,
+    Help,
+}
+
+impl App {
+    /// An empty page with no worker, made the context of what is built next.
+    pub fn provide() -> Self {
+        let app = Self {
+            files: RwSignal::default(),
+            opened: RwSignal::default(),
+            rules_file: RwSignal::default(),
+            play_file: RwSignal::default(),
+            play: RwSignal::default(),
+            problems: RwSignal::default(),
+            run: RwSignal::default(),
+            verdict: RwSignal::default(),
+            stale: RwSignal::default(),
+            slow: RwSignal::default(),
+            position: RwSignal::default(),
+            frame: RwSignal::default(),
+            tab: RwSignal::new(Tab::Why),
+            pane: RwSignal::new(Pane::Rules),
+            dialog: RwSignal::default(),
+            dark: RwSignal::default(),
+            toast: RwSignal::default(),
+            notice: RwSignal::default(),
+            storage_trouble: RwSignal::default(),
+            engine_trouble: RwSignal::default(),
+            client: StoredValue::new_local(Client::default()),
+            editors: StoredValue::new_local(Editors::default()),
+            keeper: StoredValue::default(),
+            edit_timer: StoredValue::default(),
+            toast_timer: StoredValue::default(),
+            owner: StoredValue::new(Owner::current().unwrap_or_default()),
+        };
+        provide_context(app);
+        app
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// For what timers, CodeMirror and the worker call, which has no context of its own.
+    pub fn in_context<T>(self, work: impl FnOnce() -> T) -> T {
+        self.owner.get_value().with(work)
+    }
+
+    pub fn show(self, tab: Tab) {
+        self.tab.set(tab);
+        self.pane.set(Pane::Inspect);
+    }
+
+    /// Says something briefly, to the eye and to a screen reader.
+    pub fn notify(self, text: impl Into<String>) {
+        self.toast.set(Some(text.into()));
+        restart_timer(self.toast_timer, Duration::from_secs(4), move || self.toast.set(None));
+    }
+}
+
+pub fn restart_timer(timer: StoredValue<Option<TimeoutHandle>>, delay: Duration, then: impl FnOnce() + 'static) {
+    let when_due = move || {
+        if !timer.is_disposed() {
+            then();
+        }
+    };
+    if let Some(Some(earlier)) =
+        timer.try_update_value(|timer| std::mem::replace(timer, set_timeout_with_handle(when_due, delay).ok()))
+    {
+        earlier.clear();
+    }
+}

@@ -1,0 +1,93 @@
+//! Opening a project, and choosing what of it to show.
+
+use ledger_engine::tooling::Span;
+use ledger_engine::tooling::share::Project;
+use ledger_engine::tooling::view::Seek;
+use leptos::prelude::*;
+
+use super::{App, Pane};
+use crate::paths;
+use crate::views::Playhead;
+
+impl App {
+    pub fn project(self) -> Project {
+        Project {
+            files: self.files.get_untracked(),
+            play_file: self.play_file.get_untracked(),
+            play: self.play.get_untracked(),
+            step: self.position.get_untracked().step,
+        }
+    }
+
+    /// Puts a project in the editors. The caller sees to the drafts, and runs it.
+    pub fn load(self, project: Project, landing: Seek) {
+        let Project { mut files, play_file, play, .. } = project;
+        // CodeMirror would do the same, and its offsets must be those of the text that is checked.
+        for text in files.values_mut().filter(|text| text.contains('\r')) {
+            *text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        self.files.set(files);
+        self.play_file.set(play_file);
+        self.rules_file.set(String::new());
+        self.show_files_that_exist();
+        self.play.set(play);
+        self.opened.update(|count| *count += 1);
+        self.problems.set(None);
+        self.run.set(None);
+        self.verdict.set(None);
+        self.frame.set(None);
+        self.stale.set(false);
+        self.playhead().land_on(landing);
+    }
+
+    /// Points each editor at another file of its kind, if its own is gone.
+    pub fn show_files_that_exist(self) {
+        self.files.with_untracked(|files| {
+            let first = |plays| files.keys().find(|path| paths::is_play(path) == plays).cloned().unwrap_or_default();
+            if !self.play_file.with_untracked(|path| files.contains_key(path) && paths::is_play(path)) {
+                self.play_file.set(first(true));
+            }
+            if !self.rules_file.with_untracked(|path| files.contains_key(path)) {
+                let catalog = self.play_file.with_untracked(|play_file| paths::catalog_of(files, play_file));
+                self.rules_file.set(catalog.unwrap_or_else(|| first(false)));
+            }
+        });
+    }
+
+    /// Brings a file's editor into view. Showing a play file runs it.
+    pub fn show_file(self, path: &str) {
+        let is_play = paths::is_play(path);
+        let (shown, pane) = if is_play { (self.play_file, Pane::Play) } else { (self.rules_file, Pane::Rules) };
+        self.pane.set(pane);
+        if shown.with_untracked(|shown| shown != path) {
+            shown.set(path.to_owned());
+            if is_play {
+                self.choose_play(0, Seek::Opening);
+            }
+        }
+    }
+
+    pub fn choose_play(self, play: u32, landing: Seek) {
+        self.play.set(play);
+        self.playhead().land_on(landing);
+        self.run_now();
+    }
+
+    /// Moves the playhead within any play of the file.
+    pub fn go_to(self, play: u32, seek: Seek) {
+        if self.run.with_untracked(|run| run.as_ref().is_some_and(|run| run.play == play)) {
+            self.playhead().seek(seek);
+        } else if !self.stale.get_untracked() {
+            self.choose_play(play, seek);
+        }
+    }
+
+    /// Where a span of the last good run is, such as `dodge.ledger:30`.
+    pub fn place(self, span: Span) -> String {
+        self.run.with_untracked(|run| run.as_ref().map(|run| run.place(span)).unwrap_or_default())
+    }
+
+    fn playhead(self) -> Playhead {
+        self.in_context(Playhead::get)
+    }
+}

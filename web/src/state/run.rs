@@ -1,0 +1,48 @@
+//! What the worker said, beside the text that it said it of.
+
+use std::sync::Arc;
+
+use ledger_engine::tooling::view::Summary;
+use ledger_engine::tooling::{Source, Sources, Span};
+use ledger_worker::protocol::{Job, PlayHead, Problem, Recorded};
+
+pub struct Problems {
+    pub job: Arc<Job>,
+    pub list: Vec<Problem>,
+    /// Whether the job had a play that could run.
+    pub runs: bool,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub id: u32,
+    pub summary: Summary,
+    /// The text that every span of this run points into.
+    pub sources: Sources,
+    pub pools: Vec<String>,
+    pub plays: Vec<PlayHead>,
+    pub play: u32,
+    pub job: Arc<Job>,
+}
+
+impl Run {
+    pub fn new(job: Arc<Job>, recorded: Recorded) -> Self {
+        let Recorded { paths, pools, plays, play, summary, .. } = recorded;
+        let mut sources = Sources::default();
+        for path in paths {
+            let text = job.files.get(&path).cloned().unwrap_or_default();
+            sources.add(Source::new(path, text));
+        }
+        Self { id: job.id, summary, sources, pools, plays, play, job }
+    }
+
+    /// Such as `dodge.ledger:30`.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.sources.path(span), self.sources.line(span))
+    }
+
+    /// The play that holds a byte of the play's file.
+    pub fn play_at(&self, offset: u32) -> Option<u32> {
+        self.plays.iter().rposition(|head| head.span.start <= offset).map(|index| index as u32)
+    }
+}

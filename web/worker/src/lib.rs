@@ -1,0 +1,3 @@
+//! The playground's worker. The page links only [`protocol`].
+
+pub mod protocol;

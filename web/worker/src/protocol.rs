@@ -1,0 +1,138 @@
+//! The messages between the page and the worker. Offsets are in bytes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use ledger_engine::tooling::view::{Answer, Query, Summary};
+use ledger_engine::tooling::{Span, listing};
+use serde::{Deserialize, Serialize};
+
+pub type Files = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Cancels the job in hand.
+    Run(Job),
+    /// Every question gets one [`Reply::Response`] with its ticket.
+    Ask { ticket: u32, question: Question },
+}
+
+/// Check these files, record one play's timeline, and judge every play in its file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    pub id: u32,
+    pub files: Files,
+    pub play_file: String,
+    pub play: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Question {
+    /// Of the last good run.
+    View(Query),
+    /// Of the last good run: the listing for a pool.
+    Pipeline(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Response {
+    View(Answer),
+    Pipeline(Vec<listing::Line>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The worker has loaded. Anything sent before this is lost.
+    Ready,
+    /// Sent between slices of long work, so that the page can tell busy from stuck.
+    Working,
+    Checked(Checked),
+    Recorded(Recorded),
+    Judged(Verdict),
+    Response {
+        ticket: u32,
+        response: Option<Response>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checked {
+    pub job: u32,
+    pub problems: Vec<Problem>,
+    /// Whether a run follows.
+    pub runs: bool,
+}
+
+/// An error or a warning.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub path: String,
+    pub range: Range<u32>,
+    pub is_error: bool,
+    pub message: String,
+    pub hints: Vec<String>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub path: String,
+    pub range: Range<u32>,
+    pub text: String,
+}
+
+/// A job's timeline is ready for questions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recorded {
+    pub job: u32,
+    /// The path of each file that a span can name, by its number.
+    pub paths: Vec<String>,
+    /// The damage pool, then the others.
+    pub pools: Vec<String>,
+    pub plays: Vec<PlayHead>,
+    /// The play that was recorded: the one asked for, or the last if there are fewer.
+    pub play: u32,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayHead {
+    pub title: String,
+    pub span: Span,
+}
+
+/// How every play and trial in the file went.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub job: u32,
+    /// Such as `1 play, 21 steps, all passing`.
+    pub status: String,
+    /// In the order of the file.
+    pub marks: Vec<Mark>,
+    /// False while trials are still running; another verdict follows.
+    pub complete: bool,
+}
+
+/// An `expect` that ran, or another step that failed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub span: Span,
+    /// The first time that it failed.
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub play: u32,
+    pub step: u32,
+    pub message: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub note: Option<String>,
+}
