@@ -1,37 +1,29 @@
-//! The panes that show a run.
+//! What the playground shows of a run. Each view draws the answers of the worker's timeline and holds no rules.
 
-use ledger_engine::tooling::view::Seek;
-use leptos::prelude::*;
+mod arena;
+mod drawing;
+mod glyph;
+mod inquiry;
+mod latest;
+mod log;
+mod playhead;
+mod readouts;
+mod sandbox;
+mod scrubber;
+mod text;
+mod why;
 
-#[derive(Clone, Copy)]
-pub struct Playhead;
+pub use arena::Arena;
+pub use log::Log;
+pub use playhead::Playhead;
+pub use readouts::Readouts;
+pub use sandbox::Sandbox;
+pub use scrubber::Scrubber;
+pub use why::Why;
 
-impl Playhead {
-    pub fn get() -> Self {
-        Self
-    }
-
-    pub fn seek(self, _: Seek) {}
-
-    pub fn land_on(self, _: Seek) {}
+/// Sets up what the views share. Call it once, after the `App` is provided.
+pub fn provide() {
+    inquiry::Inquiry::provide();
+    Playhead::provide();
+    sandbox::Take::provide();
 }
-
-pub fn provide() {}
-
-#[component]
-pub fn Scrubber() -> impl IntoView {}
-
-#[component]
-pub fn Arena() -> impl IntoView {}
-
-#[component]
-pub fn Readouts() -> impl IntoView {}
-
-#[component]
-pub fn Why() -> impl IntoView {}
-
-#[component]
-pub fn Log() -> impl IntoView {}
-
-#[component]
-pub fn Sandbox() -> impl IntoView {}

@@ -1,0 +1,186 @@
+//! Where each unit is drawn, and how.
+
+use ledger_engine::tooling::view::{FULL, Summary, UnitView};
+
+use super::camera::Camera;
+use super::overheads::Patch;
+use crate::views::drawing::{Drawing, cross, ellipse, line, rectangle};
+use crate::views::text::{other_tone, pool_tone, shortened, thousandths};
+
+const BAR_WIDTH: i32 = 34;
+const MOST_BARS: usize = 3;
+
+pub struct Figure<'a> {
+    pub unit: &'a UnitView,
+    /// Where it truly is.
+    pub spot: (i32, i32),
+    /// Its feet as drawn: aside from its spot if it would hide another.
+    pub x: i32,
+    pub y: i32,
+    /// The floor beneath it.
+    pub floor: i32,
+    pub radius: i32,
+}
+
+pub fn place<'a>(units: &'a [UnitView], camera: &Camera, summary: &Summary, size: (i32, i32)) -> Vec<Figure<'a>> {
+    let units: Vec<_> = units.iter().filter(|unit| !unit.token).collect();
+    let spread_out = summary.bounds[0] != summary.bounds[1];
+    let usual = if units.len() > 40 { 6 } else { (camera.circle(500).0).clamp(9, 14) };
+    let figure = |unit: &'a UnitView| {
+        let (x, y) = camera.project(unit.at);
+        let floor = camera.project([unit.at[0], unit.at[1], 0]).1;
+        let radius = unit.body.map_or(usual, |body| camera.circle(body).0.clamp(4, usual));
+        Figure { unit, spot: (x, y), x, y, floor, radius }
+    };
+    let mut figures: Vec<_> = units.into_iter().map(figure).collect();
+    if spread_out {
+        part(&mut figures, size.0)
+    } else {
+        line_up(&mut figures, size)
+    }
+    figures.sort_by_key(|figure| (!figure.unit.dead, figure.floor, figure.unit.unit));
+    figures
+}
+
+/// In a play where nobody stands anywhere in particular, they stand in rows.
+fn line_up(figures: &mut [Figure], (width, height): (i32, i32)) {
+    let count = (figures.len() as i32).max(1);
+    let most_rows = ((height - 60) / 64).max(1);
+    let per_row = (width / 72).max((count + most_rows - 1) / most_rows).clamp(1, count);
+    let (rows, gap) = ((count + per_row - 1) / per_row, (width / per_row).min(170));
+    for (index, figure) in (0..).zip(figures) {
+        figure.x = width / 2 + (2 * (index % per_row) - (per_row - 1)) * gap / 2;
+        figure.y = if rows == 1 { figure.y } else { height - 40 - (rows - 1 - index / per_row) * 64 };
+        (figure.spot, figure.floor) = ((figure.x, figure.y), figure.y);
+    }
+}
+
+/// Moves figures that would overlap sideways, each run of them staying centred on where its members truly are.
+fn part(figures: &mut [Figure], width: i32) {
+    figures.sort_by_key(|figure| (figure.spot.0, figure.unit.unit));
+    let mut runs: Vec<Vec<usize>> = Vec::new();
+    for index in 0..figures.len() {
+        let mut run = vec![index];
+        while let Some(at) = runs.iter().rposition(|other| crowds(&figures[other[other.len() - 1]], &figures[run[0]])) {
+            run.splice(0..0, runs.remove(at));
+            arrange(figures, &run, width);
+        }
+        runs.push(run);
+    }
+}
+
+fn crowds(left: &Figure, right: &Figure) -> bool {
+    // The living walk over the dead.
+    let same_layer = left.unit.dead == right.unit.dead || left.spot == right.spot;
+    same_layer && right.x - left.x < gap(left, right) && (right.y - left.y).abs() < left.radius + right.radius - 4
+}
+
+fn gap(left: &Figure, right: &Figure) -> i32 {
+    (left.radius + right.radius + 2) * if left.spot == right.spot { 2 } else { 1 }
+}
+
+fn arrange(figures: &mut [Figure], run: &[usize], width: i32) {
+    let mut offsets = vec![0];
+    for pair in run.windows(2) {
+        offsets.push(offsets[offsets.len() - 1] + gap(&figures[pair[0]], &figures[pair[1]]));
+    }
+    let (length, room) = (offsets[offsets.len() - 1].max(1), (width - 48).max(1));
+    let fitted = |offset: i32| if length > room { offset * room / length } else { offset };
+    let wanted: i32 = run.iter().zip(&offsets).map(|(&index, &offset)| figures[index].spot.0 - fitted(offset)).sum();
+    let start = (wanted / run.len() as i32).min(width - 24 - fitted(length)).max(24);
+    for (&index, &offset) in run.iter().zip(&offsets) {
+        figures[index].x = start + fitted(offset);
+    }
+}
+
+impl Figure<'_> {
+    pub fn middle(&self) -> (i32, i32) {
+        (self.x, self.y - self.radius)
+    }
+
+    /// What it covers, its bars included.
+    pub fn patch(&self) -> Patch {
+        let half = self.radius.max(self.bar_width() / 2);
+        let top = self.y - 2 * self.radius - 4 - 5 * self.unit.pools.len().min(MOST_BARS) as i32;
+        Patch { left: self.x - half, top, right: self.x + half, bottom: self.y }
+    }
+
+    fn bar_width(&self) -> i32 {
+        BAR_WIDTH.min(self.radius * 5 / 2)
+    }
+
+    /// Its body's reach, its shadow and its path.
+    pub fn draw_floor(&self, drawing: &mut Drawing, camera: &Camera) {
+        if let Some((across, down)) = self.unit.body.filter(|_| !self.unit.dead).map(|body| camera.circle(body)) {
+            drawing.path("body", ellipse(self.spot.0, self.floor, across, down));
+        }
+        drawing.path("shadow", ellipse(self.x, self.floor, self.radius - 1, self.radius / 3));
+        if (self.x - self.spot.0).abs() > self.radius {
+            let outline = line((self.x, self.floor), (self.spot.0, self.floor));
+            drawing.path("tether", outline + &ellipse(self.spot.0, self.floor, 2, 1));
+        }
+        if let Some(&goal) = self.unit.path.last() {
+            let along = self.unit.path.iter().map(|&point| camera.project(point));
+            let start = format!("M{} {}", self.spot.0, self.spot.1);
+            drawing.path("route", along.fold(start, |outline, (x, y)| format!("{outline}L{x} {y}")));
+            let (x, y) = camera.project(goal);
+            drawing.path("goal", ellipse(x, y, 6, 2));
+        }
+        if (self.floor - self.y).abs() > 2 {
+            drawing.path("stem", line((self.x, self.y), (self.x, self.floor)));
+        }
+        if self.floor - self.y > 16 {
+            let height = thousandths(self.unit.at[2] / 100 * 100);
+            drawing.text("measure beside", self.x + 6, (self.y + self.floor) / 2 + 4, height);
+        }
+    }
+
+    pub fn draw(&self, drawing: &mut Drawing, summary: &Summary, side: Option<usize>, chosen: bool) {
+        let ((x, y), radius, unit) = (self.middle(), self.radius, self.unit);
+        let tone = side.map_or("", other_tone);
+        // Sides differ in shape as well as colour.
+        let outline = match side.unwrap_or(0) % 3 {
+            0 => ellipse(x, y, radius, radius),
+            1 => format!("M{x} {}l{1} {1} -{1} {1} -{1} -{1}z", y - radius - 2, radius + 2),
+            _ => rectangle(x - radius + 1, y - radius + 1, 2 * radius - 2, 2 * radius - 2),
+        };
+        if chosen || unit.busy_with.is_some() {
+            drawing.path(if chosen { "chosen" } else { "busy" }, ellipse(x, y, radius + 4, radius + 4));
+        }
+        drawing.path(&format!("figure {tone}{}", if unit.dead { " dead" } else { "" }), outline);
+        if unit.dead {
+            return drawing.path("dead-mark", cross(x, y, radius / 3));
+        }
+        if radius >= 9 {
+            drawing.text("initial", x, y + 4, unit.archetype.chars().take(1).collect());
+        }
+        let width = self.bar_width();
+        for (row, pool) in (0..).zip(unit.pools.iter().take(MOST_BARS)) {
+            let (left, top) = (x - width / 2, self.patch().top + 5 * row - 1);
+            let filled = (i32::from(pool.fill) * width + i32::from(FULL) - 1) / i32::from(FULL);
+            drawing.path("bar-back", rectangle(left, top, width, 3));
+            drawing.path(&format!("bar {}", pool_tone(summary, pool.pool)), rectangle(left, top, filled, 3));
+        }
+    }
+
+    /// Its name and then what it holds, each only if there is room.
+    pub fn draw_captions(&self, drawing: &mut Drawing, taken: &mut Vec<Patch>, size: (i32, i32)) {
+        let effects = self.unit.effects.iter().filter(|effect| !effect.innate).map(|effect| match effect.stacks {
+            0 | 1 => effect.name.clone(),
+            stacks => format!("{} ×{stacks}", effect.name),
+        });
+        let states: Vec<_> = self.unit.busy_with.iter().map(|name| format!("{name}…")).chain(effects).collect();
+        let mut top = self.y.max(self.floor) + 5;
+        for (class, text) in [("label", shortened(&self.unit.label, 14)), ("state", shortened(&states.join(" · "), 34))]
+        {
+            let half = text.chars().count() as i32 * 7 / 2;
+            let x = self.x.min(size.0 - half).max(half);
+            let at = |top: i32| Patch { left: x - half, top, right: x + half, bottom: top + 13 };
+            let is_free = |patch: &Patch| patch.bottom <= size.1 && !taken.iter().any(|other| other.overlaps(patch));
+            let Some(patch) = [at(top), at(top + 13)].into_iter().find(is_free).filter(|_| half > 0) else { return };
+            drawing.text(class, x, patch.top + 11, text);
+            taken.push(patch);
+            top = patch.bottom;
+        }
+    }
+}
