@@ -72,8 +72,7 @@ pub fn wasm(tools: &Tools) -> Result<()> {
         for (browser, driver_flag, driver) in &browsers {
             announce(format!("Running the wasm tests of {} ({})", folder.display(), &browser[2..]));
             let mut command = tools.command("wasm-pack");
-            // The release profile, so that these tests and the site share their compiled dependencies.
-            command.args(["test", "--headless", "--release", "--mode", "no-install", browser, driver_flag]).arg(driver);
+            command.args(["test", "--headless", "--mode", "no-install", browser, driver_flag]).arg(driver);
             command.env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", &settings);
             command.env("WASM_BINDGEN_TEST_TIMEOUT", "300").env("WASM_BINDGEN_TEST_DRIVER_TIMEOUT", "60");
             command.arg(&folder).run()?;
