@@ -2,6 +2,8 @@
 
 mod catalog;
 
+mod check;
+
 mod journal;
 
 mod listing;

@@ -1,3 +1,5 @@
+pub use crate::check::{Compilation, Files, check, check_together};
+
 pub mod listing {
     pub use crate::listing::*;
 }

@@ -8,13 +8,12 @@ mod mark;
 mod parser;
 mod source;
 pub mod spelling;
-mod token;
+pub mod token;
 pub mod tree;
 
 pub use decode::{DecodeError, MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use highlight::{Highlight, TokenClass, highlight};
 pub use mark::{Expected, Mark, NameKind, Role};
-pub use parser::{MAX_BLOCK_DEPTH, MAX_ERRORS, MAX_EXPRESSION_DEPTH, Options, Parsed, parse};
+pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, Parsed, parse};
 pub use source::{FileId, FileKind, Source, Sources, Span};
-pub use token::{is_name, is_name_part, lines};

@@ -54,7 +54,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: String, text: String) -> Self {
-        let line_starts = super::lines(&text).map(|line| line.start as u32).collect();
+        let line_starts = super::token::lines(&text).map(|line| line.start as u32).collect();
         Self { path, text, line_starts }
     }
 

@@ -8,6 +8,8 @@ use crate::number::Number;
 pub struct Line<T> {
     /// The line alone, without its indentation, comment or block.
     pub span: Span,
+    /// How many tokens it has, with its block: the measure of what a copy costs.
+    pub tokens: u32,
     pub kind: T,
 }
 
@@ -229,7 +231,7 @@ pub enum Action {
     },
     Let(Binding),
     /// The `if`, then each `else if`, then any `else`.
-    If(Vec<Line<Branch>>),
+    If(Vec<Branch>),
     For {
         name: Name,
         group: Expr,
@@ -267,7 +269,7 @@ pub enum Action {
     Rolls(Vec<Expr>),
     Expect {
         what: Box<Expectation>,
-        note: Option<Box<Note>>,
+        note: Option<String>,
     },
     Vary {
         name: Name,
@@ -286,6 +288,7 @@ pub enum Which {
 
 #[derive(Debug)]
 pub struct Branch {
+    pub span: Span,
     pub condition: Option<Expr>,
     pub body: Block,
 }
@@ -305,18 +308,13 @@ pub struct EventQuery {
     /// Absent for at least one; `no` is 0.
     pub count: Option<Expr>,
     pub event: Name,
+    /// From the event to the last tag.
+    pub span: Span,
     /// An effect, an ability, a pool or a cue's text.
     pub subject: Option<Name>,
     pub of: Option<Expr>,
     pub credited_to: Option<Expr>,
     pub tags: Vec<Name>,
-}
-
-/// `from WORD: free text`.
-#[derive(Debug)]
-pub struct Note {
-    pub origin: String,
-    pub text: String,
 }
 
 #[derive(Debug)]

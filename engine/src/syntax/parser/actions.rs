@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::syntax::forms::{self, Group};
 use crate::syntax::token::TokenKind;
-use crate::syntax::tree::{Action, Binding, Block, Branch, Expr, Line, Name, Which};
+use crate::syntax::tree::{Action, Binding, Block, Branch, Expr, Name, Which};
 use crate::syntax::{Diagnostic, Expected, NameKind, Role};
 
 impl Parser<'_> {
@@ -181,7 +181,7 @@ impl Parser<'_> {
         loop {
             let (index, is_last) = (self.next_line - 1, condition.is_none());
             let body = self.body(self.actions);
-            branches.push(Line { span: self.line_span(index), kind: Branch { condition, body } });
+            branches.push(Branch { span: self.line_span(index), condition, body });
             let at_else = self.next_line_starts_with().is_some_and(|word| word.eq_ignore_ascii_case("else"));
             if is_last || !at_else || !self.next_is_in_block() {
                 return Action::If(branches);

@@ -234,6 +234,12 @@ impl Parser<'_> {
     pub(super) fn node(&mut self, start: u32, kind: ExprKind) -> Expr {
         let mut deepest = 0;
         kind.for_each_child(&mut |child| deepest = child.depth.max(deepest));
+        // These compile to a chain of comparisons, one link for each further value.
+        if let ExprKind::Call(function, arguments) = &kind
+            && matches!(function.text.as_str(), "min" | "max" | "clamp")
+        {
+            deepest = deepest.saturating_add(u8::try_from(arguments.len().saturating_sub(2)).unwrap_or(u8::MAX));
+        }
         if deepest >= MAX_EXPRESSION_DEPTH {
             return self.too_deep(start);
         }

@@ -1,6 +1,6 @@
 //! Lines, indentation and blocks.
 
-use super::{LineState, MAX_BLOCK_DEPTH, Parsed, Parser};
+use super::{LineState, MAX_BLOCK_DEPTH, MAX_TOKENS, Parsed, Parser};
 use crate::syntax::token::{self, TokenKind};
 use crate::syntax::tree::Line;
 use crate::syntax::{Diagnostic, FileId, NameKind, Role, Span};
@@ -82,11 +82,12 @@ impl Parser<'_> {
         self.heads.extend(head);
         let mut lines = Vec::new();
         while self.next_is_in_block() {
-            let index = self.next_line;
+            let (index, tokens_before) = (self.next_line, self.parsed.tokens);
             self.begin_line();
             let kind = read(self);
             self.end_line();
-            lines.extend(kind.map(|kind| Line { span: self.line_span(index), kind }));
+            let tokens = self.parsed.tokens - tokens_before;
+            lines.extend(kind.map(|kind| Line { span: self.line_span(index), tokens, kind }));
             self.refuse_block(index);
         }
         self.heads.pop();
@@ -164,6 +165,12 @@ impl Parser<'_> {
         tried.clear();
         self.line = LineState { tokens, tried, taken_to: start, is_open: true, ..LineState::default() };
         self.read_tokens_from(start);
+        self.parsed.tokens += self.line.tokens.len() as u32;
+        if self.parsed.tokens > MAX_TOKENS {
+            let message = format!("the file has more than the limit of {MAX_TOKENS} words and symbols");
+            self.fail(Diagnostic::error(self.span(start, start), message));
+            self.lines.truncate(self.next_line);
+        }
         self.line.has_cursor = self.options.cursor == Some(end) && self.line.comment.is_none();
         self.parsed.depths.push((start, self.heads.len() as u8));
     }
@@ -172,7 +179,7 @@ impl Parser<'_> {
     pub(super) fn read_tokens_from(&mut self, start: u32) {
         let end = self.lines[self.next_line - 1].end;
         self.line.tokens.truncate(self.line.at);
-        self.line.tokens.extend(token::tokens(self.text, start as usize..end as usize));
+        self.line.tokens.extend(token::tokens(self.text, start as usize..end as usize).take(MAX_TOKENS as usize + 1));
         self.line.comment = self.line.tokens.pop_if(|token| token.kind == TokenKind::Comment);
     }
 

@@ -19,8 +19,10 @@ use super::tree::{Declaration, Line};
 use super::{DecodeError, Diagnostic, Expected, FileId, FileKind, MAX_FILE_BYTES, Mark, Role, Span};
 
 /// How deep an expression's tree may be. Everything that walks one recurses.
-pub const MAX_EXPRESSION_DEPTH: u8 = 128;
-pub const MAX_BLOCK_DEPTH: u8 = 32;
+const MAX_EXPRESSION_DEPTH: u8 = 128;
+const MAX_BLOCK_DEPTH: u8 = 32;
+/// For one file, and for a catalog with all that it includes. Memory follows tokens more closely than bytes.
+pub const MAX_TOKENS: u32 = 2_000_000;
 /// How many errors, and how many warnings, are reported at once.
 pub const MAX_ERRORS: usize = 1000;
 
@@ -41,6 +43,7 @@ pub struct Parsed {
     /// Where each line of code starts, and how many blocks it is in.
     pub depths: Vec<(u32, u8)>,
     pub expected: Vec<Expected>,
+    pub tokens: u32,
 }
 
 pub fn parse(text: &str, file: FileId, kind: FileKind, options: Options) -> Parsed {

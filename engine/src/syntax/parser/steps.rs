@@ -5,7 +5,7 @@ use super::expressions::Level;
 use crate::number::Number;
 use crate::syntax::forms::{self, Group};
 use crate::syntax::token::{self, TokenKind};
-use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind, Note};
+use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind};
 use crate::syntax::{Diagnostic, NameKind, Role};
 
 static PLAY_BODY: [&Group; 4] = [&forms::STEPS, &forms::EXPECT, &forms::ACTIONS, &forms::FLOW];
@@ -106,14 +106,23 @@ impl Parser<'_> {
         let of = self.optional("of");
         let credited_to = self.eat_pair("credited", "to").then(|| self.expr());
         let tags = if self.eat("tagged") { self.names(NameKind::Tag, &["from"]) } else { Vec::new() };
-        Expectation::Events(EventQuery { count, event, subject, of, credited_to, tags })
+        Expectation::Events(EventQuery {
+            span: self.span(event.span.start, self.line.taken_to),
+            count,
+            event,
+            subject,
+            of,
+            credited_to,
+            tags,
+        })
     }
 
     pub(super) fn at_note(&self) -> bool {
         self.line.in_expect && self.peek().word == "from"
     }
 
-    fn note(&mut self) -> Option<Box<Note>> {
+    fn note(&mut self) -> Option<String> {
+        let start = self.peek().start;
         if !self.eat("from") {
             return None;
         }
@@ -129,7 +138,6 @@ impl Parser<'_> {
         self.mark(span, Role::Note);
         (self.line.taken_to, self.line.has_cursor) = (span.end, false);
         self.read_tokens_from(span.end);
-        let text = token::plain(self.written(self.span(colon.end, span.end)).trim_start_matches(token::is_space));
-        Some(Box::new(Note { origin: origin.word.to_owned(), text }))
+        Some(token::plain(self.written(self.span(start, span.end))))
     }
 }

@@ -132,10 +132,10 @@ impl<'a> Parser<'a> {
         }
         let first = self.take(Role::Name(kind));
         let mut name = Name { text: first.word.to_owned(), span: self.span_of(first) };
-        while kind == NameKind::Tag && self.peek().word == "." {
+        while kind == NameKind::Tag && self.peek().word == "." && self.is_joined(0) {
             self.take(Role::Punctuation);
             self.offer(Expected::Name(kind));
-            if self.peek().kind != TokenKind::Name {
+            if self.peek().kind != TokenKind::Name || !self.is_joined(0) {
                 self.expected("the rest of the tag");
                 break;
             }

@@ -1,0 +1,191 @@
+//! The first pass: gives every declared name its id, so that a name may be used above its declaration.
+
+use super::environment::{Environment, SymbolKind};
+use super::findings::{Findings, Reference};
+use super::lower::BUILT_IN_EVENTS;
+use crate::catalog::Name;
+use crate::syntax::forms::RESERVED;
+use crate::syntax::tree::{
+    self, AbilityLine, ArchetypeLine, BehaviourLine, Declaration, Definition, EffectLine, Expr, Line,
+};
+use crate::syntax::{Diagnostic, Span};
+
+const MAX_TAG_DEPTH: usize = 16;
+pub const PLACE_FIELDS: [&str; 5] = ["x", "y", "z", "position", "home"];
+
+/// The declarations by kind, each list in the order of its ids.
+#[derive(Default)]
+pub struct Declared<'a> {
+    pub rate: Option<&'a Expr>,
+    pub damage: Option<&'a tree::Name>,
+    pub allegiance: Option<&'a tree::Name>,
+    pub constants: Vec<&'a Expr>,
+    pub stats: Vec<StatLine<'a>>,
+    pub pools: Vec<PoolLine<'a>>,
+    pub archetypes: Vec<&'a Definition<ArchetypeLine>>,
+    pub effects: Vec<&'a Definition<EffectLine>>,
+    pub abilities: Vec<&'a Definition<AbilityLine>>,
+    pub behaviours: Vec<&'a Definition<BehaviourLine>>,
+}
+
+pub struct StatLine<'a> {
+    pub span: Span,
+    /// The base, the `min` and the `max`.
+    pub parts: [Option<&'a Expr>; 3],
+}
+
+pub struct PoolLine<'a> {
+    pub max: &'a Expr,
+    pub whole: bool,
+    pub keeps_ratio: bool,
+}
+
+pub fn declare<'a>(
+    lines: &'a [Line<Declaration>],
+    environment: &mut Environment,
+    findings: &mut Findings,
+) -> Declared<'a> {
+    let mut declared = Declared::default();
+    let mut names = Declarer { environment, findings };
+    for (index, line) in lines.iter().enumerate() {
+        match &line.kind {
+            Declaration::Rate(rate) => names.once("rate", &mut declared.rate, rate, |rate| rate.span),
+            Declaration::Damage(pool) => names.once("damage", &mut declared.damage, pool, |name| name.span),
+            Declaration::Allegiance(link) => names.once("allegiance", &mut declared.allegiance, link, |name| name.span),
+            Declaration::Const(binding) => {
+                declared.constants.extend(names.add(SymbolKind::Constant, &binding.name).then_some(&binding.value));
+            }
+            Declaration::Stat { name, base, min, max } => {
+                let stat = StatLine { span: line.span, parts: [base, min, max].map(Option::as_ref) };
+                declared.stats.extend(names.add(SymbolKind::Stat, name).then_some(stat));
+            }
+            Declaration::Pool { name, max, whole, keeps_ratio } => {
+                if names.add(SymbolKind::Pool, name) {
+                    declared.pools.push(PoolLine { max, whole: *whole, keeps_ratio: *keeps_ratio });
+                    names.environment.whole_pools.push(*whole);
+                }
+            }
+            Declaration::Link(name) => _ = names.add(SymbolKind::Link, name),
+            Declaration::Event(name) => _ = names.add(SymbolKind::Event, name),
+            Declaration::Stages(stages) => stages.iter().for_each(|stage| _ = names.add(SymbolKind::Stage, stage)),
+            Declaration::Tags(tags) => {
+                let new = tags.iter().filter(|tag| names.add_tag(tag)).count();
+                if new == 0 && index > 0 && takes_tags(&lines[index - 1], line.span) {
+                    names.findings.add(stray_tags(line.span));
+                }
+            }
+            Declaration::Archetype(it) => names.define(SymbolKind::Archetype, it, &mut declared.archetypes),
+            Declaration::Effect(it) => names.define(SymbolKind::Effect, it, &mut declared.effects),
+            Declaration::Ability(it) => names.define(SymbolKind::Ability, it, &mut declared.abilities),
+            Declaration::Behaviour(it) => names.define(SymbolKind::Behaviour, it, &mut declared.behaviours),
+            Declaration::Include(_)
+            | Declaration::Catalog(_)
+            | Declaration::Play { .. }
+            | Declaration::Trial { .. } => {}
+        }
+    }
+    declared
+}
+
+/// Whether a `tags` line would have belonged to the line before it, had it been indented.
+fn takes_tags(before: &Line<Declaration>, tags: Span) -> bool {
+    before.span.file == tags.file
+        && matches!(before.kind, Declaration::Archetype(_) | Declaration::Effect(_) | Declaration::Ability(_))
+}
+
+fn stray_tags(line: Span) -> Diagnostic {
+    Diagnostic::warning(line, "this line may have lost its indentation")
+        .hint("at the margin it declares tags, and these are declared already")
+        .fix("Indent this line", Span { end: line.start, ..line }, "  ")
+}
+
+/// Each part of a dotted tag: the tag up to there, and the span of that part.
+pub fn tag_parts(tag: &tree::Name) -> impl Iterator<Item = (&str, Span)> {
+    let mut start = 0;
+    tag.text.split('.').map(move |part| {
+        let (from, end) = (start, start + part.len());
+        start = end + 1;
+        (&tag.text[..end], Span { start: tag.span.start + from as u32, end: tag.span.start + end as u32, ..tag.span })
+    })
+}
+
+pub fn declared_twice(name: &tree::Name, kind: SymbolKind, first: Span) -> Diagnostic {
+    let message = format!("`{}` is already the name of {}", name.text, kind.described());
+    Diagnostic::error(name.span, message).label(first, "declared here")
+}
+
+struct Declarer<'a> {
+    environment: &'a mut Environment,
+    findings: &'a mut Findings,
+}
+
+impl Declarer<'_> {
+    fn once<'a, T>(&mut self, keyword: &str, slot: &mut Option<&'a T>, value: &'a T, span: fn(&T) -> Span) {
+        match slot {
+            Some(first) => {
+                let error = Diagnostic::error(span(value), format!("a catalog has only one `{keyword}` line"));
+                self.findings.add(error.label(span(first), "the first is here"));
+            }
+            None => *slot = Some(value),
+        }
+    }
+
+    fn define<'a, T>(&mut self, kind: SymbolKind, definition: &'a Definition<T>, list: &mut Vec<&'a Definition<T>>) {
+        list.extend(self.add(kind, &definition.name).then_some(definition));
+    }
+
+    /// Whether the name is new.
+    fn add(&mut self, kind: SymbolKind, name: &tree::Name) -> bool {
+        let text = name.text.as_str();
+        let is_field = matches!(kind, SymbolKind::Stat | SymbolKind::Pool | SymbolKind::Link);
+        let error = |message: String| Diagnostic::error(name.span, message).hint("choose another name");
+        let problem = if text.is_empty() {
+            return false;
+        } else if let Some(first) = self.environment.find(kind, text) {
+            declared_twice(name, first.kind, self.environment.name(first).span)
+        } else if is_field && PLACE_FIELDS.contains(&text) {
+            error(format!("every unit has its own `{text}`, so it cannot name {}", kind.described()))
+        } else if kind == SymbolKind::Event
+            && (text == "Cue" || BUILT_IN_EVENTS.iter().any(|event| event.name() == text))
+        {
+            error(format!("`{text}` is a built-in event"))
+        } else {
+            self.environment.add(kind, Name { text: text.into(), span: name.span });
+            self.findings.references.push(Reference {
+                span: name.span,
+                declaration: name.span,
+                kind,
+                value_type: None,
+            });
+            return true;
+        };
+        self.findings.add(problem);
+        false
+    }
+
+    /// Whether the tag is new. Any tag may be declared again, as two included files well might.
+    fn add_tag(&mut self, tag: &tree::Name) -> bool {
+        let first = tag.text.split('.').next().unwrap_or_default();
+        if first.is_empty() {
+            return true;
+        } else if tag.text.matches('.').count() >= MAX_TAG_DEPTH {
+            self.findings.add(Diagnostic::error(tag.span, format!("tags nest at most {MAX_TAG_DEPTH} deep")));
+            return true;
+        } else if matches!(first, "busy" | "moving") || RESERVED.contains(&first) {
+            let error = Diagnostic::error(tag.span, format!("`{first}` is a reserved word, so it cannot name a tag"));
+            self.findings.add(error.hint("choose another name"));
+        }
+        let (kind, known) = (SymbolKind::Tag, self.environment.tag_parents.len());
+        let mut parent = None;
+        for (text, span) in tag_parts(tag) {
+            let symbol = self.environment.find(kind, text).unwrap_or_else(|| {
+                self.environment.tag_parents.push(parent);
+                self.environment.add(kind, Name { text: text.into(), span })
+            });
+            let declaration = self.environment.name(symbol).span;
+            self.findings.references.push(Reference { span, declaration, kind, value_type: None });
+            parent = Some(symbol.id());
+        }
+        self.environment.tag_parents.len() > known
+    }
+}

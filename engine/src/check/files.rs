@@ -1,0 +1,76 @@
+//! Where text comes from. The engine does no I/O of its own.
+
+use std::collections::BTreeMap;
+
+/// Gives the checker the text of each file that it asks for.
+pub trait Files {
+    /// A file's text, or the reason that it cannot be read, such as `no such file`.
+    fn read(&self, path: &str) -> Result<String, String>;
+
+    /// The same for any two paths to one file, so that it is read once.
+    fn identity(&self, path: &str) -> String {
+        normalise(path)
+    }
+}
+
+/// Texts by path.
+impl Files for BTreeMap<String, String> {
+    fn read(&self, path: &str) -> Result<String, String> {
+        let by_identity = || {
+            let wanted = normalise(path);
+            self.iter().find(|(key, _)| normalise(key) == wanted).map(|(_, text)| text)
+        };
+        self.get(path).or_else(by_identity).cloned().ok_or_else(|| "no such file".to_owned())
+    }
+}
+
+/// The path of a file that another names. It starts as the other's does, so that paths print as given.
+pub fn beside(from: &str, named: &str) -> String {
+    let named = normalise(named);
+    if named.starts_with('/') || named.as_bytes().get(1) == Some(&b':') {
+        return named;
+    }
+    let mut folder = folder_of(from);
+    let mut rest = named.as_str();
+    while let Some(above) = rest.strip_prefix("../") {
+        let without_slash = &folder[..folder.len().saturating_sub(1)];
+        let parent = folder_of(without_slash);
+        if matches!(&without_slash[parent.len()..], "" | "." | "..") {
+            break;
+        }
+        (folder, rest) = (parent, above);
+    }
+    format!("{folder}{rest}")
+}
+
+/// With its last slash.
+fn folder_of(path: &str) -> &str {
+    &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]
+}
+
+fn normalise(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if path.starts_with(['/', '\\']) { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_relative_to_the_file_that_names_it() {
+        assert_eq!(beside("a.play", "a.ledger"), "a.ledger");
+        assert_eq!(beside("./game/a.play", ".\\rules\\a.ledger"), "./game/rules/a.ledger");
+        assert_eq!(beside("game\\plays\\a.play", "../a.ledger"), "game\\a.ledger");
+        assert_eq!(beside("../a.play", "../../a.ledger"), "../../../a.ledger");
+        assert_eq!(beside("game/a.play", "/rules/a.ledger"), "/rules/a.ledger");
+    }
+}

@@ -1,0 +1,141 @@
+//! What checking finds out along the way: diagnostics, and for an editor, what each name refers to.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::environment::SymbolKind;
+use super::lower::Context;
+use crate::catalog::{EffectId, Type};
+use crate::syntax::spelling::closest;
+use crate::syntax::{Diagnostic, FileId, MAX_ERRORS, Source, Span};
+
+/// How many names are compared for "did you mean" in all. Many unknown names among many known would take for ever.
+const MAX_COMPARISONS: usize = 500_000;
+/// How many tokens inheritance may copy, with each `wait` counting the names that it carries.
+const MAX_COPIES: u64 = 4_000_000;
+
+/// A name in the text, be it a use or the declaration itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub span: Span,
+    pub declaration: Span,
+    pub kind: SymbolKind,
+    /// For a `let` or a measure.
+    pub value_type: Option<Type>,
+}
+
+/// What is in reach at the cursor.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub context: Context,
+    pub variables: Vec<(Arc<str>, Option<Type>)>,
+    pub measures: Vec<Arc<str>>,
+    /// What stands before the dot, if the cursor follows one.
+    pub receiver: Option<Receiver>,
+    /// The effect being applied.
+    pub applied: Option<EffectId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receiver {
+    Instance,
+    Event,
+    Unit,
+    Point,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    diagnostics: Vec<Diagnostic>,
+    /// An inherited line is checked once for each heir, and reported once.
+    reported: FxHashSet<(Span, String)>,
+    /// Where each line with a syntax error starts and ends. What was made of such a line is a guess.
+    broken_lines: std::collections::BTreeSet<Span>,
+    errors: usize,
+    warnings: usize,
+    comparisons: usize,
+    copies: u64,
+    pub references: Vec<Reference>,
+    /// Each path, and the file that it names.
+    pub links: Vec<(Span, FileId)>,
+    /// The cursor's line, up to the cursor.
+    watched: Option<Span>,
+    pub probe: Option<Probe>,
+}
+
+impl Findings {
+    pub fn add_syntax(&mut self, source: &Source, diagnostics: Vec<Diagnostic>) {
+        for diagnostic in diagnostics {
+            if diagnostic.is_error() {
+                let line = source.line(diagnostic.span.start);
+                let end = source.line_start(line + 1).map_or(u32::MAX, |next| next - 1);
+                self.broken_lines.insert(Span { start: source.line_start(line).unwrap_or(0), end, ..diagnostic.span });
+            }
+            self.keep(diagnostic);
+        }
+    }
+
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        let span = diagnostic.span;
+        let line = self.broken_lines.range(..=Span { end: u32::MAX, ..span }).next_back();
+        if !line.is_some_and(|line| line.file == span.file && line.touches(span.start)) {
+            self.keep(diagnostic);
+        }
+    }
+
+    fn keep(&mut self, diagnostic: Diagnostic) {
+        let (count, what) =
+            if diagnostic.is_error() { (&mut self.errors, "errors") } else { (&mut self.warnings, "warnings") };
+        if *count > MAX_ERRORS || !self.reported.insert((diagnostic.span, diagnostic.message.clone())) {
+            return;
+        }
+        *count += 1;
+        self.diagnostics.push(if *count > MAX_ERRORS {
+            let last =
+                Diagnostic::error(diagnostic.span, format!("more than {MAX_ERRORS} {what}: the rest are not shown"));
+            Diagnostic { severity: diagnostic.severity, ..last }
+        } else {
+            diagnostic
+        });
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub fn closest<'a>(&mut self, word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+        if self.comparisons > MAX_COMPARISONS {
+            return None;
+        }
+        let candidates: Vec<_> = candidates.collect();
+        self.comparisons += candidates.len();
+        closest(word, &candidates)
+    }
+
+    /// Whether so much more may be copied. Reports the first time that it may not.
+    pub fn may_copy(&mut self, amount: u64, span: Span) -> bool {
+        let was_within = self.copies <= MAX_COPIES;
+        self.copies += amount;
+        if was_within && self.copies > MAX_COPIES {
+            let message = format!("the catalog grows past the limit of {MAX_COPIES} copied words and symbols");
+            self.keep(
+                Diagnostic::error(span, message)
+                    .hint("each heir copies its parent's lines, and each `wait` the names in scope"),
+            );
+        }
+        self.copies <= MAX_COPIES
+    }
+
+    pub fn watch(&mut self, line: Span) {
+        self.watched = Some(line);
+    }
+
+    pub fn is_watched(&self, span: Span) -> bool {
+        self.watched.is_some_and(|line| line.file == span.file && line.touches(span.start))
+    }
+}

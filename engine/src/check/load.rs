@@ -1,0 +1,140 @@
+//! Reads a catalog and what it includes into one list of declarations.
+
+use rustc_hash::FxHashMap;
+
+use super::files::{Files, beside};
+use super::findings::Findings;
+use crate::syntax::tree::{Declaration, Line, Name};
+use crate::syntax::{Diagnostic, FileId, FileKind, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse};
+
+const MAX_INCLUDE_DEPTH: usize = 64;
+const MAX_FILES: usize = 10_000;
+const MAX_CATALOG_BYTES: usize = 4 * MAX_FILE_BYTES;
+
+/// Where a line is being typed. The checker reads that line no further, and notes what is in reach there.
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    /// The file's [`Files::identity`].
+    pub identity: String,
+    pub offset: u32,
+}
+
+/// Files as they were read.
+#[derive(Clone, Default)]
+pub struct Texts {
+    pub sources: Sources,
+    /// Each file's [`Files::identity`].
+    pub identities: Vec<String>,
+}
+
+impl Texts {
+    /// Adds and parses a file. Returns its declarations and how many tokens it has.
+    pub fn add(
+        &mut self,
+        source: Source,
+        identity: String,
+        kind: FileKind,
+        cursor: Option<&Cursor>,
+        findings: &mut Findings,
+    ) -> (Vec<Line<Declaration>>, u32) {
+        let file = FileId(self.identities.len() as u32);
+        let cursor = cursor.filter(|cursor| cursor.identity == identity).map(|cursor| cursor.offset);
+        if let Some(end) = cursor {
+            findings.watch(Span { file, start: source.line_start(source.line(end)).unwrap_or(end), end });
+        }
+        let parsed = parse(&source.text, file, kind, Options { marks: false, cursor });
+        findings.add_syntax(&source, parsed.diagnostics);
+        self.sources.add(source);
+        self.identities.push(identity);
+        (parsed.declarations, parsed.tokens)
+    }
+}
+
+#[derive(Default)]
+pub struct Loaded {
+    pub texts: Texts,
+    /// In catalog order: an included file stands where its `include` does.
+    pub declarations: Vec<Line<Declaration>>,
+    pub findings: Findings,
+    /// Whether a file is missing, so that any name might have been declared.
+    pub has_gaps: bool,
+}
+
+/// Fails, with the reason, only if the first file cannot be read.
+pub fn load(path: &str, files: &dyn Files, cursor: Option<&Cursor>) -> Result<Loaded, String> {
+    let text = files.read(path)?;
+    let mut loader =
+        Loader { files, cursor, loaded: Loaded::default(), seen: FxHashMap::default(), tokens: 0, bytes: 0 };
+    loader.add(path, files.identity(path), text, 0);
+    Ok(loader.loaded)
+}
+
+/// The path that an `include` or a `catalog` line names.
+pub fn catalog_path(from: &str, named: &Name) -> Result<String, Diagnostic> {
+    if FileKind::of(&named.text) == Some(FileKind::Ledger) {
+        return Ok(beside(from, &named.text));
+    }
+    let error = Diagnostic::error(named.span, format!("`{}` is not a .ledger file", named.text));
+    let stem = named.text.strip_suffix(".play").unwrap_or(&named.text);
+    Err(error.suggest(&format!("\"{stem}.ledger\"")))
+}
+
+pub fn unreadable(span: Span, path: &str, reason: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("cannot read `{path}`: {reason}"))
+}
+
+struct Loader<'a> {
+    files: &'a dyn Files,
+    cursor: Option<&'a Cursor>,
+    loaded: Loaded,
+    seen: FxHashMap<String, FileId>,
+    tokens: u32,
+    bytes: usize,
+}
+
+impl Loader<'_> {
+    fn add(&mut self, path: &str, identity: String, text: String, depth: usize) -> FileId {
+        let Loaded { texts, findings, .. } = &mut self.loaded;
+        let file = FileId(texts.identities.len() as u32);
+        self.seen.insert(identity.clone(), file);
+        self.bytes += text.len();
+        let source = Source::new(path.to_owned(), text);
+        let (declarations, tokens) = texts.add(source, identity, FileKind::Ledger, self.cursor, findings);
+        self.tokens += tokens;
+        self.loaded.has_gaps |= tokens > MAX_TOKENS;
+        for line in declarations {
+            match &line.kind {
+                Declaration::Include(named) if named.text.is_empty() => self.loaded.has_gaps = true,
+                Declaration::Include(named) => match self.include(path, named, depth + 1) {
+                    Ok(included) => self.loaded.findings.links.push((named.span, included)),
+                    Err(error) => {
+                        self.loaded.findings.add(error);
+                        self.loaded.has_gaps = true;
+                    }
+                },
+                _ => self.loaded.declarations.push(line),
+            }
+        }
+        file
+    }
+
+    fn include(&mut self, from: &str, named: &Name, depth: usize) -> Result<FileId, Diagnostic> {
+        let path = catalog_path(from, named)?;
+        let identity = self.files.identity(&path);
+        if let Some(&file) = self.seen.get(&identity) {
+            return Ok(file);
+        }
+        let past_limit = |what: String| Err(Diagnostic::error(named.span, what));
+        if depth > MAX_INCLUDE_DEPTH {
+            return past_limit(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep"));
+        } else if self.seen.len() >= MAX_FILES {
+            return past_limit(format!("the catalog has more than the limit of {MAX_FILES} files"));
+        } else if self.tokens > MAX_TOKENS {
+            return past_limit(format!("the catalog has more than the limit of {MAX_TOKENS} words and symbols"));
+        } else if self.bytes > MAX_CATALOG_BYTES {
+            return past_limit(format!("the catalog is larger than the limit of {} MiB", MAX_CATALOG_BYTES >> 20));
+        }
+        let text = self.files.read(&path).map_err(|reason| unreadable(named.span, &path, &reason))?;
+        Ok(self.add(&path, identity, text, depth))
+    }
+}

@@ -1,0 +1,133 @@
+//! What may be said where.
+
+use crate::catalog::{EventField, EventKind, Phase};
+use crate::check::environment::Aim;
+use crate::syntax::tree::Builtin;
+
+/// Where an expression stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    /// For messages: "a stat", "`cost`".
+    pub place: &'static str,
+    pub owner: Owner,
+    pub may_roll: bool,
+    pub in_body: bool,
+    pub has_it: bool,
+    pub has_instance: bool,
+    /// In a rule. The kind is absent if the event's name is unknown.
+    pub event: Option<(Phase, Option<EventKind>)>,
+    /// Where the ability's targets have been named.
+    pub aim: Option<Aim>,
+    /// A failed `expect` shows both sides, so its comparisons are not folded.
+    pub in_expect: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Constant,
+    Unit,
+    Effect,
+    Ability,
+    Play,
+    Overall,
+}
+
+impl Context {
+    pub const EVENT_NUMBERS: [(&str, EventField); 6] = [
+        ("amount", EventField::Amount),
+        ("original", EventField::Original),
+        ("absorbed", EventField::Absorbed),
+        ("applied", EventField::Applied),
+        ("duration", EventField::Duration),
+        ("delta", EventField::Delta),
+    ];
+
+    pub fn constant(place: &'static str) -> Self {
+        Self {
+            place,
+            owner: Owner::Constant,
+            may_roll: false,
+            in_body: false,
+            has_it: false,
+            has_instance: false,
+            event: None,
+            aim: None,
+            in_expect: false,
+        }
+    }
+
+    pub fn unit(place: &'static str) -> Self {
+        Self { owner: Owner::Unit, ..Self::constant(place) }
+    }
+
+    pub fn effect(place: &'static str) -> Self {
+        Self { owner: Owner::Effect, may_roll: true, has_instance: true, ..Self::constant(place) }
+    }
+
+    pub fn ability(place: &'static str) -> Self {
+        Self { owner: Owner::Ability, ..Self::constant(place) }
+    }
+
+    pub fn play() -> Self {
+        Self { owner: Owner::Play, may_roll: true, in_body: true, ..Self::constant("a play") }
+    }
+
+    pub fn overall() -> Self {
+        Self { owner: Owner::Overall, ..Self::constant("`overall`") }
+    }
+
+    pub fn has_holder(&self) -> bool {
+        matches!(self.owner, Owner::Unit | Owner::Effect | Owner::Ability)
+    }
+
+    pub fn has_world(&self) -> bool {
+        !matches!(self.owner, Owner::Constant | Owner::Overall)
+    }
+
+    pub fn is_overall(&self) -> bool {
+        self.owner == Owner::Overall
+    }
+
+    /// Why the word means nothing here, if that is so.
+    pub fn lacks(&self, builtin: Builtin) -> Option<&'static str> {
+        let (is_known, reason) = match builtin {
+            Builtin::None | Builtin::True | Builtin::False => return None,
+            Builtin::It => {
+                (self.has_it, "`it` is the candidate in a `where` or a `least`, or the unit that an action is done to")
+            }
+            _ if self.owner == Owner::Constant => (false, "this is worked out before anything runs"),
+            _ if self.owner == Owner::Overall => {
+                (false, "the runs are over: `measure` a value, and use a statistic such as `mean`")
+            }
+            Builtin::Now => return None,
+            Builtin::Holder => (self.has_holder(), "name a unit that the play has made"),
+            Builtin::Source => {
+                (matches!(self.owner, Owner::Effect | Owner::Ability), "`source` is who applied an effect")
+            }
+            Builtin::This if self.owner == Owner::Effect => {
+                (self.has_instance, "this is evaluated before there is an instance")
+            }
+            Builtin::This => (false, "`self` is an effect's instance; a unit's own lines call the unit `holder`"),
+            Builtin::Event => (self.event.is_some(), "`event` is what a `before`, `after` or `blocks` line has met"),
+            Builtin::Target | Builtin::Targets if self.event.is_some() => {
+                (false, "the event's target is `event.target`")
+            }
+            Builtin::Target | Builtin::Targets => {
+                (self.aim.is_some(), "targets are known in an ability's `requires`, `cost`, body and `end`")
+            }
+            Builtin::Done => (self.in_body, "`done` is the outcome of a body's latest action"),
+        };
+        (!is_known).then_some(reason)
+    }
+
+    /// Why the event has no such field, if that is so.
+    pub fn lacks_field(&self, field: EventField) -> Option<&'static str> {
+        let (phase, kind) = self.event?;
+        match field {
+            EventField::Applied if phase != Phase::After => Some("`event.applied` is known only in an `after` rule"),
+            EventField::Duration if kind? != EventKind::Apply => Some("only an `Apply` has a `duration`"),
+            EventField::Delta if kind? != EventKind::Change => Some("only a `Change` has a `delta`"),
+            _ => None,
+        }
+    }
+}

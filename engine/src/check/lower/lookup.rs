@@ -1,0 +1,189 @@
+//! Finding what a name stands for, and saying why it stands for nothing.
+
+use super::Lowering;
+use crate::catalog::{EventKind, EventName, Id, TagId};
+use crate::check::declare::{PLACE_FIELDS, tag_parts};
+use crate::check::environment::{Symbol, SymbolKind};
+use crate::check::findings::Reference;
+use crate::syntax::spelling::differ_only_in_case;
+use crate::syntax::tree::Name;
+use crate::syntax::{Diagnostic, Span};
+
+pub const BUILT_IN_EVENTS: [EventKind; 8] = [
+    EventKind::Damage,
+    EventKind::Heal,
+    EventKind::Change,
+    EventKind::Activate,
+    EventKind::Apply,
+    EventKind::Remove,
+    EventKind::Death,
+    EventKind::Collide,
+];
+
+pub const FIELD_KINDS: [SymbolKind; 3] = [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link];
+
+impl Lowering<'_> {
+    pub fn id<I: Id>(&mut self, name: &Name, kind: SymbolKind) -> Option<I> {
+        self.symbol(name, &[kind]).map(Symbol::id)
+    }
+
+    pub fn extend_ids<I: Id>(&mut self, ids: &mut Vec<I>, names: &[Name], kind: SymbolKind) {
+        ids.extend(names.iter().filter_map(|name| self.id::<I>(name, kind)));
+    }
+
+    /// A declared name of one of these kinds, which share a namespace.
+    pub fn symbol(&mut self, name: &Name, kinds: &[SymbolKind]) -> Option<Symbol> {
+        self.symbol_or(name, kinds, &[])
+    }
+
+    /// As `symbol`, where some built-in words could also have been meant.
+    pub(super) fn symbol_or(&mut self, name: &Name, kinds: &[SymbolKind], words: &[&str]) -> Option<Symbol> {
+        let found = self.environment.find(kinds[0], &name.text);
+        if let Some(symbol) = found {
+            self.refer(name.span, symbol);
+        }
+        found.filter(|symbol| kinds.contains(&symbol.kind)).or_else(|| self.unknown(name, kinds, words))
+    }
+
+    pub(super) fn refer(&mut self, span: Span, symbol: Symbol) {
+        let declaration = self.environment.name(symbol).span;
+        self.findings.references.push(Reference { span, declaration, kind: symbol.kind, value_type: None });
+    }
+
+    pub fn tags(&mut self, names: &[Name]) -> Vec<TagId> {
+        names.iter().filter_map(|name| self.tag(name)).collect()
+    }
+
+    pub fn tag(&mut self, name: &Name) -> Option<TagId> {
+        self.tag_or(name, &["at", "when", "lacking", "from"])
+    }
+
+    pub(super) fn tag_or(&mut self, name: &Name, words: &[&str]) -> Option<TagId> {
+        let Some(tag) = self.environment.find(SymbolKind::Tag, &name.text) else {
+            return self.unknown(name, &[SymbolKind::Tag], words);
+        };
+        for (text, span) in tag_parts(name) {
+            self.refer(span, self.environment.find(SymbolKind::Tag, text)?);
+        }
+        Some(tag.id())
+    }
+
+    /// An event, with the effect, ability or pool named after it.
+    pub fn event(&mut self, name: &Name, subject: Option<&Name>) -> Option<(EventKind, Option<EventName>)> {
+        let kind = BUILT_IN_EVENTS.into_iter().find(|kind| kind.name() == name.text).unwrap_or(EventKind::Custom);
+        let about = match (kind, subject) {
+            (EventKind::Custom, _) => {
+                let mut words = BUILT_IN_EVENTS.map(EventKind::name).to_vec();
+                words.extend(self.context.in_expect.then_some("Cue"));
+                Some(EventName::Custom(self.symbol_or(name, &[SymbolKind::Event], &words)?.id()))
+            }
+            (EventKind::Change, Some(pool)) => {
+                return Some((kind, self.id(pool, SymbolKind::Pool).map(EventName::Pool)));
+            }
+            (EventKind::Activate, Some(it)) => {
+                return Some((kind, self.id(it, SymbolKind::Ability).map(EventName::Ability)));
+            }
+            (EventKind::Apply | EventKind::Remove, Some(effect)) => {
+                return Some((kind, self.id(effect, SymbolKind::Effect).map(EventName::Effect)));
+            }
+            _ => None,
+        };
+        if let Some(subject) = subject {
+            let keyword = if self.context.in_expect { "tagged" } else { "having" };
+            let error = Diagnostic::error(subject.span, format!("no name follows `{}`", name.text));
+            self.report(error.hint(format!("to match a tag, write `{keyword} {}` later in the line", subject.text)));
+        }
+        Some((kind, about))
+    }
+
+    /// Reports a name that is none of these kinds.
+    pub(super) fn unknown<T>(&mut self, name: &Name, kinds: &[SymbolKind], words: &[&str]) -> Option<T> {
+        let (environment, text) = (self.environment, name.text.as_str());
+        if text.is_empty() || environment.has_gaps {
+            return None;
+        }
+        let takes_variables = kinds.contains(&SymbolKind::Variable);
+        if let Some(&(declared, reason)) = self.scope.out_of_reach.get(text).filter(|_| takes_variables) {
+            let error = Diagnostic::error(name.span, format!("`{text}` cannot be used here"));
+            return self.fail(error.label(declared, "declared here").hint(reason));
+        }
+        let (noun, wanted) = match kinds {
+            [SymbolKind::Constant, SymbolKind::Variable] => ("name", "a value".to_owned()),
+            [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link, ..] => {
+                ("stat, pool or link", "a stat, pool or link".to_owned())
+            }
+            _ => (kinds[0].name(), kinds[0].described()),
+        };
+        let declared = kinds.iter().flat_map(|&kind| environment.names(kind)).map(|name| &*name.text);
+        let variables = takes_variables.then(|| self.scope.names()).into_iter().flatten();
+        let candidates = variables.chain(declared).chain(words.iter().copied());
+        let meant = self.findings.closest(text, candidates).map(str::to_owned);
+        let meant = meant.or_else(|| self.nested_tag(text).filter(|_| kinds == [SymbolKind::Tag]));
+        let other = SymbolKind::DECLARED.iter().find_map(|&kind| environment.find(kind, text));
+
+        let error = match (meant, other) {
+            (Some(meant), _) if differ_only_in_case(text, &meant) => {
+                Diagnostic::error(name.span, format!("`{text}` is in the wrong case")).suggest(&meant)
+            }
+            (_, Some(other)) => {
+                let message = format!("`{text}` is {}, not {wanted}", other.kind.described());
+                let error = Diagnostic::error(name.span, message).label(environment.name(other).span, "declared here");
+                match (other.kind, kinds[0]) {
+                    (SymbolKind::Pool, SymbolKind::Stat) => {
+                        error.hint("a pool moves by `deal`, `heal`, `set` and `add`; its maximum may be a stat")
+                    }
+                    (SymbolKind::Effect, SymbolKind::Tag) => self.offer_declaration(
+                        error.hint(format!("to test for the effect, write `has {text}`")),
+                        name,
+                        kinds,
+                    ),
+                    _ => self.offer_declaration(error, name, kinds),
+                }
+            }
+            (meant, None) => {
+                let error = Diagnostic::error(name.span, format!("unknown {noun} `{text}`"));
+                match meant {
+                    Some(meant) => error.suggest(&meant),
+                    None if kinds.len() > 3 && PLACE_FIELDS.contains(&text) => {
+                        error.hint("a unit is moved with `place` or `move`")
+                    }
+                    None => self.offer_declaration(error, name, kinds),
+                }
+            }
+        };
+        self.fail(error)
+    }
+
+    /// `Element.Fire`, for `Fire`.
+    fn nested_tag(&mut self, last_part: &str) -> Option<String> {
+        let tags = self.environment.names(SymbolKind::Tag).iter().take(10_000);
+        let mut nested = tags.filter(|tag| tag.text.rsplit_once('.').is_some_and(|(_, last)| last == last_part));
+        nested.next().map(|tag| tag.text.to_string())
+    }
+
+    /// Where one short line declares the name, offers that line.
+    fn offer_declaration(&self, error: Diagnostic, name: &Name, kinds: &[SymbolKind]) -> Diagnostic {
+        let keyword = match kinds[0] {
+            SymbolKind::Tag => "tags",
+            SymbolKind::Stage => "stages",
+            kind @ (SymbolKind::Stat | SymbolKind::Link | SymbolKind::Event) => kind.name(),
+            kind @ (SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype) => kind.name(),
+            _ => return error,
+        };
+        if self.environment.find(kinds[0], &name.text).is_some() {
+            return error;
+        }
+        let line = format!("{keyword} {}", name.text);
+        // After the last line of its kind if that heads no block, or else at the end of the catalog.
+        let heads_block = matches!(kinds[0], SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype);
+        let last = self.environment.names(kinds[0]).last().filter(|_| !heads_block).map(|last| last.span);
+        let file = last.unwrap_or_default().file;
+        let Some(source) = self.sources.get(file) else { return error };
+        let after_last = last.and_then(|last| source.line_start(source.line(last.start) + 1));
+        let at = after_last.unwrap_or(source.text.len() as u32);
+        let break_before = if after_last.is_some() || source.text.ends_with('\n') { "" } else { "\n" };
+        let gap = if heads_block { "\n" } else { "" };
+        let error = error.hint(format!("declare it in the catalog with `{line}`"));
+        error.fix(format!("Add `{line}`"), Span { file, start: at, end: at }, format!("{break_before}{gap}{line}\n"))
+    }
+}

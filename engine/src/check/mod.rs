@@ -1,0 +1,68 @@
+//! Names, types and warnings; lowers the syntax tree to the catalog and to plays.
+//!
+//! Every mistake that can be found without running is found here. Lowering goes on past a mistake with a stand-in
+//! value, and nothing that holds a stand-in is handed out.
+
+mod abilities;
+mod archetypes;
+mod assemble;
+mod constants;
+mod declare;
+mod dependencies;
+mod effects;
+mod environment;
+mod files;
+mod findings;
+mod graph;
+mod inherit;
+mod lints;
+mod load;
+mod lower;
+mod project;
+mod scripts;
+
+use std::sync::Arc;
+
+pub use environment::{Environment, SymbolKind};
+pub use files::Files;
+pub use findings::{Probe, Receiver, Reference};
+pub use load::Cursor;
+pub use lower::{BUILT_IN_EVENTS, FUNCTIONS, Function, describe};
+pub use project::{Analysis, analyse};
+
+use crate::catalog::{Catalog, Script};
+use crate::syntax::{Diagnostic, Sources};
+
+/// What came of checking one file, with all that it reads.
+#[derive(Clone, Debug)]
+pub struct Compilation {
+    /// As given.
+    pub path: String,
+    /// The catalog's files in the order read, and then the play file, if it is one.
+    pub sources: Sources,
+    /// By file, then by place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Absent if the catalog has errors.
+    pub catalog: Option<Arc<Catalog>>,
+    /// The plays and trials of a `.play` file, if neither it nor its catalog has errors.
+    pub plays: Option<Vec<Arc<Script>>>,
+}
+
+impl Compilation {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Checks a `.play` file with its catalog, or any other file as a catalog.
+pub fn check(path: &str, files: &dyn Files) -> Compilation {
+    project::analyse_one(path, files).compilation
+}
+
+/// Checks files as one project, giving one compilation for each path.
+///
+/// A file that another includes is checked as part of that one. Each diagnostic appears once, in the first compilation
+/// that meets it. A catalog that has plays among the paths is also warned of what nothing uses.
+pub fn check_together(paths: &[&str], files: &dyn Files) -> Vec<Compilation> {
+    analyse(paths, files, None).into_iter().map(|analysis| analysis.compilation).collect()
+}
