@@ -9,6 +9,7 @@ mod declarations;
 mod expression;
 mod ids;
 mod layers;
+mod names;
 mod plans;
 mod rule;
 mod script;
@@ -22,6 +23,7 @@ pub use declarations::*;
 pub use expression::*;
 pub use ids::*;
 pub use layers::MissingLayer;
+pub use names::Names;
 pub use plans::*;
 pub use rule::*;
 pub use script::*;
@@ -35,6 +37,7 @@ pub struct Catalog {
     pub rules: Table<RuleId, Rule>,
     pub modifiers: Table<ModifierId, Modifier>,
     pub plans: Plans,
+    pub names: Names,
 }
 
 impl Catalog {
@@ -44,7 +47,7 @@ impl Catalog {
         modifiers.sort_by_key(|modifier| modifier.stat);
         let (rules, modifiers) = (rules.into_iter().collect(), modifiers.into_iter().collect());
         let plans = Plans::new(&declared, &rules, &modifiers);
-        Self { declared, rules, modifiers, plans }
+        Self { names: Names::new(&declared), declared, rules, modifiers, plans }
     }
 
     pub fn event_name(&self, name: EventName) -> &Name {

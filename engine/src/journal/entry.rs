@@ -103,6 +103,8 @@ pub enum Record {
         text: Arc<str>,
         values: Vec<(Arc<str>, Datum)>,
     },
+    /// The `requires` line that refused its parent, with the line's text.
+    Unmet(Arc<str>),
     Fault(Fault),
     /// Only at the explain level: a value that the line at its span read.
     Operand(Operand, Number),

@@ -53,6 +53,10 @@ impl Journal {
         self.level == Level::Explain
     }
 
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     pub fn drain(&mut self) -> std::vec::Drain<'_, Entry> {
         self.entries.drain(..)
     }
@@ -101,6 +105,18 @@ impl Journal {
     pub fn forget_if_childless(&mut self, mark: Mark) {
         if mark.0.is_some_and(|index| index + 1 == self.entries.len()) {
             self.entries.pop();
+        }
+    }
+
+    /// Forgets the entries from `start` on, if they tell of refusals and nothing else.
+    #[inline]
+    pub fn forget_bare_refusals(&mut self, start: usize) {
+        let is_bare = |entry: &Entry| match &entry.record {
+            Record::Event(event) => matches!(event.outcome, Outcome::Refused(_)),
+            record => matches!(record, Record::Rule { .. } | Record::Unmet(_) | Record::Operand(..)),
+        };
+        if self.entries.len() > start && self.entries[start..].iter().all(is_bare) {
+            self.entries.truncate(start);
         }
     }
 

@@ -64,6 +64,14 @@ impl Point {
         self.is_within(reach.saturating_add(CONTACT_SLACK), other)
     }
 
+    /// Whether `point` is within `range` of the box around this point and `end`, height aside: a quick first test.
+    #[inline]
+    pub fn box_reaches(self, end: Self, range: Number, point: Self) -> bool {
+        let reaches =
+            |a: Number, b: Number, at| (a.min(b).saturating_sub(range)..=a.max(b).saturating_add(range)).contains(&at);
+        reaches(self.x, end.x, point.x) && reaches(self.y, end.y, point.y)
+    }
+
     /// The point `distance` from here in the direction of `other`, and the fault if a coordinate did not fit.
     pub fn toward(self, other: Self, distance: Number) -> (Self, Option<ArithmeticFault>) {
         let offset = self.offset_to(other);

@@ -3,6 +3,7 @@
 mod fixed;
 mod geometry;
 mod power;
+pub mod statistics;
 
 pub use fixed::{ArithmeticFault, Checked, Number};
 pub use geometry::{Point, Share};

@@ -1,0 +1,40 @@
+//! Finds declarations by name, for saves and hosts.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{AbilityId, ArchetypeId, Declarations, EffectId, EventId, Id, LinkId, Name, PoolId, StatId, Table, TagId};
+
+#[derive(Debug)]
+pub struct Names {
+    pub stats: Index<StatId>,
+    pub pools: Index<PoolId>,
+    pub links: Index<LinkId>,
+    pub tags: Index<TagId>,
+    pub events: Index<EventId>,
+    pub effects: Index<EffectId>,
+    pub abilities: Index<AbilityId>,
+    pub archetypes: Index<ArchetypeId>,
+}
+
+type Index<I> = FxHashMap<Arc<str>, I>;
+
+impl Names {
+    pub fn new(declared: &Declarations) -> Self {
+        Self {
+            stats: index(&declared.stats, |stat| &stat.name),
+            pools: index(&declared.pools, |pool| &pool.name),
+            links: index(&declared.links, |name| name),
+            tags: index(&declared.tags, |name| name),
+            events: index(&declared.events, |name| name),
+            effects: index(&declared.effects, |effect| &effect.name),
+            abilities: index(&declared.abilities, |ability| &ability.name),
+            archetypes: index(&declared.archetypes, |archetype| &archetype.name),
+        }
+    }
+}
+
+fn index<I: Id, T>(table: &Table<I, T>, name: fn(&T) -> &Name) -> Index<I> {
+    table.iter().map(|(id, item)| (name(item).text.clone(), id)).collect()
+}

@@ -1,0 +1,50 @@
+//! Exact statistics of a sample, each rounded once. An empty sample gives 0.
+
+use ethnum::I256;
+
+use super::Number;
+use super::fixed::root_rounding;
+
+pub fn mean(values: &[Number]) -> Number {
+    Number::from_ratio(values.iter().map(|value| value.wide()).sum(), values.len() as i128).unwrap_or_default()
+}
+
+pub fn median(sorted: &[Number]) -> Number {
+    percentile(sorted, Number::from_millionths(Number::SCALE / 2))
+}
+
+/// By nearest rank: the lowest value that at least this share of the sample does not exceed.
+pub fn percentile(sorted: &[Number], share: Number) -> Number {
+    let share = share.clamp(Number::ZERO, Number::ONE).millionths() as u128;
+    let rank = (share * sorted.len() as u128).div_ceil(Number::SCALE as u128) as usize;
+    sorted.get(rank.saturating_sub(1)).copied().unwrap_or_default()
+}
+
+/// The deviation of the population.
+pub fn deviation(values: &[Number]) -> Number {
+    root_of_spread(values, 1, values.len() as i128)
+}
+
+/// Half the width of the 95% interval of the mean, by the normal approximation.
+pub fn margin(values: &[Number]) -> Number {
+    // 1.96 squared is 2401 / 625.
+    let count = values.len() as i128;
+    root_of_spread(values, 2401, 625 * count * (count - 1))
+}
+
+/// The root of `factor / divisor` times the sum of the squared distances from the mean.
+fn root_of_spread(values: &[Number], factor: i128, divisor: i128) -> Number {
+    if divisor <= 0 {
+        return Number::ZERO;
+    }
+    let count = I256::from(values.len() as u64);
+    let sum = I256::from(values.iter().map(|value| value.wide()).sum::<i128>());
+    let squares = values.iter().fold(I256::ZERO, |all, value| all + value.wide() * value.wide());
+    // Four times the square, rounded down, has twice the root with one more bit: enough to round it correctly.
+    let scaled = (count * squares - sum * sum) * factor * 4 / (count * divisor);
+    let root = match u128::try_from(scaled) {
+        Ok(scaled) => scaled.isqrt().div_ceil(2),
+        Err(_) => root_rounding(u128::try_from(scaled / 4).unwrap_or(u128::MAX)),
+    };
+    Number::from_wide(root as i128).unwrap_or(Number::MAX)
+}

@@ -1,0 +1,80 @@
+//! Truths.
+
+use super::{Eval, Frame};
+use crate::catalog::{Condition, Rule, TagId, UnitState};
+use crate::world::event::Event;
+use crate::world::state::{UnitRef, Value};
+
+impl Eval<'_> {
+    #[inline]
+    pub fn holds(&mut self, condition: &Condition, frame: &Frame) -> bool {
+        match condition {
+            Condition::Compare(comparison) => {
+                let [left, right] = self.pair(&comparison.sides, frame);
+                comparison.relation.holds(left, right)
+            }
+            _ => self.decide(condition, frame),
+        }
+    }
+
+    /// An absent condition holds.
+    #[inline]
+    pub fn allows(&mut self, condition: Option<&Condition>, frame: &Frame) -> bool {
+        condition.is_none_or(|condition| self.holds(condition, frame))
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, condition: &Condition, frame: &Frame) -> bool {
+        let state = self.state;
+        match condition {
+            Condition::Constant(truth) => *truth,
+            Condition::Variable(variable) => matches!(self.variable(*variable, frame), Value::Truth(true)),
+            Condition::Done => frame.done,
+            Condition::Not(inner) => !self.holds(inner, frame),
+            Condition::And(pair) => self.holds(&pair[0], frame) && self.holds(&pair[1], frame),
+            Condition::Or(pair) => self.holds(&pair[0], frame) || self.holds(&pair[1], frame),
+            Condition::Compare(_) => self.holds(condition, frame),
+            Condition::Same(equality) => self.value(&equality.sides[0], frame) == self.value(&equality.sides[1], frame),
+            Condition::Has(unit, effect) => {
+                self.unit(unit, frame).is_some_and(|unit| state.unit(unit).instances_of(*effect).next().is_some())
+            }
+            Condition::In(unit, group) => {
+                let unit = self.unit(unit, frame);
+                self.with_group(group, frame, |units| unit.is_some_and(|unit| units.contains(&unit)))
+            }
+            Condition::Is(unit, tag) => self.unit(unit, frame).is_some_and(|unit| self.carries(unit, *tag)),
+            Condition::InState(unit, wanted) => self.unit(unit, frame).is_some_and(|unit| match wanted {
+                UnitState::Dead => state.unit(unit).dead,
+                UnitState::Busy => state.unit(unit).running.is_some(),
+                UnitState::Moving => state.unit(unit).motion.is_some(),
+            }),
+            Condition::EventIs(tag) => frame.event.is_some_and(|event| self.event_is(event, *tag)),
+            Condition::Chance(probability) => {
+                let probability = self.number(probability, frame);
+                self.draw(frame) < probability
+            }
+            Condition::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.holds(chosen, frame)
+            }
+        }
+    }
+
+    pub fn carries(&self, unit: UnitRef, tag: TagId) -> bool {
+        let unit = self.state.unit(unit);
+        self.catalog.archetypes[unit.archetype].tags.contains(tag)
+            || unit.instances.iter().any(|&(effect, _)| self.catalog.effects[effect].tags.contains(tag))
+    }
+
+    /// Whether an event passes a rule's `having` and `lacking`.
+    #[inline]
+    pub fn tags_match(&self, rule: &Rule, event: &Event) -> bool {
+        rule.having.iter().all(|&tag| self.event_is(event, tag))
+            && !rule.lacking.iter().any(|&tag| self.event_is(event, tag))
+    }
+
+    #[inline]
+    fn event_is(&self, event: &Event, tag: TagId) -> bool {
+        self.scratch.added_tags.contains(event.tags(), tag)
+    }
+}

@@ -1,0 +1,172 @@
+//! Groups and selectors.
+
+use super::{Eval, Frame};
+use crate::catalog::{GroupExpr, Least, Selector, Side};
+use crate::number::{Number, Point};
+use crate::world::state::{Group, UnitRef, Value};
+
+/// In a crowd, `nearest` looks this far first, and then twice as far each time.
+const FIRST_RING: Number = Number::whole(2);
+
+impl Eval<'_> {
+    pub fn group(&mut self, expression: &GroupExpr, frame: &Frame) -> Group {
+        self.with_group(expression, frame, Group::from_slice)
+    }
+
+    pub(super) fn first(&mut self, expression: &GroupExpr, frame: &Frame) -> Option<UnitRef> {
+        self.with_group(expression, frame, |units| units.first().copied())
+    }
+
+    #[inline]
+    pub(super) fn with_group<T>(&mut self, group: &GroupExpr, frame: &Frame, read: impl FnOnce(&[UnitRef]) -> T) -> T {
+        let start = self.scratch.units.len();
+        self.push_group(group, frame);
+        let result = read(&self.scratch.units[start..]);
+        self.scratch.units.truncate(start);
+        result
+    }
+
+    /// Puts the group's units on the scratch stack.
+    pub fn push_group(&mut self, expression: &GroupExpr, frame: &Frame) {
+        let state = self.state;
+        match expression {
+            GroupExpr::One(unit) => {
+                let unit = self.unit(unit, frame);
+                self.scratch.units.extend(unit);
+            }
+            GroupExpr::Targets => {
+                let named = frame.aim.map_or(&[][..], |aim| &aim.units);
+                self.scratch.units.extend(named.iter().filter(|&&unit| state.exists(unit)));
+            }
+            GroupExpr::Variable(variable) => {
+                let mut units = std::mem::take(&mut self.scratch.units);
+                if let Value::Group(group) = self.variable(*variable, frame) {
+                    let before = units.len();
+                    units.extend(group.iter().filter(|&&unit| state.exists(unit)));
+                    self.scratch.exert(units.len() - before);
+                }
+                self.scratch.units = units;
+            }
+            GroupExpr::Select(selector) => self.select(selector, frame),
+            GroupExpr::Least(least) => self.least(least, frame),
+            GroupExpr::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.push_group(chosen, frame);
+            }
+        }
+    }
+
+    /// Whether a selector of `of`'s `side` could pick the candidate, range and `where` aside.
+    #[inline]
+    pub(super) fn is_candidate(&mut self, of: UnitRef, side: Side, dead: bool, candidate: UnitRef) -> bool {
+        self.is_on_side(of, side, candidate) && self.state.unit(candidate).dead == dead && self.can_be_hurt(candidate)
+    }
+
+    #[inline]
+    fn is_on_side(&self, of: UnitRef, side: Side, candidate: UnitRef) -> bool {
+        let team = |unit| self.state.live(*self.state.links.get(unit, self.catalog.allegiance?));
+        match side {
+            Side::Anyone => true,
+            Side::Others => candidate != of,
+            Side::Allies => candidate == of || team(of).is_some_and(|own| team(candidate) == Some(own)),
+            Side::Enemies => team(candidate).is_some_and(|other| team(of).is_some_and(|own| own != other)),
+        }
+    }
+
+    /// With no damage pool, every unit counts.
+    #[inline]
+    fn can_be_hurt(&mut self, unit: UnitRef) -> bool {
+        self.catalog.damage.is_none_or(|pool| self.level(unit, pool).max > Number::ZERO)
+    }
+
+    fn select(&mut self, selector: &Selector, frame: &Frame) {
+        let count = selector.nearest.as_ref().map(|count| self.number(count, frame).count());
+        let of = self.unit(&selector.of, frame);
+        let within = selector.within.as_ref().map(|range| self.number(range, frame));
+        let centre = match &selector.centre {
+            Some(centre) => self.point(centre, frame),
+            None => of.map(|of| self.state.unit(of).position),
+        };
+        let (Some(of), Some(centre)) = (of, centre) else { return };
+        let Some(limit) = within.map_or(Some(u128::MAX), Point::reach_squared) else { return };
+
+        let mut wanted = count.unwrap_or(i64::MAX);
+        let mut ring = (count.is_some() && self.state.is_crowded()).then_some(FIRST_RING);
+        let mut nearest = 0;
+        while wanted > 0 && !self.scratch.must_stop() {
+            ring = ring.filter(|&ring| within.is_none_or(|within| ring < within));
+            let start = self.scratch.ranked.len();
+            let (ranked, mut looked_at) = (&mut self.scratch.ranked, 0);
+            let saw_all = self.state.near(centre, centre, ring.or(within), |id, unit| {
+                let distance = centre.distance_squared(unit.position);
+                looked_at += 1;
+                if (nearest..=limit).contains(&distance) {
+                    ranked.push((distance, id));
+                }
+            });
+            self.scratch.exert(looked_at);
+            let furthest = ring.filter(|_| !saw_all).and_then(Point::reach_squared);
+            wanted -= self.pick_ranked(selector, frame, of, start, furthest.unwrap_or(limit), wanted);
+            let Some(furthest) = furthest else { break };
+            (nearest, ring) = (furthest + 1, ring.map(|ring| ring.saturating_add(ring)));
+        }
+    }
+
+    /// Takes the ranked units from `start` on, and picks the nearest that pass. Returns how many it picked.
+    fn pick_ranked(
+        &mut self,
+        selector: &Selector,
+        frame: &Frame,
+        of: UnitRef,
+        start: usize,
+        reach: u128,
+        wanted: i64,
+    ) -> i64 {
+        let mut end = start;
+        for index in start..self.scratch.ranked.len() {
+            let (distance, unit) = self.scratch.ranked[index];
+            if distance <= reach && self.is_candidate(of, selector.side, selector.dead, unit) {
+                self.scratch.ranked[end] = (distance, unit);
+                end += 1;
+            }
+        }
+        self.scratch.ranked.truncate(end);
+        self.spend((end - start) as u64);
+        if end - start > 1 {
+            self.scratch.ranked[start..].sort_unstable();
+            self.scratch.exert(4 * (end - start));
+        }
+        let mut picked = 0;
+        for index in start..end {
+            let (_, unit) = self.scratch.ranked[index];
+            if picked == wanted || self.scratch.must_stop() {
+                break;
+            }
+            if self.allows(selector.filter.as_ref(), &frame.with_it(unit)) {
+                self.scratch.units.push(unit);
+                picked += 1;
+            }
+        }
+        self.scratch.ranked.truncate(start);
+        picked
+    }
+
+    fn least(&mut self, least: &Least, frame: &Frame) {
+        let count = usize::try_from(self.number(&least.count, frame).count().max(0)).unwrap_or(usize::MAX);
+        let (first, start) = (self.scratch.units.len(), self.scratch.ranked.len());
+        self.push_group(&least.group, frame);
+        for index in first..self.scratch.units.len() {
+            if self.scratch.must_stop() {
+                break;
+            }
+            let unit = self.scratch.units[index];
+            let key = self.number(&least.key, &frame.with_it(unit));
+            // The place in the group goes below the key, so that ties keep their order.
+            let above_lowest = (key.wide() - Number::MIN.wide()) as u128;
+            self.scratch.ranked.push((above_lowest << 32 | (index - first) as u128, unit));
+        }
+        self.scratch.units.truncate(first);
+        self.scratch.ranked[start..].sort_unstable();
+        self.scratch.units.extend(self.scratch.ranked.drain(start..).take(count).map(|(_, unit)| unit));
+    }
+}

@@ -1,0 +1,178 @@
+//! Evaluates expressions. Nothing here can change a world's state: only its dice, and only by a roll.
+
+mod admission;
+mod conditions;
+mod groups;
+mod numbers;
+mod pools;
+mod reads;
+mod stats;
+
+pub use admission::{Costs, Denial};
+pub use reads::Reads;
+pub use stats::Terms;
+
+use super::event::Event;
+use super::scratch::Scratch;
+use super::state::{Aim, InstanceId, State, UnitRef, Value};
+use crate::catalog::{Catalog, Choice, Id, PointExpr, TextExpr, UnitExpr, ValueExpr, Variable};
+use crate::number::{Checked, Number, Point};
+
+pub struct Eval<'a> {
+    pub catalog: &'a Catalog,
+    pub state: &'a State,
+    pub scratch: &'a mut Scratch,
+}
+
+/// What the words of an expression stand for.
+#[derive(Clone, Copy, Default)]
+pub struct Frame<'a> {
+    pub holder: Option<UnitRef>,
+    /// Used only where there is no instance.
+    pub source: Option<UnitRef>,
+    pub instance: Option<InstanceId>,
+    pub it: Option<UnitRef>,
+    pub event: Option<&'a Event<'a>>,
+    pub aim: Option<&'a Aim>,
+    /// Where this body's locals start.
+    pub locals: usize,
+    pub done: bool,
+}
+
+impl Frame<'_> {
+    #[inline]
+    pub fn of(holder: UnitRef) -> Self {
+        Self { holder: Some(holder), source: Some(holder), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn inside(instance: InstanceId, holder: UnitRef) -> Self {
+        Self { holder: Some(holder), instance: Some(instance), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn with_it(&self, it: UnitRef) -> Self {
+        Self { it: Some(it), ..*self }
+    }
+}
+
+impl Eval<'_> {
+    pub fn value(&mut self, expression: &ValueExpr, frame: &Frame) -> Value {
+        match expression {
+            ValueExpr::Number(number) => Value::Number(self.number(number, frame)),
+            ValueExpr::Duration(ticks) => Value::Duration(self.number(ticks, frame)),
+            ValueExpr::Truth(condition) => Value::Truth(self.holds(condition, frame)),
+            ValueExpr::Text(text) => Value::Text(self.text(text, frame)),
+            ValueExpr::Unit(unit) => Value::Unit(self.unit(unit, frame)),
+            ValueExpr::Group(group) => Value::Group(self.group(group, frame)),
+            ValueExpr::Point(point) => Value::Point(self.point(point, frame)),
+        }
+    }
+
+    /// Never a unit that has despawned.
+    #[inline(always)]
+    pub fn unit(&mut self, expression: &UnitExpr, frame: &Frame) -> Option<UnitRef> {
+        match expression {
+            UnitExpr::Holder => self.state.live(frame.holder),
+            _ => self.other_unit(expression, frame),
+        }
+    }
+
+    fn other_unit(&mut self, expression: &UnitExpr, frame: &Frame) -> Option<UnitRef> {
+        let unit = match expression {
+            UnitExpr::None => None,
+            UnitExpr::Holder => frame.holder,
+            UnitExpr::Source => frame.instance.map_or(frame.source, |instance| self.state.instance(instance).source),
+            UnitExpr::It => frame.it,
+            UnitExpr::Target => frame.aim?.units.first().copied(),
+            UnitExpr::EventTarget => frame.event?.target.get(),
+            UnitExpr::EventSource => frame.event?.source,
+            UnitExpr::Variable(variable) => match self.variable(*variable, frame) {
+                Value::Unit(unit) => *unit,
+                _ => None,
+            },
+            UnitExpr::Link(unit, link) => *self.state.links.get(self.unit(unit, frame)?, *link),
+            UnitExpr::First(group) => self.first(group, frame),
+            UnitExpr::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.unit(chosen, frame)
+            }
+        };
+        self.state.live(unit)
+    }
+
+    /// Absent for the position of `none`.
+    pub fn point(&mut self, expression: &PointExpr, frame: &Frame) -> Option<Point> {
+        match expression {
+            PointExpr::Coordinates(parts) => {
+                let [x, y, z] = parts.each_ref().map(|part| self.number(part, frame));
+                Some(Point { x, y, z })
+            }
+            PointExpr::Variable(variable) => match self.variable(*variable, frame) {
+                Value::Point(point) => *point,
+                _ => None,
+            },
+            PointExpr::Position(unit) => Some(self.state.unit(self.unit(unit, frame)?).position),
+            PointExpr::Home(unit) => Some(self.state.unit(self.unit(unit, frame)?).home),
+            PointExpr::Target => frame.aim?.point,
+            PointExpr::Toward(points, distance) => {
+                let [from, to] = points.each_ref().map(|point| self.point(point, frame));
+                let distance = self.number(distance, frame);
+                let (point, fault) = from?.toward(to?, distance);
+                fault.into_iter().for_each(|fault| self.scratch.fault(fault.into()));
+                Some(point)
+            }
+            PointExpr::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.point(chosen, frame)
+            }
+        }
+    }
+
+    pub fn text(&mut self, expression: &TextExpr, frame: &Frame) -> std::sync::Arc<str> {
+        match expression {
+            TextExpr::Constant(text) => text.clone(),
+            TextExpr::Variable(variable) => match self.variable(*variable, frame) {
+                Value::Text(text) => text.clone(),
+                _ => "".into(),
+            },
+            TextExpr::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.text(chosen, frame)
+            }
+        }
+    }
+
+    /// The result of an operation, or what the world goes on with after its fault.
+    #[inline(always)]
+    pub fn checked(&mut self, result: Checked) -> Number {
+        result.unwrap_or_else(|fault| {
+            self.scratch.fault(fault.into());
+            fault.fallback()
+        })
+    }
+
+    #[inline]
+    fn variable(&self, variable: Variable, frame: &Frame) -> &Value {
+        let value = match variable {
+            Variable::Local(local) => self.scratch.locals.get(frame.locals + local.index()),
+            Variable::Effect(index) => frame.instance.and_then(|id| self.state.instance(id).lets.get(index as usize)),
+        };
+        value.unwrap_or(const { &Value::UNSET })
+    }
+
+    fn choose<'e, T>(&mut self, choice: &'e Choice<T>, frame: &Frame) -> &'e T {
+        match choice {
+            Choice::If(condition, yes, no) => [no, yes][usize::from(self.holds(condition, frame))],
+            Choice::Pick(index, options) => {
+                &options[self.number(index, frame).count().clamp(1, options.len() as i64) as usize - 1]
+            }
+        }
+    }
+
+    /// Counts work as the language does: none inside a stat.
+    #[inline]
+    fn spend(&mut self, work: u64) -> bool {
+        self.scratch.reads.is_under_way() || self.scratch.spend(work)
+    }
+}

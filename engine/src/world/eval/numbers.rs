@@ -1,0 +1,148 @@
+//! Numbers and durations.
+
+use super::{Eval, Frame};
+use crate::catalog::{AbilityId, Axis, MeasureId, NumberExpr, Statistic};
+use crate::number::{Number, statistics};
+use crate::world::scratch::Note;
+use crate::world::state::{Instance, UnitRef, duration_of};
+
+impl Eval<'_> {
+    /// The commonest leaves are read in place, which saves a call for most operands.
+    #[inline(always)]
+    pub fn number(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
+        match expression {
+            NumberExpr::Constant(number) => *number,
+            _ => self.compute(expression, frame),
+        }
+    }
+
+    fn compute(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
+        match expression {
+            NumberExpr::Variable(variable) => self.variable(*variable, frame).number(),
+            NumberExpr::Stat(unit, stat) => self.unit(unit, frame).map_or(Number::ZERO, |unit| self.stat(unit, *stat)),
+            NumberExpr::Pool(unit, pool) => {
+                self.unit(unit, frame).map_or(Number::ZERO, |unit| self.state.pools.get(unit, *pool).value)
+            }
+            NumberExpr::Event(field) => frame.event.map_or(Number::ZERO, |event| event.field(*field)),
+            NumberExpr::SelfStacks => Number::whole(frame.instance.map_or(0, |id| self.state.instance(id).stacks)),
+            NumberExpr::Binary(operator, operands) => {
+                let left = self.number(&operands[0], frame);
+                let right = self.number(&operands[1], frame);
+                self.checked(operator.apply(left, right))
+            }
+            _ => self.compute_rarer(expression, frame).unwrap_or_default(),
+        }
+    }
+
+    /// Apart from [`Eval::compute`] so that its stack frame stays small. Absent for a number read from `none`.
+    #[inline(never)]
+    fn compute_rarer(&mut self, expression: &NumberExpr, frame: &Frame) -> Option<Number> {
+        let state = self.state;
+        Some(match expression {
+            NumberExpr::Now => duration_of(state.now),
+            NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
+            NumberExpr::Stacks(unit, effect) => {
+                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
+                Number::whole(instances.fold(0, |sum, id| state.instance(id).stacks.saturating_add(sum)))
+            }
+            NumberExpr::Remaining(unit, effect) => {
+                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
+                instances.map(|id| self.remaining(state.instance(id))).max()?
+            }
+            NumberExpr::Cooldown(unit, ability) => duration_of(
+                state.unit(self.unit(unit, frame)?).recharging(*ability)?.due_tick.saturating_sub(state.now),
+            ),
+            NumberExpr::Charges(unit, ability) => {
+                let unit = self.unit(unit, frame)?;
+                Number::whole(self.charges_in_hand(unit, *ability))
+            }
+            NumberExpr::Unary(operator, operand) => {
+                let operand = self.number(operand, frame);
+                self.checked(operator.apply(operand))
+            }
+            NumberExpr::Power(operands) => {
+                let [base, exponent] = self.pair(operands, frame);
+                self.spend(exponent.count().unsigned_abs());
+                self.checked(base.pow(exponent.count()))
+            }
+            NumberExpr::Random(bounds) => {
+                let [low, high] = self.pair(bounds, frame);
+                let (draw, width) = (self.draw(frame), self.checked(high.minus(low)));
+                let above = self.checked(draw.times(width));
+                self.checked(low.plus(above))
+            }
+            NumberExpr::Roll(operands) => {
+                let [dice, sides] = self.pair(operands, frame).map(|operand| operand.count().max(0));
+                self.spend(dice as u64).then(|| self.roll(dice, sides, frame))?
+            }
+            NumberExpr::Count(group) => Number::whole(self.with_group(group, frame, <[UnitRef]>::len) as i64),
+            NumberExpr::Coordinate(axis, point) => {
+                let point = self.point(point, frame)?;
+                match axis {
+                    Axis::X => point.x,
+                    Axis::Y => point.y,
+                    Axis::Z => point.z,
+                }
+            }
+            NumberExpr::Distance(points) => match points.each_ref().map(|point| self.point(point, frame)) {
+                [Some(from), Some(to)] => self.checked(from.distance(to)),
+                _ => Number::MAX,
+            },
+            NumberExpr::Choice(choice) => {
+                let chosen = self.choose(choice, frame);
+                self.number(chosen, frame)
+            }
+            NumberExpr::Statistic(measure, statistic) => self.statistic(*measure, statistic, frame)?,
+            NumberExpr::Constant(_)
+            | NumberExpr::Variable(_)
+            | NumberExpr::Stat(..)
+            | NumberExpr::Pool(..)
+            | NumberExpr::Event(_)
+            | NumberExpr::SelfStacks
+            | NumberExpr::Binary(..) => self.number(expression, frame),
+        })
+    }
+
+    #[inline]
+    pub fn charges_in_hand(&mut self, unit: UnitRef, ability: AbilityId) -> i64 {
+        let spent = self.state.unit(unit).recharging(ability).map_or(0, |recharge| recharge.spent);
+        (self.charge_limit(unit, ability) - i64::from(spent)).max(0)
+    }
+
+    pub(super) fn draw(&mut self, frame: &Frame) -> Number {
+        let draw = self.scratch.dice.draw(frame.holder);
+        if self.scratch.notes_draws && self.scratch.notes.len() < 8 {
+            self.scratch.note(Note::Draw(draw));
+        }
+        draw
+    }
+
+    #[inline(always)]
+    pub(super) fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
+        [self.number(left, frame), self.number(right, frame)]
+    }
+
+    fn remaining(&self, instance: &Instance) -> Number {
+        duration_of(instance.expiry_tick.map_or(0, |tick| tick.saturating_sub(self.state.now)))
+    }
+
+    fn roll(&mut self, dice: i64, sides: i64, frame: &Frame) -> Number {
+        let scale = i128::from(Number::SCALE);
+        let total: i128 = (0..dice).map(|_| self.draw(frame).wide() * i128::from(sides) / scale + 1).sum();
+        self.checked(Number::from_wide(total * scale))
+    }
+
+    fn statistic(&mut self, measure: MeasureId, statistic: &Statistic, frame: &Frame) -> Option<Number> {
+        let samples = self.scratch.samples.clone()?;
+        let sorted = samples[measure].as_slice();
+        self.scratch.exert(sorted.len() / 8);
+        Some(match statistic {
+            Statistic::Mean => statistics::mean(sorted),
+            Statistic::Lowest => *sorted.first()?,
+            Statistic::Highest => *sorted.last()?,
+            Statistic::Median => statistics::median(sorted),
+            Statistic::Percentile(share) => statistics::percentile(sorted, self.number(share, frame)),
+            Statistic::Deviation => statistics::deviation(sorted),
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! A stat's value, from its base and the modifiers now held.
+
+use smallvec::SmallVec;
+
+use super::reads::Subject;
+use super::{Eval, Frame};
+use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, NumberExpr, StatId};
+use crate::number::Number;
+use crate::syntax::Span;
+use crate::world::scratch::Note;
+use crate::world::state::{HeldModifier, InstanceId, UnitRef};
+
+/// A modifier whose condition holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Term<'a> {
+    pub modifier: &'a Modifier,
+    pub instance: InstanceId,
+    pub value: Number,
+    /// False if a stronger one with its tag is there.
+    pub counts: bool,
+}
+
+pub type Terms<'a> = SmallVec<[Term<'a>; 8]>;
+
+impl<'a> Eval<'a> {
+    pub(super) fn fresh_stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
+        let base = self.base(unit, stat);
+        let mut terms = Terms::new();
+        self.gather_terms(unit, stat, &mut terms);
+        let mut value = if terms.is_empty() { base } else { self.combine(base, &terms) };
+        let declared = &self.catalog.stats[stat];
+        if let Some(min) = &declared.min {
+            value = value.max(self.formula(min, unit));
+        }
+        if let Some(max) = &declared.max {
+            value = value.min(self.formula(max, unit));
+        }
+        self.place_faults(&declared.name.span);
+        value
+    }
+
+    /// How many charges the ability has when full.
+    #[inline]
+    pub fn charge_limit(&mut self, unit: UnitRef, ability: AbilityId) -> i64 {
+        let limit = match &self.catalog.abilities[ability].charges {
+            None => return 1,
+            Some(Formula { value: NumberExpr::Constant(limit), .. }) => *limit,
+            Some(formula) => {
+                self.tracked(Subject::Charges(unit.slot, ability), false, |eval| eval.formula(formula, unit)).0
+            }
+        };
+        limit.count().clamp(0, u32::MAX.into())
+    }
+
+    /// The base, with what `add` has put on top.
+    pub fn base(&mut self, unit: UnitRef, stat: StatId) -> Number {
+        let edited = self.state.unit(unit).bases.iter().find(|base| base.stat == stat);
+        let base = match edited.and_then(|base| base.replaced) {
+            Some(replaced) => replaced,
+            None => self.base_formula(unit, stat).map_or(Number::ZERO, |formula| self.formula(formula, unit)),
+        };
+        edited.map_or(base, |edited| self.checked(base.plus(edited.added)))
+    }
+
+    /// The line that gives the base, unless `set` or `with` has replaced it.
+    pub fn base_formula(&self, unit: UnitRef, stat: StatId) -> Option<&'a Formula> {
+        let bases = &self.catalog.archetypes[self.state.unit(unit).archetype].bases;
+        let own = bases.binary_search_by_key(&stat, |base| base.0).ok().map(|index| &bases[index].1);
+        own.or(self.catalog.stats[stat].base.as_ref())
+    }
+
+    /// The stat's modifiers on the unit, whether or not their conditions hold, in catalog order.
+    #[inline]
+    pub fn held_modifiers(&self, unit: UnitRef, stat: StatId) -> impl Iterator<Item = &'a HeldModifier> + use<'a> {
+        let held = &self.state.unit(unit).modifiers;
+        held[held.partition_point(|held| held.stat < stat)..].iter().take_while(move |held| held.stat == stat)
+    }
+
+    #[inline]
+    pub fn gather_terms(&mut self, unit: UnitRef, stat: StatId, terms: &mut Terms<'a>) {
+        let mut any_compete = false;
+        for held in self.held_modifiers(unit, stat) {
+            let modifier = &self.catalog.modifiers[held.modifier];
+            if self.catalog.plans.volatile_modifiers[held.modifier] {
+                self.scratch.reads.spoil();
+                self.scratch.exert(1);
+            }
+            let frame = Frame::inside(held.instance, unit);
+            if !self.state.instance(held.instance).muted && self.allows(modifier.when.as_ref(), &frame) {
+                let value = self.number(&modifier.value, &frame);
+                terms.push(Term { modifier, instance: held.instance, value, counts: true });
+                any_compete |= modifier.strongest.is_some();
+            }
+            self.place_faults(&modifier.span);
+        }
+        if any_compete {
+            self.keep_strongest(terms);
+        }
+    }
+
+    fn keep_strongest(&self, terms: &mut [Term]) {
+        let strength = |term: &Term| {
+            let neutral = if term.modifier.kind == ModifierKind::Multiply { Number::ONE } else { Number::ZERO };
+            ((term.value.wide() - neutral.wide()).abs(), std::cmp::Reverse(self.state.instance(term.instance).age))
+        };
+        let mut leaders: SmallVec<[usize; 4]> = SmallVec::new();
+        for index in 0..terms.len() {
+            let Modifier { kind, strongest, .. } = *terms[index].modifier;
+            if strongest.is_none() || kind == ModifierKind::Override {
+                continue;
+            }
+            let is_rival = |other: &Modifier| other.kind == kind && other.strongest == strongest;
+            match leaders.iter_mut().find(|leader| is_rival(terms[**leader].modifier)) {
+                None => leaders.push(index),
+                Some(leader) if strength(&terms[index]) > strength(&terms[*leader]) => {
+                    terms[std::mem::replace(leader, index)].counts = false;
+                }
+                Some(_) => terms[index].counts = false,
+            }
+        }
+    }
+
+    /// The override of the newest instance.
+    pub fn ruling_override<'t>(&self, terms: &'t [Term<'a>]) -> Option<&'t Term<'a>> {
+        let overrides = terms.iter().filter(|term| term.modifier.kind == ModifierKind::Override);
+        overrides.max_by_key(|term| self.state.instance(term.instance).age)
+    }
+
+    #[inline]
+    fn combine(&mut self, base: Number, terms: &[Term<'a>]) -> Number {
+        let (mut sum, mut factor) = (base.wide(), Number::ONE.wide());
+        for term in terms.iter().filter(|term| term.counts) {
+            match term.modifier.kind {
+                ModifierKind::Add => sum += term.value.wide(),
+                ModifierKind::Increase => factor += term.value.wide(),
+                ModifierKind::Multiply => {}
+                ModifierKind::Override => return self.ruling_override(terms).map_or(base, |ruling| ruling.value),
+            }
+        }
+        let (sum, factor) = (self.checked(Number::from_wide(sum)), self.checked(Number::from_wide(factor)));
+        let multipliers = terms.iter().filter(|term| term.counts && term.modifier.kind == ModifierKind::Multiply);
+        multipliers.fold(self.checked(sum.times(factor)), |value, term| self.checked(value.times(term.value)))
+    }
+
+    #[inline]
+    fn formula(&mut self, formula: &Formula, unit: UnitRef) -> Number {
+        let value = self.number(&formula.value, &Frame::of(unit));
+        self.place_faults(&formula.span);
+        value
+    }
+
+    /// Gives this line to the faults just met.
+    #[inline]
+    fn place_faults(&mut self, span: &Span) {
+        for note in &mut self.scratch.notes {
+            if let Note::StatFault(_, place @ None) = note {
+                *place = Some(*span);
+            }
+        }
+    }
+}

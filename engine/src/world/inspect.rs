@@ -1,0 +1,137 @@
+//! Takes a world's numbers apart, for a person to read.
+
+use super::eval::{Frame, Terms};
+use super::state::UnitRef;
+use super::{Eval, World};
+use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, StatId, Targeting};
+use crate::number::Number;
+use crate::syntax::Span;
+
+/// A stat's value, and all that it is made of.
+#[derive(Clone, Debug)]
+pub struct StatParts<'a> {
+    pub value: Number,
+    /// With what `add` has put on top.
+    pub base: Number,
+    /// The line that gives the base. Absent if there is none, or `set` or `with` has replaced it.
+    pub base_span: Option<Span>,
+    /// In catalog order.
+    pub modifiers: Vec<ModifierPart<'a>>,
+    pub min: Option<Number>,
+    pub max: Option<Number>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModifierPart<'a> {
+    pub modifier: &'a Modifier,
+    pub value: Number,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Counts,
+    WhenFalse,
+    /// A stronger one has its `strongest` tag.
+    Outdone,
+    /// An override rules the stat.
+    Overridden,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AbilityState {
+    pub ability: AbilityId,
+    pub charges: i64,
+    pub charge_limit: i64,
+    /// Until the next charge returns.
+    pub ticks_left: u64,
+    /// What the `cooldown` line gives now, in ticks.
+    pub cooldown: Number,
+    pub range: Option<Number>,
+}
+
+impl World {
+    pub fn stat_parts(&self, unit: UnitRef, stat: StatId) -> StatParts<'_> {
+        let mut scratch = super::Scratch::default();
+        let mut eval = Eval { catalog: &self.catalog, state: &self.state, scratch: &mut scratch };
+        let mut terms = Terms::new();
+        eval.gather_terms(unit, stat, &mut terms);
+        let ruling = eval.ruling_override(&terms).map(std::ptr::from_ref);
+        let mut active = terms.iter().peekable();
+        let parts = eval.held_modifiers(unit, stat).map(|held| {
+            let modifier = &self.catalog.modifiers[held.modifier];
+            let Some(term) =
+                active.next_if(|term| term.instance == held.instance && std::ptr::eq(term.modifier, modifier))
+            else {
+                let value = self.look(|eval| eval.number(&modifier.value, &Frame::inside(held.instance, unit)));
+                return ModifierPart { modifier, value, standing: Standing::WhenFalse };
+            };
+            let standing = match ruling {
+                Some(ruling) if !std::ptr::eq(ruling, term) => Standing::Overridden,
+                _ if term.counts => Standing::Counts,
+                _ => Standing::Outdone,
+            };
+            ModifierPart { modifier, value: term.value, standing }
+        });
+        let modifiers = parts.collect();
+        let is_replaced = self.state.unit(unit).bases.iter().any(|base| base.stat == stat && base.replaced.is_some());
+        let declared = &self.catalog.stats[stat];
+        StatParts {
+            value: eval.stat(unit, stat),
+            base: eval.base(unit, stat),
+            base_span: eval.base_formula(unit, stat).filter(|_| !is_replaced).map(|formula| formula.span),
+            modifiers,
+            min: self.look_at(declared.min.as_ref(), unit),
+            max: self.look_at(declared.max.as_ref(), unit),
+        }
+    }
+
+    /// The abilities that anything grants the unit, in catalog order.
+    pub fn granted_abilities(&self, unit: UnitRef) -> Vec<AbilityId> {
+        let unit = self.state.unit(unit);
+        let from_effects = unit.instances.iter().flat_map(|&(effect, _)| &self.catalog.effects[effect].grants);
+        let mut granted: Vec<AbilityId> =
+            self.catalog.archetypes[unit.archetype].grants.iter().chain(from_effects).copied().collect();
+        granted.sort_unstable();
+        granted.dedup();
+        granted
+    }
+
+    pub fn ability_state(&self, unit: UnitRef, ability: AbilityId) -> AbilityState {
+        let declared = &self.catalog.abilities[ability];
+        let range = match &declared.targeting {
+            Targeting::None => None,
+            Targeting::Units(targeting) => targeting.within.as_ref(),
+            Targeting::Point { within } => within.as_ref().map(|range| &range.value),
+        };
+        self.look(|eval| AbilityState {
+            ability,
+            charges: eval.charges_in_hand(unit, ability),
+            charge_limit: eval.charge_limit(unit, ability),
+            ticks_left: self
+                .state
+                .unit(unit)
+                .recharging(ability)
+                .map_or(0, |next| next.due_tick.saturating_sub(self.state.now)),
+            cooldown: self.look_at(declared.cooldown.as_ref(), unit).unwrap_or_default(),
+            range: range.map(|range| eval.number(range, &Frame::of(unit))),
+        })
+    }
+
+    fn look_at(&self, formula: Option<&Formula>, unit: UnitRef) -> Option<Number> {
+        formula.map(|formula| self.look(|eval| eval.number(&formula.value, &Frame::of(unit))))
+    }
+}
+
+impl std::fmt::Display for ModifierPart<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (is_negative, size) = (self.value < Number::ZERO, self.value.abs());
+        let percent = size.times(Number::whole(100)).unwrap_or(Number::MAX);
+        match self.modifier.kind {
+            ModifierKind::Add => write!(f, "{} {size}", if is_negative { "-" } else { "+" }),
+            ModifierKind::Increase => write!(f, "{} {percent}%", if is_negative { "reduced" } else { "increased" }),
+            ModifierKind::Multiply => write!(f, "x {}", self.value),
+            ModifierKind::Override => write!(f, "= {}", self.value),
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Applying an effect: its values, its rules, and the stacking table.
+
+use smallvec::SmallVec;
+
+use super::{Attempt, Run};
+use crate::catalog::{Effect, EffectId, EventKind, EventName, Formula, NumberExpr, Refusal, Stacking, ValueExpr};
+use crate::journal::{Fault, Outcome};
+use crate::number::Number;
+use crate::world::eval::Frame;
+use crate::world::event::{Event, Origin, Sender};
+use crate::world::limits::{LONGEST_TICKS, MAX_INSTANCES, MAX_INSTANCES_ON_UNIT};
+use crate::world::state::{Instance, InstanceId, UnitRef, Value, whole_ticks};
+
+/// An `apply`, with the parts that wait for `blocks` still unevaluated.
+pub struct Applying<'a> {
+    pub effect: EffectId,
+    pub stacks: i64,
+    pub source: Option<UnitRef>,
+    pub duration: Option<&'a NumberExpr>,
+    pub values: &'a [(u32, ValueExpr)],
+    /// The applier's.
+    pub frame: &'a Frame<'a>,
+    pub origin: Origin<'a>,
+}
+
+/// An application that has passed its rules.
+#[derive(Clone, Copy)]
+struct Stacked<'a> {
+    effect: EffectId,
+    holder: UnitRef,
+    source: Option<UnitRef>,
+    stacks: i64,
+    /// Absent if it is untimed.
+    ticks: Option<u64>,
+    /// Where its values start among the locals.
+    values: usize,
+    innate: bool,
+    origin: Origin<'a>,
+}
+
+impl Run<'_> {
+    pub fn apply(&mut self, holder: UnitRef, applying: &Applying) -> Outcome {
+        let id = applying.effect;
+        let sender = Sender::new(applying.source, &self.catalog.effects[id].tags.0, applying.origin);
+        let event = Event::new(
+            EventKind::Apply,
+            Some(EventName::Effect(id)),
+            Some(holder),
+            sender,
+            Number::whole(applying.stacks),
+        );
+        let values = self.scratch.locals.len();
+        event.values.set(values);
+        let outcome = self.journalled(&event, |run| {
+            run.unless_closed_to(holder, id)?;
+            run.unless_blocked(&event)?;
+            event.duration.set(run.push_values(holder, applying));
+            run.finish_applying(holder, id, &event)
+        });
+        self.scratch.locals.truncate(values);
+        outcome
+    }
+
+    pub(super) fn apply_redirected(&mut self, holder: UnitRef, event: &Event) {
+        let Some(EventName::Effect(id)) = event.name else { return };
+        self.journalled(event, |run| {
+            run.unless_blocked(event)?;
+            run.finish_applying(holder, id, event)
+        });
+    }
+
+    /// Puts on an innate effect with no event. Its instance is left for the caller to start.
+    pub(in crate::world) fn apply_innate(&mut self, holder: UnitRef, effect: EffectId, origin: Origin) {
+        let (source, values) = (Some(holder), self.scratch.locals.len());
+        let applying =
+            Applying { effect, stacks: 1, source, duration: None, values: &[], frame: &Frame::default(), origin };
+        let ticks = self.push_values(holder, &applying).map(whole_ticks);
+        self.stack(&Stacked { effect, holder, source, stacks: 1, ticks, values, innate: true, origin });
+        self.scratch.locals.truncate(values);
+    }
+
+    fn unless_closed_to(&self, holder: UnitRef, effect: EffectId) -> Result<(), Refusal> {
+        match self.unless_dead(holder) {
+            Err(Refusal::Dead) if self.catalog.effects[effect].persists => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Puts the application's values on the locals, and returns its time.
+    fn push_values(&mut self, holder: UnitRef, applying: &Applying) -> Option<Number> {
+        let effect = &self.catalog.effects[applying.effect];
+        if let (None, true) = (applying.duration, effect.lets.is_empty()) {
+            match &effect.lasts {
+                None => return None,
+                Some(Formula { value: NumberExpr::Constant(duration), .. }) => return Some(at_least_a_tick(*duration)),
+                Some(_) => {}
+            }
+        }
+        let start = self.scratch.locals.len();
+        self.scratch.locals.resize(start + effect.lets.len(), Value::UNSET);
+        let given = applying.duration.map(|duration| self.number(duration, applying.frame, applying.origin));
+        for (index, value) in applying.values {
+            self.scratch.locals[start + *index as usize] =
+                self.read(applying.origin, |eval| eval.value(value, applying.frame));
+        }
+
+        let renewed = self.rivals(holder, applying.effect, applying.source).next();
+        let renewed = renewed.filter(|_| !matches!(effect.stacking, Stacking::Separate(_)));
+        self.mute(renewed, true);
+        let frame = Frame { source: applying.source, locals: start, ..Frame::of(holder) };
+        for (index, own) in effect.lets.iter().enumerate() {
+            if !applying.values.iter().any(|given| given.0 as usize == index) {
+                self.scratch.locals[start + index] =
+                    self.read(Some(&own.name.span), |eval| eval.value(&own.value, &frame));
+            }
+        }
+        let duration = given.or_else(|| effect.lasts.as_ref().map(|lasts| self.formula(lasts, &frame)));
+        self.mute(renewed, false);
+        duration.map(at_least_a_tick)
+    }
+
+    fn mute(&mut self, instance: Option<InstanceId>, muted: bool) {
+        if let Some(instance) = instance.map(|id| self.state.instance_mut(id)) {
+            instance.muted = muted;
+            let (holder, effect) = (instance.holder, instance.effect);
+            self.state.forget_stats(self.catalog, holder, &self.catalog.plans.effect_plans[effect].touches);
+        }
+    }
+
+    fn finish_applying(&mut self, holder: UnitRef, effect: EffectId, event: &Event) -> Attempt {
+        self.before(event)?;
+        let (stacks, ticks) = (event.amount.get().count(), event.duration.get().map(whole_ticks));
+        if stacks == 0 || ticks == Some(0) {
+            return Err(Refusal::Prevented);
+        }
+        self.unless_closed_to(holder, effect)?;
+        event.amount.set(Number::whole(stacks));
+        let (source, values, origin) = (event.source, event.values.get(), event.origin);
+        let Some(gained) =
+            self.stack(&Stacked { effect, holder, source, stacks, ticks, values, innate: false, origin })
+        else {
+            return Ok(Outcome::Already);
+        };
+        event.delta.set(Number::whole(gained));
+        self.after(event)?;
+        let counts_stacks = matches!(self.catalog.effects[effect].stacking, Stacking::Add(_) | Stacking::Separate(_));
+        Ok(if gained == 0 && counts_stacks { Outcome::Already } else { Outcome::Done })
+    }
+
+    /// The instances that the stacking policy weighs this application against, oldest first.
+    #[inline]
+    fn rivals(&self, holder: UnitRef, effect: EffectId, source: Option<UnitRef>) -> impl Iterator<Item = InstanceId> {
+        let (state, per_source) = (&*self.state, self.catalog.effects[effect].per_source);
+        let is_rival =
+            move |&id: &InstanceId| !per_source || state.live(state.instance(id).source) == state.live(source);
+        state.unit(holder).instances_of(effect).filter(is_rival)
+    }
+
+    /// Follows the stacking table. Returns the stacks gained, or nothing if the application was ignored.
+    fn stack(&mut self, new: &Stacked) -> Option<i64> {
+        let (effect, now) = (&self.catalog.effects[new.effect], self.state.now);
+        self.scratch.exert(self.state.unit(new.holder).instances.len());
+        let held = self.rivals(new.holder, new.effect, new.source).next();
+        let mut expiry_tick = new.ticks.map(|ticks| now + ticks);
+        let gained = match (&effect.stacking, held) {
+            (Stacking::Separate(cap), _) => return Some(self.stack_separately(new, cap)),
+            (Stacking::Ignore, Some(_)) => return None,
+            (Stacking::Add(cap), _) => {
+                let cap = self.cap(cap, new).unwrap_or(Number::MAX).count();
+                new.stacks.min(cap - held.map_or(0, |id| self.state.instance(id).stacks)).max(0)
+            }
+            (Stacking::Extend(cap), Some(held)) => {
+                let extended = self
+                    .state
+                    .instance(held)
+                    .expiry_tick
+                    .zip(new.ticks)
+                    .map(|(end, more)| (end + more).min(now + LONGEST_TICKS));
+                let latest = self.cap(cap, new).map(|cap| now + whole_ticks(cap));
+                expiry_tick = extended.into_iter().chain(latest).min();
+                0
+            }
+            (_, held) => i64::from(held.is_none()),
+        };
+        match held {
+            Some(held) => self.renew(held, effect, new, gained, expiry_tick),
+            None if gained > 0 => return Some(if self.add_instance(new, gained) { gained } else { 0 }),
+            None => {}
+        }
+        Some(gained)
+    }
+
+    fn stack_separately(&mut self, new: &Stacked, cap: &Option<Formula>) -> i64 {
+        let cap = self.cap(cap, new).map(|cap| usize::try_from(cap.count().max(0)).unwrap_or(usize::MAX));
+        let mut gained = 0;
+        for _ in 0..new.stacks {
+            self.scratch.exert(16 + self.state.unit(new.holder).instances.len());
+            let is_full =
+                |run: &Self| cap.is_some_and(|cap| run.rivals(new.holder, new.effect, new.source).count() >= cap);
+            if cap != Some(0) && is_full(self) {
+                let rivals = self.rivals(new.holder, new.effect, new.source);
+                let weakest = rivals.min_by_key(|&id| self.state.instance(id).expiry_tick.unwrap_or(u64::MAX));
+                weakest.map(|id| self.remove_instance(id, false, new.origin));
+            }
+            if is_full(self) || self.unless_closed_to(new.holder, new.effect).is_err() || !self.add_instance(new, 1) {
+                break;
+            }
+            gained += 1;
+            if self.scratch.cut {
+                break;
+            }
+        }
+        gained
+    }
+
+    fn cap(&mut self, cap: &Option<Formula>, new: &Stacked) -> Option<Number> {
+        let frame = Frame { source: new.source, locals: new.values, ..Frame::of(new.holder) };
+        cap.as_ref().map(|cap| self.formula(cap, &frame))
+    }
+
+    fn renew(&mut self, id: InstanceId, effect: &Effect, new: &Stacked, gained: i64, expiry_tick: Option<u64>) {
+        let instance = self.state.instance_mut(id);
+        instance.source = new.source;
+        instance.stacks += gained;
+        instance.lets.clone_from_slice(&self.scratch.locals[new.values..][..effect.lets.len()]);
+        // Its timer finds the later tick when it fires, so none is added here.
+        instance.expiry_tick = instance.expiry_tick.zip(expiry_tick).map(|(old, new)| old.max(new));
+        self.state.instance_changed(self.catalog, new.holder, new.effect);
+        for index in 0..self.state.instance(id).beats.len() {
+            if effect.beats[index].restart {
+                self.schedule_beat(id, index, Number::ZERO);
+            }
+        }
+    }
+
+    /// Returns false if there is no room for another.
+    fn add_instance(&mut self, new: &Stacked, stacks: i64) -> bool {
+        let on_unit = self.state.unit(new.holder).instances.len();
+        if on_unit >= MAX_INSTANCES_ON_UNIT || self.state.instance_count() >= MAX_INSTANCES {
+            self.scratch.cut_short(Fault::TooManyInstances);
+            self.journal_notes(new.origin);
+            return false;
+        }
+        let instance = Instance {
+            effect: new.effect,
+            holder: new.holder,
+            source: new.source,
+            age: self.state.take_age(),
+            stacks,
+            held: true,
+            innate: new.innate,
+            muted: false,
+            expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),
+            lets: self.scratch.locals[new.values..][..self.catalog.effects[new.effect].lets.len()].to_vec(),
+            beats: SmallVec::new(),
+        };
+        let id = self.state.attach(self.catalog, instance);
+        self.state.time_expiry(id);
+        if self.catalog.effects[new.effect].pauses {
+            self.state.follow_pause(self.catalog, new.holder);
+        }
+        if !new.innate {
+            self.start_instance(id);
+        }
+        true
+    }
+
+    pub(in crate::world) fn start_instance(&mut self, id: InstanceId) {
+        let Instance { effect, holder, .. } = *self.state.instance(id);
+        self.start_beats(id);
+        self.run_bodies(&self.catalog.effects[effect].start, &Frame::inside(id, holder));
+    }
+}
+
+fn at_least_a_tick(duration: Number) -> Number {
+    if duration > Number::ZERO { duration } else { Number::ONE }
+}

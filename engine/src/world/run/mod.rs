@@ -1,0 +1,151 @@
+//! Everything that changes a world. Each change belongs to one cause.
+
+mod abilities;
+mod actions;
+mod alterations;
+mod applying;
+mod body;
+mod death;
+mod explain;
+mod motion;
+mod pools;
+mod recharge;
+mod removal;
+mod rules;
+mod settling;
+mod tick;
+mod units;
+mod waiting;
+
+pub use applying::Applying;
+pub use body::Flow;
+pub use units::Settings;
+
+use super::eval::{Eval, Frame};
+use super::event::{Event, Origin};
+use super::scratch::{Note, Scratch};
+use super::state::{State, UnitRef};
+use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, UnitExpr};
+use crate::journal::{Cause, EventRecord, Journal, Operand, Outcome, Record};
+use crate::number::Number;
+
+pub struct Run<'a> {
+    pub catalog: &'a Catalog,
+    pub state: &'a mut State,
+    pub scratch: &'a mut Scratch,
+    pub journal: &'a mut Journal,
+}
+
+/// An outcome on its way: a refusal leaves by `?`.
+type Attempt = Result<Outcome, Refusal>;
+
+const NO_TARGET: Outcome = Outcome::Refused(Refusal::NoTarget);
+
+impl Run<'_> {
+    /// Runs one cause to its end, settling included.
+    #[inline]
+    pub fn cause<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
+        if self.journal.is_on() {
+            self.journal.begin_cause(self.state.now, origin.copied(), cause);
+        }
+        let result = act(self);
+        if !self.state.unsettled.is_empty() {
+            self.settle_all();
+        }
+        self.journal_notes(origin);
+        if self.state.has_ended_slots() {
+            self.state.free_ended_slots();
+        }
+        self.scratch.end_cause();
+        if self.journal.is_on() {
+            self.journal.end_cause();
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub fn eval(&mut self) -> Eval<'_> {
+        Eval { catalog: self.catalog, state: self.state, scratch: self.scratch }
+    }
+
+    /// Evaluates for a line, and journals the faults that it met.
+    #[inline(always)]
+    pub fn read<T>(&mut self, origin: Origin, evaluate: impl FnOnce(&mut Eval) -> T) -> T {
+        let result = evaluate(&mut self.eval());
+        self.journal_notes(origin);
+        result
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, expression: &NumberExpr, frame: &Frame, origin: Origin) -> Number {
+        self.read(origin, |eval| eval.number(expression, frame))
+    }
+
+    #[inline(always)]
+    fn unit(&mut self, expression: &UnitExpr, frame: &Frame, origin: Origin) -> Option<UnitRef> {
+        self.read(origin, |eval| eval.unit(expression, frame))
+    }
+
+    #[inline]
+    fn formula(&mut self, formula: &Formula, frame: &Frame) -> Number {
+        self.number(&formula.value, frame, Some(&formula.span))
+    }
+
+    #[inline(always)]
+    pub fn journal_notes(&mut self, origin: Origin) {
+        if !self.scratch.notes.is_empty() {
+            self.write_notes(origin);
+        }
+    }
+
+    #[cold]
+    fn write_notes(&mut self, origin: Origin) {
+        for note in self.scratch.notes.drain(..) {
+            match note {
+                Note::Fault(fault, span) | Note::StatFault(fault, span) => {
+                    let span = span.or(origin.copied());
+                    self.scratch.first_fault.get_or_insert((fault, span));
+                    self.journal.note(span, || Record::Fault(fault));
+                }
+                Note::Draw(draw) => self.journal.note(origin.copied(), || Record::Operand(Operand::Draw, draw)),
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, origin: Origin, record: impl FnOnce() -> Record) {
+        self.journal.note(origin.copied(), record);
+    }
+
+    /// Runs an event under an entry of its own.
+    #[inline(always)]
+    fn journalled(&mut self, event: &Event, happen: impl FnOnce(&mut Self) -> Attempt) -> Outcome {
+        // The entry's place is taken now, since a parent comes before its children, and it is written at the end.
+        let mark = self.journal.open(event.origin.copied(), || Record::Cause(Cause::Command));
+        let outcome = happen(self).unwrap_or_else(Outcome::Refused);
+        if let Some(record) = self.journal.close(mark) {
+            *record = Record::Event(event_record(event, outcome, self.scratch));
+        }
+        outcome
+    }
+}
+
+fn event_record(event: &Event, outcome: Outcome, scratch: &Scratch) -> EventRecord {
+    let mut tags = smallvec::SmallVec::from_slice(event.tags().written);
+    if event.added_tags.get() != 0 {
+        tags.extend(scratch.added_tags.list(event.added_tags.get()));
+    }
+    EventRecord {
+        kind: event.kind,
+        name: event.name,
+        target: event.target.get().map(|unit| unit.number),
+        source: event.source.map(|unit| unit.number),
+        tags,
+        original: event.original,
+        amount: event.amount.get(),
+        absorbed: event.absorbed.get(),
+        delta: event.delta.get(),
+        duration: event.duration.get().unwrap_or_default(),
+        outcome,
+    }
+}

@@ -1,0 +1,188 @@
+//! Motions, chases, and the bodies that they meet.
+
+use smallvec::SmallVec;
+
+use super::Run;
+use crate::catalog::{EventKind, Refusal};
+use crate::journal::{Cause, Outcome, Record};
+use crate::number::{Number, Point, Share};
+use crate::world::event::{Event, Origin, Sender};
+use crate::world::state::{Contact, Motion, UnitRef, whole_ticks};
+
+impl Run<'_> {
+    pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {
+        self.end_motion(unit);
+        self.relocate(unit, at);
+        self.note(origin, || Record::Placed { unit: unit.number, at });
+        Outcome::Done
+    }
+
+    pub fn start_motion(
+        &mut self,
+        id: UnitRef,
+        to: Point,
+        duration: Number,
+        height: Number,
+        origin: Origin,
+    ) -> Outcome {
+        self.end_motion(id);
+        let (steps, since_tick) = (whole_ticks(duration).max(1), self.state.now);
+        let from = self.state.unit(id).position;
+        self.state.set_motion(id, Motion { from, to, height, steps_made: 0, steps, since_tick });
+        self.note(origin, || Record::MotionStarted { unit: id.number, to, ticks: steps });
+        Outcome::Done
+    }
+
+    pub fn halt(&mut self, id: UnitRef, origin: Origin) -> Outcome {
+        let unit = self.state.unit_mut(id);
+        if unit.motion.is_none() && !unit.chasing {
+            return Outcome::Already;
+        }
+        unit.halts = unit.halts.wrapping_add(1);
+        self.end_motion(id);
+        self.note(origin, || Record::Halted(id.number));
+        Outcome::Done
+    }
+
+    /// Also drops the rest of any step that the unit is making.
+    pub(super) fn end_motion(&mut self, id: UnitRef) {
+        let unit = self.state.unit_mut(id);
+        (unit.motion, unit.chasing, unit.stride) = (None, false, unit.stride.wrapping_add(1));
+    }
+
+    pub(super) fn chase(&mut self, unit: UnitRef, toward: Point, speed: Number, origin: Origin) -> Outcome {
+        if self.state.unit(unit).dead {
+            return Outcome::Refused(Refusal::Dead);
+        }
+        let (from, rate) = (self.state.unit(unit).position, self.catalog.rate);
+        let length = speed.over(Number::whole(rate.into())).unwrap_or_default();
+        let arrives = from.is_within(length, toward);
+        let to = if arrives { toward } else { from.toward(toward, length).0 };
+        self.state.unit_mut(unit).chasing = true;
+        self.step(unit, to, origin, || if arrives { from.speed_to(to, 1, rate) } else { speed.abs() });
+        self.state.unit_mut(unit).chasing = false;
+        Outcome::Done
+    }
+
+    pub(super) fn run_motions(&mut self, most_cost: u64) {
+        self.state.tidy_movers();
+        for index in 0..self.state.movers.len() {
+            let id = self.state.movers[index];
+            let unit = self.state.unit(id);
+            let is_due = unit.motion.as_ref().is_some_and(|motion| motion.since_tick < self.state.now);
+            if is_due && unit.pauses == 0 && self.state.exists(id) && self.scratch.total_cost <= most_cost {
+                self.cause(None, Cause::Motion(id.number), |run| run.step_motion(id));
+            }
+        }
+    }
+
+    fn step_motion(&mut self, id: UnitRef) {
+        let (unit, rate) = (self.state.unit_mut(id), self.catalog.rate);
+        let Some(motion) = &mut unit.motion else { return };
+        motion.steps_made += 1;
+        let (Motion { from, to, height, steps_made, steps, .. }, here) = (**motion, unit.position);
+        let next = from.along(to, height, steps_made, steps);
+        // Along a line, the speed comes from the whole motion, so that the rounding of each step does not show.
+        let speed =
+            || if height == Number::ZERO { from.speed_to(to, steps, rate) } else { here.speed_to(next, 1, rate) };
+        if self.step(id, next, None, speed) && steps_made == steps {
+            self.state.unit_mut(id).motion = None;
+        }
+    }
+
+    /// Sweeps a unit to a point, meeting the bodies on the way. Returns false if the rest of the step was dropped.
+    fn step(&mut self, unit: UnitRef, to: Point, origin: Origin, speed: impl Fn() -> Number) -> bool {
+        let (from, stride) = (self.state.unit(unit).position, self.state.unit(unit).stride);
+        for (_, other, share) in self.bodies_on_the_way(unit, to) {
+            let at = from.part_way(to, share);
+            // An earlier collision's rules may have killed or moved it.
+            if self.unless_dead(other).is_err() || !self.would_touch(unit, at, other) {
+                continue;
+            }
+            self.relocate(unit, at);
+            self.state.set_contact(unit, other, true);
+            let halts = self.state.unit(unit).halts;
+            let event =
+                Event::new(EventKind::Collide, None, Some(unit), Sender::new(Some(other), &[], origin), speed());
+            self.journalled(&event, |run| run.after(&event));
+            let mover = self.state.unit_mut(unit);
+            if mover.halts != halts {
+                mover
+                    .contacts
+                    .iter_mut()
+                    .filter(|contact| contact.other == other)
+                    .for_each(|contact| contact.met = false);
+            }
+            if mover.stride != stride {
+                return false;
+            }
+        }
+        self.relocate(unit, to);
+        true
+    }
+
+    /// The living bodies that a step would meet, nearest first and then oldest first.
+    fn bodies_on_the_way(&mut self, unit: UnitRef, to: Point) -> SmallVec<[(i128, UnitRef, Share); 2]> {
+        let mut met = SmallVec::new();
+        let Some(radius) = self.eval().radius(unit).filter(|_| !self.state.unit(unit).dead) else { return met };
+        self.end_broken_contacts(unit);
+        let range = self.widest_radius().map(|widest| widest.saturating_add(radius).saturating_add(Number::ONE));
+        let mut eval = self.eval();
+        let (state, mut looked_at) = (eval.state, 0);
+        let (from, contacts) = (state.unit(unit).position, &state.unit(unit).contacts);
+        state.near(from, to, range, |id, other| {
+            looked_at += 1;
+            if id != unit
+                && !other.dead
+                && range.is_none_or(|range| from.box_reaches(to, range, other.position))
+                && let Some(other_radius) = eval.radius(id)
+                && let Some(share) = from.sweep(to, other.position, radius.saturating_add(other_radius))
+                && !contacts.iter().any(|contact| contact.other == id && contact.met)
+            {
+                met.push((share.rank(), id, share));
+            }
+        });
+        self.scratch.total_cost += looked_at / 8;
+        self.scratch.exert(16 * met.len());
+        met.sort_unstable_by_key(|&(rank, id, _)| (rank, id));
+        met
+    }
+
+    /// Absent if it cannot be known without looking at every body each time.
+    fn widest_radius(&mut self) -> Option<Number> {
+        if self.catalog.plans.radii_are_volatile || !self.state.is_crowded() {
+            return None;
+        }
+        if self.state.widest_radius.is_none() {
+            let mut eval = self.eval();
+            let radii = eval.state.units.iter().filter_map(|unit| eval.radius(unit.id?));
+            self.state.widest_radius = radii.max();
+        }
+        self.state.widest_radius
+    }
+
+    fn would_touch(&mut self, unit: UnitRef, at: Point, other: UnitRef) -> bool {
+        let radii = self.eval().radius(unit).zip(self.eval().radius(other));
+        radii.is_some_and(|(own, others)| at.touches(own.saturating_add(others), self.state.unit(other).position))
+    }
+
+    #[inline]
+    fn relocate(&mut self, unit: UnitRef, to: Point) {
+        self.state.set_position(unit, to);
+        self.end_broken_contacts(unit);
+    }
+
+    #[inline]
+    fn end_broken_contacts(&mut self, unit: UnitRef) {
+        for index in (0..self.state.unit(unit).contacts.len()).rev() {
+            let Contact { other, .. } = self.state.unit(unit).contacts[index];
+            let exists = self.state.exists(other);
+            if !exists || !self.would_touch(unit, self.state.unit(unit).position, other) {
+                self.state.unit_mut(unit).contacts.remove(index);
+                if exists {
+                    self.state.unit_mut(other).contacts.retain(|contact| contact.other != unit);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Charges, and their return.
+
+use super::Run;
+use crate::catalog::{AbilityFilter, AbilityId};
+use crate::journal::{Cause, Outcome, Record};
+use crate::number::Number;
+use crate::world::eval::Frame;
+use crate::world::event::Origin;
+use crate::world::state::{Recharge, UnitRef, carry_ticks, whole_ticks};
+
+impl Run<'_> {
+    pub(super) fn spend_charge(&mut self, unit: UnitRef, ability: AbilityId, frame: &Frame) {
+        if self.catalog.abilities[ability].cooldown.is_none() {
+            return;
+        }
+        let recharges = &mut self.state.unit_mut(unit).recharges;
+        let index = recharges.iter().position(|recharge| recharge.ability == ability).unwrap_or_else(|| {
+            recharges.push(Recharge { ability, spent: 0, due_tick: 0, remainder: Number::ZERO });
+            recharges.len() - 1
+        });
+        if recharges[index].spent == 0 {
+            self.start_recharge(unit, index, 1, frame);
+        } else {
+            recharges[index].spent = recharges[index].spent.saturating_add(1);
+        }
+    }
+
+    /// Starts the first of `spent` charges on its way back.
+    fn start_recharge(&mut self, unit: UnitRef, index: usize, spent: u32, frame: &Frame) {
+        let (now, last) = (self.state.now, self.state.unit(unit).recharges[index]);
+        let cooldown = self.catalog.abilities[last.ability].cooldown.as_ref();
+        let length = cooldown.map_or(Number::ZERO, |cooldown| self.formula(cooldown, frame));
+        let recharge = &mut self.state.unit_mut(unit).recharges[index];
+        if length <= Number::ZERO {
+            *recharge = Recharge { spent: 0, due_tick: now, remainder: Number::ZERO, ..last };
+            return;
+        }
+        let (ticks, remainder) = carry_ticks(length, if last.due_tick == now { last.remainder } else { Number::ZERO });
+        *recharge = Recharge { spent, due_tick: now + ticks, remainder, ..last };
+        self.state.time_recharge(unit, last.ability, now + ticks);
+    }
+
+    fn return_charge(&mut self, unit: UnitRef, index: usize) {
+        let now = self.state.now;
+        let recharge = &mut self.state.unit_mut(unit).recharges[index];
+        (recharge.spent, recharge.due_tick) = (recharge.spent - 1, now);
+        let spent = recharge.spent;
+        if spent > 0 {
+            self.start_recharge(unit, index, spent, &Frame::of(unit));
+        }
+    }
+
+    /// Returns a charge, if the timer is still the one that it wants.
+    pub(super) fn recharge_is_due(&mut self, slot: u32, ability: AbilityId) {
+        let (now, unit) = (self.state.now, &mut self.state.units[slot as usize]);
+        let is_due =
+            |recharge: &Recharge| recharge.ability == ability && recharge.spent > 0 && recharge.due_tick == now;
+        let (Some(id), Some(index)) = (unit.id, unit.recharges.iter().position(is_due)) else { return };
+        if unit.recharges[index].spent == 1 {
+            unit.recharges[index].spent = 0;
+        } else {
+            let origin = self.catalog.abilities[ability].cooldown.as_ref().map(|cooldown| &cooldown.span);
+            self.cause(origin, Cause::Recharge(id.number, ability), |run| run.return_charge(id, index));
+        }
+    }
+
+    pub fn recharge(&mut self, unit: UnitRef, which: AbilityFilter, by: Option<Number>, origin: Origin) -> Outcome {
+        let mut abilities: smallvec::SmallVec<[(AbilityId, usize); 4]> =
+            (self.state.unit(unit).recharges.iter().enumerate())
+                .filter(|(_, recharge)| recharge.spent > 0)
+                .map(|(index, recharge)| (recharge.ability, index))
+                .filter(|&(ability, _)| match which {
+                    AbilityFilter::Named(named) => ability == named,
+                    AbilityFilter::Tagged(tag) => self.catalog.abilities[ability].tags.contains(tag),
+                })
+                .collect();
+        // Catalog order, since the order in which they were first used is not saved, and a cooldown may roll.
+        abilities.sort_unstable();
+        for (ability, index) in abilities {
+            self.note(origin, || Record::Recharged { unit: unit.number, ability });
+            match by {
+                Some(by) => self.shorten(unit, index, whole_ticks(by)),
+                None => {
+                    let recharge = &mut self.state.unit_mut(unit).recharges[index];
+                    (recharge.spent, recharge.remainder) = (0, Number::ZERO);
+                }
+            }
+        }
+        Outcome::Done
+    }
+
+    fn shorten(&mut self, unit: UnitRef, index: usize, mut ticks: u64) {
+        while ticks > 0 && !self.scratch.cut {
+            self.scratch.exert(8);
+            let now = self.state.now;
+            let recharge = &mut self.state.unit_mut(unit).recharges[index];
+            if recharge.spent == 0 {
+                return;
+            }
+            let Some(surplus) = ticks.checked_sub(recharge.due_tick - now) else {
+                recharge.due_tick -= ticks;
+                let Recharge { ability, due_tick, .. } = *recharge;
+                return self.state.time_recharge(unit, ability, due_tick);
+            };
+            ticks = surplus;
+            self.return_charge(unit, index);
+        }
+    }
+}

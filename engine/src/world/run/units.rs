@@ -1,0 +1,143 @@
+//! Making units, setting their bases and links, and despawning them.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Run;
+use crate::catalog::{ArchetypeId, Edit, LinkId, PoolId, StatId};
+use crate::journal::{Fault, Outcome, Record, UnitNumber};
+use crate::number::{Number, Point};
+use crate::world::event::Origin;
+use crate::world::limits::max_units;
+use crate::world::state::{Base, PoolLevel, UnitRef};
+
+/// What follows `with` in a `make`.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub links: SmallVec<[(LinkId, Option<UnitRef>); 2]>,
+    pub bases: SmallVec<[(StatId, Number); 4]>,
+    pub pools: SmallVec<[(PoolId, Number); 2]>,
+}
+
+impl Run<'_> {
+    /// Absent if the world has no room for another unit.
+    pub fn make(
+        &mut self,
+        archetype: ArchetypeId,
+        at: Point,
+        settings: &Settings,
+        name: Option<&Arc<str>>,
+        origin: Origin,
+    ) -> Option<UnitRef> {
+        let number = self.state.units_made.checked_add(1).and_then(NonZeroU32::new);
+        let Some(number) = number.filter(|_| self.state.slots_in_use() < max_units(self.catalog)) else {
+            self.scratch.cut_short(Fault::TooManyUnits);
+            self.journal_notes(origin);
+            return None;
+        };
+        self.state.units_made = number.get();
+        self.scratch.exert(64 + self.catalog.stats.len() + self.catalog.pools.len());
+        let unit = self.state.add_unit(self.catalog, UnitNumber(number), archetype, at);
+        let mark =
+            self.journal.open(origin.copied(), || Record::Made { unit: unit.number, archetype, name: name.cloned() });
+
+        // Nothing can depend on the new unit yet, so what it does to itself makes nothing else stale.
+        let stale_before = (self.state.watched_are_stale, self.state.widest_radius);
+        for &(link, to) in &settings.links {
+            *self.state.links.get_mut(unit, link) = to;
+        }
+        for &(stat, value) in &settings.bases {
+            *self.base_mut(unit, stat) = Base { stat, replaced: Some(value), added: Number::ZERO };
+        }
+        let declared = &self.catalog.archetypes[archetype];
+        declared.innate.iter().for_each(|&effect| self.apply_innate(unit, effect, origin));
+        self.open_pools(unit, &declared.full, &settings.pools, origin);
+        let radius = self.eval().radius(unit);
+        self.state.watched_are_stale = stale_before.0;
+        self.state.widest_radius = stale_before.1.map(|widest| widest.max(radius.unwrap_or_default()));
+
+        self.for_each_instance(unit, |instance| instance.innate, Self::start_instance);
+        self.journal.close(mark);
+        Some(unit)
+    }
+
+    fn open_pools(&mut self, unit: UnitRef, full: &[PoolId], given: &[(PoolId, Number)], origin: Origin) {
+        // One pool's maximum may read another pool, so the fill is repeated until nothing moves.
+        for _ in 0..=full.len() {
+            let mut moved_a_bound = false;
+            for pool in self.catalog.pools.ids() {
+                let max = self.eval().maximum(unit, pool);
+                self.watch_if_uncached(unit, pool);
+                let value = if full.contains(&pool) { max } else { Number::ZERO };
+                if std::mem::replace(self.state.pools.get_mut(unit, pool), PoolLevel { value, max }).value != value {
+                    self.pool_changed(unit, pool);
+                    moved_a_bound |= self.catalog.plans.pool_plans[pool].feeds_bound;
+                }
+            }
+            if !moved_a_bound {
+                break;
+            }
+        }
+        for &(pool, value) in given {
+            let max = self.eval().maximum(unit, pool);
+            *self.state.pools.get_mut(unit, pool) =
+                PoolLevel { value: self.rounded(pool, value).clamp(Number::ZERO, max), max };
+            self.pool_changed(unit, pool);
+        }
+        for pool in self.catalog.pools.ids() {
+            let value = self.state.pools.get(unit, pool).value;
+            if value > Number::ZERO {
+                self.note(origin, || Record::Opened { unit: unit.number, pool, value });
+            }
+        }
+    }
+
+    pub fn edit_base(&mut self, unit: UnitRef, stat: StatId, edit: Edit, value: Number, origin: Origin) -> Outcome {
+        let old = *self.base_mut(unit, stat);
+        *self.base_mut(unit, stat) = match edit {
+            Edit::Set => Base { stat, replaced: Some(value), added: Number::ZERO },
+            Edit::Add => Base { added: self.read(origin, |eval| eval.checked(old.added.plus(value))), ..old },
+        };
+        self.state.forget_stats(self.catalog, unit, &[stat]);
+        if self.catalog.plans.stat_plans[stat].feeds_bound {
+            self.state.bounds_changed(unit);
+        }
+        self.note(origin, || Record::BaseSet { unit: unit.number, stat, value, added: edit == Edit::Add });
+        Outcome::Done
+    }
+
+    fn base_mut(&mut self, unit: UnitRef, stat: StatId) -> &mut Base {
+        let bases = &mut self.state.unit_mut(unit).bases;
+        let index = bases.iter().position(|base| base.stat == stat).unwrap_or_else(|| {
+            bases.push(Base { stat, replaced: None, added: Number::ZERO });
+            bases.len() - 1
+        });
+        &mut bases[index]
+    }
+
+    pub fn set_link(&mut self, unit: UnitRef, link: LinkId, to: Option<UnitRef>, origin: Origin) -> Outcome {
+        *self.state.links.get_mut(unit, link) = to;
+        self.state.state_changed(self.catalog, unit);
+        self.note(origin, || Record::LinkSet { unit: unit.number, link, to: to.map(|to| to.number) });
+        Outcome::Done
+    }
+
+    pub fn despawn(&mut self, unit: UnitRef, origin: Origin) -> Outcome {
+        if std::mem::replace(&mut self.state.unit_mut(unit).leaving, true) {
+            return Outcome::Done;
+        }
+        let mark = self.journal.open(origin.copied(), || Record::Despawned(unit.number));
+        self.interrupt(unit, origin);
+        self.remove_where(unit, origin, |_| true);
+        // What those `end` blocks started on it ends too, or goes with it.
+        self.interrupt(unit, origin);
+        self.for_each_instance(unit, |_| true, |run, id| run.state.detach(run.catalog, id));
+        self.end_motion(unit);
+        self.state.state_changed(self.catalog, unit);
+        self.state.remove_unit(unit);
+        self.journal.close(mark);
+        Outcome::Done
+    }
+}

@@ -1,0 +1,94 @@
+//! Abilities that wait: suspending their bodies, and going on with them.
+
+use super::Run;
+use crate::catalog::{AbilityId, Body, Operation, Wait};
+use crate::journal::Cause;
+use crate::syntax::Span;
+use crate::world::eval::Frame;
+use crate::world::state::{Aim, UnitRef, Value, Waiting, whole_ticks};
+
+impl Run<'_> {
+    pub(super) fn begin_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, aim: Aim) {
+        let mut waiting = self.scratch.spare_waits.pop().unwrap_or_default();
+        waiting.locals.clear();
+        waiting.locals.resize(self.catalog.abilities[ability].body.locals.len(), Value::UNSET);
+        (waiting.aim, waiting.done) = (aim, false);
+        self.go_on(unit, ability, waiting, false);
+    }
+
+    /// Gives a waiting body its turn in this tick, if the timer is still the one that it wants.
+    pub(super) fn wake(&mut self, slot: u32, age: u64) {
+        let (now, unit) = (self.state.now, &mut self.state.units[slot as usize]);
+        let (Some(id), Some(running)) = (unit.id, unit.running.as_mut().filter(|running| running.age == age)) else {
+            return;
+        };
+        let is_due = |waiting: &mut Box<Waiting>| waiting.wake_tick == now && waiting.paused_tick.is_none();
+        let Some(waiting) = running.waiting.take_if(is_due) else { return };
+        let ability = running.ability;
+        let span = &self.catalog.abilities[ability].body.lines[waiting.line].span;
+        self.cause(Some(span), Cause::Resume(id.number, ability), |run| run.go_on(id, ability, waiting, true));
+    }
+
+    fn go_on(&mut self, unit: UnitRef, ability: AbilityId, mut waiting: Box<Waiting>, resuming: bool) {
+        let body = &self.catalog.abilities[ability].body;
+        let Waiting { line, locals, aim, done, ends_tick, .. } = &mut *waiting;
+        let mut frame = Frame { aim: Some(aim), locals: self.scratch.locals.len(), done: *done, ..Frame::of(unit) };
+        self.scratch.locals.append(locals);
+        let mut next = if resuming { self.after_a_tick(body, *line, &frame) } else { 0 };
+        let suspends = loop {
+            let Some(index) = self.run_lines(body, next, &mut frame) else { break false };
+            let interrupted = self.state.unit(unit).running.as_ref().is_none_or(|running| running.interrupted);
+            if let Some((wait, span)) = wait_at(body, index) {
+                if interrupted {
+                    break false;
+                }
+                let ticks =
+                    wait.duration.as_ref().map(|duration| whole_ticks(self.number(duration, &frame, Some(span))));
+                if ticks != Some(0) && self.read(Some(span), |eval| eval.allows(wait.condition.as_ref(), &frame)) {
+                    (*line, *ends_tick) = (index, ticks.map(|ticks| self.state.now + ticks));
+                    break !self.scratch.cut;
+                }
+                next = wait.exit;
+            } else if ends_tick.is_some_and(|ends| ends <= self.state.now) {
+                next = index + 1;
+            } else {
+                break !interrupted && !self.scratch.cut;
+            }
+        };
+        *done = frame.done;
+        locals.extend(self.scratch.locals.drain(frame.locals..));
+        if suspends {
+            self.state.suspend(self.catalog, unit, waiting);
+        } else {
+            self.end_waiting_body(unit, ability, waiting);
+        }
+    }
+
+    /// Where a body goes from its `wait` on a later tick: out of it if its condition is false, or else into its block.
+    fn after_a_tick(&mut self, body: &Body, line: usize, frame: &Frame) -> usize {
+        match wait_at(body, line) {
+            Some((wait, span)) if !self.read(Some(span), |eval| eval.allows(wait.condition.as_ref(), frame)) => {
+                wait.exit
+            }
+            _ => line + 1,
+        }
+    }
+
+    pub(in crate::world) fn end_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, waiting: Box<Waiting>) {
+        self.state.unit_mut(unit).running = None;
+        self.run_bodies(&self.catalog.abilities[ability].end, &Frame { aim: Some(&waiting.aim), ..Frame::of(unit) });
+        if self.scratch.spare_waits.len() < SPARE_WAITS {
+            self.scratch.spare_waits.push(waiting);
+        }
+    }
+}
+
+/// How many finished waits are kept, so that the next casts allocate nothing.
+const SPARE_WAITS: usize = 64;
+
+fn wait_at(body: &Body, line: usize) -> Option<(&Wait, &Span)> {
+    match &body.lines[line].operation {
+        Operation::Wait(wait) => Some((wait, &body.lines[line].span)),
+        _ => None,
+    }
+}

@@ -1,0 +1,177 @@
+//! Puts a save's state into an empty world. No rule runs here.
+
+use super::format;
+use super::refit::{LoadReport, Refit};
+use crate::catalog::{Ability, Id, Stacking};
+use crate::journal::UnitNumber;
+use crate::number::Number;
+use crate::world::run::Run;
+use crate::world::state::{Aim, Base, Instance, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting};
+
+/// Stands for a target that has despawned: no unit has this slot.
+const GONE: UnitRef = UnitRef { number: UnitNumber(std::num::NonZeroU32::MAX), slot: u32::MAX };
+
+impl Run<'_> {
+    pub(super) fn restore(&mut self, save: &format::Save) -> LoadReport {
+        (self.state.now, self.state.units_made) = (save.now, save.units_made);
+        self.scratch.dice.skip(None, save.play_draws);
+        save.queued_draws.iter().for_each(|&draw| self.scratch.dice.rig(draw));
+
+        let mut refit = Refit::default();
+        for saved in &save.units {
+            if let Some(&archetype) = self.catalog.names.archetypes.get(&saved.archetype) {
+                self.state.add_unit(self.catalog, saved.number, archetype, saved.position);
+            } else {
+                refit.drop("archetype", &saved.archetype);
+            }
+        }
+        // Links and values may name any unit, so all are made first.
+        for saved in &save.units {
+            if let Some(unit) = self.state.find(saved.number) {
+                self.restore_unit(unit, saved, &mut refit);
+                self.restore_pools(unit, saved, &mut refit);
+            }
+        }
+        for saved in &save.instances {
+            self.restore_instance(saved, &mut refit);
+        }
+        for saved in &save.waits {
+            self.restore_wait(saved, &mut refit);
+        }
+        self.state.rebuild_timers();
+        self.refit(save, refit)
+    }
+
+    fn restore_unit(&mut self, id: UnitRef, saved: &format::Unit, refit: &mut Refit) {
+        let (names, now) = (&self.catalog.names, self.state.now);
+        self.scratch.dice.skip(Some(id), saved.draws);
+        let unit = self.state.unit_mut(id);
+        (unit.dead, unit.resting, unit.home) = (saved.dead, saved.dead, saved.home);
+        for base in &saved.bases {
+            let stat = refit.find("stat", &names.stats, &base.stat);
+            unit.bases.extend(stat.map(|stat| Base { stat, replaced: base.replaced, added: base.added }));
+        }
+        for &format::Recharge { ref ability, spent, ticks_left, remainder } in &saved.recharges {
+            let ability = refit.find("ability", &names.abilities, ability);
+            unit.recharges.extend(ability.map(|ability| Recharge {
+                ability,
+                spent,
+                due_tick: now + ticks_left,
+                remainder,
+            }));
+        }
+        for (name, to) in &saved.links {
+            if let Some(link) = refit.find("link", &names.links, name) {
+                *self.state.links.get_mut(id, link) = self.state.find(*to);
+            }
+        }
+        if let Some(format::Motion { from, to, height, steps_made, steps }) = saved.motion {
+            self.state.set_motion(id, Motion { from, to, height, steps_made, steps, since_tick: now });
+        }
+        for &other in &saved.met {
+            if let Some(other) = self.state.find(other) {
+                self.state.set_contact(id, other, true);
+            }
+        }
+    }
+
+    fn restore_pools(&mut self, unit: UnitRef, saved: &format::Unit, refit: &mut Refit) {
+        let mut is_new = vec![true; self.catalog.pools.len()];
+        for format::Pool { name, value, max } in &saved.pools {
+            let Some(pool) = refit.find("pool", &self.catalog.names.pools, name) else { continue };
+            let value = match self.catalog.pools[pool].whole {
+                _ if saved.dead && self.catalog.damage == Some(pool) => Number::ZERO,
+                true => value.ceil().unwrap_or(*value),
+                false => *value,
+            };
+            *self.state.pools.get_mut(unit, pool) = PoolLevel { value, max: value.max(*max) };
+            is_new[pool.index()] = false;
+        }
+        let full = &self.catalog.archetypes[self.state.unit(unit).archetype].full;
+        let fills =
+            full.iter().filter(|&&pool| is_new[pool.index()] && !(saved.dead && self.catalog.damage == Some(pool)));
+        refit.fills.extend(fills.map(|&pool| (unit, pool)));
+    }
+
+    fn restore_instance(&mut self, saved: &format::Instance, refit: &mut Refit) -> Option<()> {
+        let (holder, now) = (self.state.find(saved.holder)?, self.state.now);
+        let id = refit.find("effect", &self.catalog.names.effects, &saved.effect)?;
+        if saved.innate && !self.catalog.archetypes[self.state.unit(holder).archetype].innate.contains(&id) {
+            refit.drop("innate effect", &saved.effect);
+            return None;
+        }
+        let effect = &self.catalog.effects[id];
+        let lets: Vec<Option<Value>> = (effect.lets.iter())
+            .map(|declared| {
+                let (_, datum) = saved.lets.iter().find(|(name, _)| *name == declared.name.text)?;
+                Some(self.state.import(datum)).filter(|value| value.value_type() == declared.value.value_type())
+            })
+            .collect();
+        for (name, _) in &saved.lets {
+            if !effect.lets.iter().zip(&lets).any(|(declared, kept)| declared.name.text == *name && kept.is_some()) {
+                refit.drop("value", &format!("{name} of {}", effect.name).into());
+            }
+        }
+        let beats = saved.beats.iter().take(effect.beats.len());
+        let instance = Instance {
+            effect: id,
+            holder,
+            source: saved.source.and_then(|source| self.state.find(source)),
+            age: self.state.take_age(),
+            stacks: if matches!(effect.stacking, Stacking::Add(_)) { saved.stacks } else { 1 },
+            held: true,
+            innate: saved.innate,
+            muted: false,
+            expiry_tick: saved.ticks_left.map(|ticks| now + ticks),
+            lets: lets.iter().map(|value| value.clone().unwrap_or(Value::UNSET)).collect(),
+            beats: beats.map(|&(ticks, remainder)| Rhythm { due_tick: now + ticks, remainder }).collect(),
+        };
+        let instance = self.state.attach(self.catalog, instance);
+        refit.new_lets.extend((0..lets.len()).filter(|&index| lets[index].is_none()).map(|index| (instance, index)));
+        if saved.beats.len() < effect.beats.len() {
+            refit.new_beats.push(instance);
+        }
+        Some(())
+    }
+
+    fn restore_wait(&mut self, saved: &format::Wait, refit: &mut Refit) -> Option<()> {
+        let unit = self.state.find(saved.unit)?;
+        let ability = refit.find("ability", &self.catalog.names.abilities, &saved.ability)?;
+        let targets =
+            saved.targets.iter().map(|target| target.and_then(|number| self.state.find(number)).unwrap_or(GONE));
+        let mut waiting = Box::new(Waiting {
+            aim: Aim { units: targets.collect(), point: saved.point },
+            done: saved.done,
+            ends_tick: saved.ticks_left.map(|ticks| self.state.now + ticks),
+            ..Waiting::default()
+        });
+        let mut running = Running { ability, age: self.state.take_age(), interrupted: false, waiting: None };
+        if let Some(place) = self.place_in_body(&self.catalog.abilities[ability], saved) {
+            (waiting.line, waiting.locals) = place;
+            self.state.unit_mut(unit).running = Some(running);
+            self.state.suspend(self.catalog, unit, waiting);
+        } else {
+            // It has no place to go on from, so it is held still until it is interrupted.
+            waiting.paused_tick = Some(self.state.now);
+            running.waiting = Some(waiting);
+            self.state.unit_mut(unit).running = Some(running);
+            refit.interrupt(unit, &saved.ability);
+        }
+        Some(())
+    }
+
+    /// The line and locals of a waiting body, if only numbers, comments or layout have changed in it.
+    fn place_in_body(&self, ability: &Ability, saved: &format::Wait) -> Option<(usize, Vec<Value>)> {
+        let (line, wait) = ability.body.waits().nth(saved.wait as usize)?;
+        if ability.shape != saved.shape || wait.scope.len() != saved.locals.len() {
+            return None;
+        }
+        let mut locals = vec![Value::UNSET; ability.body.locals.len()];
+        for (&local, (name, datum)) in wait.scope.iter().zip(&saved.locals) {
+            let (declared, value) = (&ability.body.locals[local], self.state.import(datum));
+            locals[local.index()] =
+                (declared.name == *name && declared.value_type == value.value_type()).then_some(value)?;
+        }
+        Some((line, locals))
+    }
+}
