@@ -10,6 +10,8 @@ mod listing;
 
 mod number;
 
+mod play;
+
 mod recipe;
 
 mod share;
@@ -17,6 +19,8 @@ mod share;
 mod syntax;
 
 mod timeline;
+
+mod world;
 
 /// What the `ledger` program and the playground need. Outside the stable API: any release may change it.
 #[doc(hidden)]

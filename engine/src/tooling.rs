@@ -21,3 +21,11 @@ pub use crate::timeline::view;
 pub mod share {
     pub use crate::share::*;
 }
+
+pub use crate::catalog::{Catalog, Script};
+pub use crate::journal::{Entry, Level, Record};
+
+/// Plays and trials.
+pub mod play {
+    pub use crate::play::*;
+}

@@ -4,8 +4,8 @@ use super::history::{History, Topic};
 use super::sightings::Sightings;
 use super::{Narrator, Remark};
 use crate::catalog::{
-    AbilityId, Comparison, Condition, EventPattern, Expectation, Node, NumberExpr, PointExpr, Refusal, Relation, StatId,
-    UnitExpr, UnitState,
+    AbilityId, Comparison, Condition, EventPattern, Expectation, Node, NumberExpr, PointExpr, Refusal, Relation,
+    StatId, UnitExpr, UnitState,
 };
 use crate::journal::{Fault, Outcome, UnitNumber};
 use crate::number::Number;
@@ -54,7 +54,11 @@ impl Miss {
         for &(unit, stat) in &self.stats {
             let stat_parts = world.stat_parts(unit, stat);
             let name = format!("{}.{}", narrator.label(unit.number), world.catalog.stats[stat].name);
-            remark(0, format!("{name} is {}, from a base of {}", stat_parts.value, stat_parts.base), stat_parts.base_span);
+            remark(
+                0,
+                format!("{name} is {}, from a base of {}", stat_parts.value, stat_parts.base),
+                stat_parts.base_span,
+            );
             for part in stat_parts.modifiers.iter().take(12) {
                 let why_not = match part.standing {
                     Standing::Counts => "",
@@ -91,12 +95,16 @@ impl Judge<'_, '_> {
             Expectation::Holds(condition) => (!self.holds(condition)).then(|| self.explain(condition, true)),
             Expectation::Near { comparison, tolerance } => self.near(comparison, tolerance),
             Expectation::Events(pattern) => self.events(pattern),
-            Expectation::Fault => self.recent.fault.is_none().then(|| Miss::new("a fault".into(), "no fault".into(), true)),
+            Expectation::Fault => {
+                self.recent.fault.is_none().then(|| Miss::new("a fault".into(), "no fault".into(), true))
+            }
         }
     }
 
     fn outcome(&self, expected: &str, test: impl Fn(Outcome, Option<&str>) -> bool) -> Option<Miss> {
-        let Some(outcome) = self.recent.outcome else { return Some(Miss::new(expected.into(), "no action yet".into(), true)) };
+        let Some(outcome) = self.recent.outcome else {
+            return Some(Miss::new(expected.into(), "no action yet".into(), true));
+        };
         let unmet = self.recent.unmet.filter(|_| outcome == Outcome::Refused(Refusal::Requirement));
         let text = unmet.map(|(ability, index)| &*self.eval.catalog.abilities[ability].requirements[index].text);
         let actual = || text.map_or_else(|| outcome.to_string(), |text| format!("{outcome} \"{text}\""));
@@ -136,7 +144,11 @@ impl Judge<'_, '_> {
             }
             (Condition::And(pair), false) | (Condition::Or(pair), true) => {
                 let [first, second] = pair.each_ref().map(|part| self.explain(part, wanted));
-                Miss::new(format!("{} or {}", first.expected, second.expected), format!("{} and {}", first.actual, second.actual), false)
+                Miss::new(
+                    format!("{} or {}", first.expected, second.expected),
+                    format!("{} and {}", first.actual, second.actual),
+                    false,
+                )
             }
             (Condition::Compare(comparison), _) => self.compared(comparison, wanted),
             (Condition::Same(equality), _) => {
@@ -145,10 +157,15 @@ impl Judge<'_, '_> {
                     self.narrator.datum(&self.eval.state.export(&value))
                 });
                 let name = self.narrator.sources().text(equality.spans[0]);
-                Miss::new(format!("{name} {} {right}", if wanted { "=" } else { "!=" }), format!("{name} = {left}"), false)
+                Miss::new(
+                    format!("{name} {} {right}", if wanted { "=" } else { "!=" }),
+                    format!("{name} = {left}"),
+                    false,
+                )
             }
             _ => {
-                let [expected, actual] = [wanted, !wanted].map(|truth| self.state_of(condition, truth).unwrap_or_else(|| truth.to_string()));
+                let [expected, actual] =
+                    [wanted, !wanted].map(|truth| self.state_of(condition, truth).unwrap_or_else(|| truth.to_string()));
                 Miss::new(expected, actual, false)
             }
         };
@@ -157,7 +174,8 @@ impl Judge<'_, '_> {
     }
 
     fn compared(&mut self, comparison: &Comparison, wanted: bool) -> Miss {
-        let [left, right] = comparison.sides.each_ref().map(|side| self.number(side)).map(|value| self.show(value, comparison));
+        let [left, right] =
+            comparison.sides.each_ref().map(|side| self.number(side)).map(|value| self.show(value, comparison));
         let [left_text, right_text] = comparison.spans.map(|span| self.narrator.sources().text(span));
         let sign = match (comparison.relation, wanted) {
             (Relation::Equal, true) | (Relation::NotEqual, false) => "=",
@@ -175,7 +193,9 @@ impl Judge<'_, '_> {
             [NumberExpr::Constant(_), NumberExpr::Constant(_)] => {
                 Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false)
             }
-            [NumberExpr::Constant(_), _] => Miss::new(format!("{left} {sign} {right_text}"), format!("{right_text} = {right}"), false),
+            [NumberExpr::Constant(_), _] => {
+                Miss::new(format!("{left} {sign} {right_text}"), format!("{right_text} = {right}"), false)
+            }
             _ => Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false),
         }
     }
@@ -185,7 +205,12 @@ impl Judge<'_, '_> {
         let (catalog, is) = (self.eval.catalog, if truth { "is" } else { "is not" });
         Some(match condition {
             Condition::Has(unit, effect) => {
-                format!("{} {} {}", self.label(unit), if truth { "has" } else { "lacks" }, catalog.effects[*effect].name)
+                format!(
+                    "{} {} {}",
+                    self.label(unit),
+                    if truth { "has" } else { "lacks" },
+                    catalog.effects[*effect].name
+                )
             }
             Condition::Is(unit, tag) => format!("{} {is} {}", self.label(unit), catalog.tags[*tag]),
             Condition::InState(unit, UnitState::Dead) => format!("{} {is} dead", self.label(unit)),
@@ -209,9 +234,8 @@ impl Judge<'_, '_> {
                     (unit, [Some(Topic::Ability(*ability)), None])
                 }
                 Node::Condition(Condition::InState(unit, UnitState::Dead)) => (unit, [Some(Topic::Life), damage]),
-                Node::Condition(Condition::InState(unit, UnitState::Moving)) | Node::Point(PointExpr::Position(unit)) => {
-                    (unit, [Some(Topic::Position), None])
-                }
+                Node::Condition(Condition::InState(unit, UnitState::Moving))
+                | Node::Point(PointExpr::Position(unit)) => (unit, [Some(Topic::Position), None]),
                 Node::Unit(UnitExpr::Link(unit, link)) => (unit.as_ref(), [Some(Topic::Link(*link)), None]),
                 _ => return,
             };

@@ -79,12 +79,17 @@ impl History {
 
     /// The last moves of any of these, oldest first.
     pub fn last_moves(&self, wanted: &[(UnitNumber, Topic)], narrator: &Narrator) -> Vec<Remark> {
-        let moves_of = |(unit, topic): &(UnitNumber, Topic)| Some(&self.moves.get(unit)?.iter().find(|known| known.0 == *topic)?.1);
+        let moves_of = |(unit, topic): &(UnitNumber, Topic)| {
+            Some(&self.moves.get(unit)?.iter().find(|known| known.0 == *topic)?.1)
+        };
         let mut moves: Vec<&Move> = wanted.iter().filter_map(moves_of).flatten().collect();
         moves.sort_unstable_by_key(|found| found.order);
         moves.dedup_by_key(|found| found.order);
         let last = &moves[moves.len().saturating_sub(MOVES_KEPT)..];
-        last.iter().flat_map(|found| found.entries.iter()).map(|(depth, entry)| narrator.remark(entry, *depth)).collect()
+        last.iter()
+            .flat_map(|found| found.entries.iter())
+            .map(|(depth, entry)| narrator.remark(entry, *depth))
+            .collect()
     }
 }
 
@@ -96,7 +101,9 @@ fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
         Record::StacksRemoved { unit, effect, .. } => (unit, Topic::Effect(effect)),
         Record::Interrupted { unit, ability } | Record::Recharged { unit, ability } => (unit, Topic::Ability(ability)),
         Record::Revived(unit) => (unit, Topic::Life),
-        Record::Placed { unit, .. } | Record::MotionStarted { unit, .. } | Record::Halted(unit) => (unit, Topic::Position),
+        Record::Placed { unit, .. } | Record::MotionStarted { unit, .. } | Record::Halted(unit) => {
+            (unit, Topic::Position)
+        }
         Record::Event(ref event) => match (event.kind, event.name) {
             (EventKind::Activate, Some(EventName::Ability(ability))) if event.outcome == Outcome::Done => {
                 (event.source?, Topic::Ability(ability))
@@ -123,7 +130,9 @@ fn excerpt(entries: &[Entry], cause: usize, index: usize) -> Arc<[(u32, Entry)]>
         }
     }
     let depth = chosen.len() as u32;
-    let inside = (subject + 1..entries.len()).take(4 * ENTRIES_KEPT).take_while(|&next| parent(next) >= subject && parent(next) != next);
+    let inside = (subject + 1..entries.len())
+        .take(4 * ENTRIES_KEPT)
+        .take_while(|&next| parent(next) >= subject && parent(next) != next);
     let rules = inside.filter(|&next| parent(next) == subject && matches!(entries[next].record, Record::Rule { .. }));
     chosen.extend(rules.filter(|&rule| !is_move || rule < index).take(ENTRIES_KEPT).map(|rule| (depth, rule)));
     chosen.extend(is_move.then_some((depth, index)));

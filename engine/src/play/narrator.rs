@@ -112,13 +112,21 @@ impl Narrator {
                 let (name, sign) = (&catalog.pools[*pool].name, if *delta > Number::ZERO { "+" } else { "" });
                 format!("{}.{name} {} → {value} ({sign}{delta})", label(unit), value.saturating_sub(*delta))
             }
-            Record::Opened { unit, pool, value } => format!("{}.{} opens at {value}", label(unit), catalog.pools[*pool].name),
-            Record::Made { unit, archetype, .. } => format!("{} is made from {}", label(unit), catalog.archetypes[*archetype].name),
+            Record::Opened { unit, pool, value } => {
+                format!("{}.{} opens at {value}", label(unit), catalog.pools[*pool].name)
+            }
+            Record::Made { unit, archetype, .. } => {
+                format!("{} is made from {}", label(unit), catalog.archetypes[*archetype].name)
+            }
             Record::Despawned(unit) => format!("{} despawns", label(unit)),
             Record::Died(unit) => format!("{} is dead", label(unit)),
             Record::Revived(unit) => format!("{} is revived", label(unit)),
-            Record::Interrupted { unit, ability } => format!("{}'s {} is interrupted", label(unit), catalog.abilities[*ability].name),
-            Record::Recharged { unit, ability } => format!("{}'s {} is recharged", label(unit), catalog.abilities[*ability].name),
+            Record::Interrupted { unit, ability } => {
+                format!("{}'s {} is interrupted", label(unit), catalog.abilities[*ability].name)
+            }
+            Record::Recharged { unit, ability } => {
+                format!("{}'s {} is recharged", label(unit), catalog.abilities[*ability].name)
+            }
             Record::StacksRemoved { unit, effect, removed, left } => {
                 format!("{} loses {removed} of {}, leaving {left}", label(unit), catalog.effects[*effect].name)
             }
@@ -126,14 +134,17 @@ impl Narrator {
                 let verb = if *added { "gains" } else { "is set to" };
                 format!("the base of {}.{} {verb} {value}", label(unit), catalog.stats[*stat].name)
             }
-            Record::LinkSet { unit, link, to } => format!("{}.{} is set to {}", label(unit), catalog.links[*link], self.or_none(*to)),
+            Record::LinkSet { unit, link, to } => {
+                format!("{}.{} is set to {}", label(unit), catalog.links[*link], self.or_none(*to))
+            }
             Record::Placed { unit, at } => format!("{} is placed at {at}", label(unit)),
             Record::MotionStarted { unit, to, ticks } => {
                 format!("{} starts moving to {to} over {}", label(unit), self.duration(duration_of(*ticks)))
             }
             Record::Halted(unit) => format!("{} halts", label(unit)),
             Record::Cue { unit, text, values, .. } => {
-                let values: Vec<String> = values.iter().map(|(name, value)| format!("{name} = {}", self.datum(value))).collect();
+                let values: Vec<String> =
+                    values.iter().map(|(name, value)| format!("{name} = {}", self.datum(value))).collect();
                 let with = if values.is_empty() { "" } else { " with " };
                 format!("cue \"{text}\" on {}{with}{}", label(unit), values.join(", "))
             }
@@ -164,7 +175,9 @@ impl Narrator {
     fn timer(&self, cause: Cause) -> String {
         let (effects, abilities) = (&self.catalog.effects, &self.catalog.abilities);
         match cause {
-            Cause::Recharge(unit, ability) => format!("a charge of {}'s {} returns", self.label(unit), abilities[ability].name),
+            Cause::Recharge(unit, ability) => {
+                format!("a charge of {}'s {} returns", self.label(unit), abilities[ability].name)
+            }
             Cause::Motion(unit) => format!("{} moves", self.label(unit)),
             Cause::Beat(unit, effect) => format!("{} beats on {}", effects[effect].name, self.label(unit)),
             Cause::Resume(unit, ability) => format!("{}'s {} goes on", self.label(unit), abilities[ability].name),
@@ -186,7 +199,11 @@ impl Narrator {
             EventKind::Heal if is_done => format!("{target} is healed for {amount}{}{from}", self.tags(event)),
             EventKind::Heal => format!("{amount}{} healing to {target}{from}", self.tags(event)),
             EventKind::Change => {
-                format!("{target} {} {} {name}", if event.delta < Number::ZERO { "loses" } else { "gains" }, event.delta.abs())
+                format!(
+                    "{target} {} {} {name}",
+                    if event.delta < Number::ZERO { "loses" } else { "gains" },
+                    event.delta.abs()
+                )
             }
             EventKind::Activate => {
                 let at = if event.target.is_some() { format!(" at {target}") } else { String::new() };
@@ -194,8 +211,16 @@ impl Narrator {
             }
             EventKind::Apply => {
                 let stacks = if amount == Number::ONE { String::new() } else { format!("{amount} ") };
-                let time = if event.duration > Number::ZERO { format!(" for {}", self.duration(event.duration)) } else { String::new() };
-                if is_done { format!("{target} gets {stacks}{name}{time}{from}") } else { format!("{stacks}{name} on {target}{from}") }
+                let time = if event.duration > Number::ZERO {
+                    format!(" for {}", self.duration(event.duration))
+                } else {
+                    String::new()
+                };
+                if is_done {
+                    format!("{target} gets {stacks}{name}{time}{from}")
+                } else {
+                    format!("{stacks}{name} on {target}{from}")
+                }
             }
             EventKind::Remove => format!("{target} loses {name}"),
             EventKind::Death if !is_done => format!("the death of {target}"),
@@ -211,7 +236,9 @@ impl Narrator {
             EventKind::Damage | EventKind::Heal if event.absorbed > Number::ZERO => {
                 write!(text, " (of {}; {} absorbed)", event.original, event.absorbed)
             }
-            EventKind::Damage | EventKind::Heal if event.amount != event.original => write!(text, " (of {})", event.original),
+            EventKind::Damage | EventKind::Heal if event.amount != event.original => {
+                write!(text, " (of {})", event.original)
+            }
             _ => Ok(()),
         };
         text
@@ -220,7 +247,8 @@ impl Narrator {
     /// The event's tags, less those that are only above another, each after a space.
     fn tags(&self, event: &EventRecord) -> String {
         let names = || event.tags.iter().map(|&tag| &*self.catalog.tags[tag].text);
-        let is_above = |name: &str| names().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+        let is_above =
+            |name: &str| names().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
         names().filter(|name| !is_above(name)).flat_map(|name| [" ", name]).collect()
     }
 
@@ -247,7 +275,9 @@ impl Narrator {
         let name = match operand {
             Operand::Stat(unit, stat) => &format!("{}.{}", self.label(*unit), self.catalog.stats[*stat].name),
             Operand::Pool(unit, pool) => &format!("{}.{}", self.label(*unit), self.catalog.pools[*pool].name),
-            Operand::Stacks(unit, effect) => &format!("{} stacks {}", self.label(*unit), self.catalog.effects[*effect].name),
+            Operand::Stacks(unit, effect) => {
+                &format!("{} stacks {}", self.label(*unit), self.catalog.effects[*effect].name)
+            }
             Operand::Event(EventField::Duration) => return format!("event.duration is {}", self.duration(value)),
             Operand::Event(EventField::Amount) => "event.amount",
             Operand::Event(EventField::Original) => "event.original",

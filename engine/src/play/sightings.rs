@@ -36,9 +36,12 @@ impl Sightings {
     pub fn record(&mut self, entries: &[Entry]) {
         for entry in entries {
             let sighting = match &entry.record {
-                Record::Event(event) if event.outcome == Outcome::Done => {
-                    Sighting { what: Sort::Event(event.kind, event.name), of: event.target, by: event.source, tags: event.tags.clone() }
-                }
+                Record::Event(event) if event.outcome == Outcome::Done => Sighting {
+                    what: Sort::Event(event.kind, event.name),
+                    of: event.target,
+                    by: event.source,
+                    tags: event.tags.clone(),
+                },
                 Record::Cue { unit, by, text, .. } => {
                     Sighting { what: Sort::Cue(text.clone()), of: Some(*unit), by: *by, tags: SmallVec::new() }
                 }
@@ -50,7 +53,8 @@ impl Sightings {
 
     pub fn count(&self, pattern: &EventPattern, eval: &mut Eval, frame: &Frame) -> u64 {
         eval.scratch.exert(self.0.len());
-        let [of, by] = [&pattern.of, &pattern.credited_to].map(|unit| unit.as_ref().map(|unit| named_unit(unit, eval, frame)));
+        let [of, by] =
+            [&pattern.of, &pattern.credited_to].map(|unit| unit.as_ref().map(|unit| named_unit(unit, eval, frame)));
         let text = match &pattern.what {
             Happening::Cue(Some(text)) => Some(eval.text(text, frame)),
             _ => None,
@@ -69,7 +73,10 @@ impl Sightings {
             _ => false,
         };
         let matches = |seen: &Sighting| {
-            is_sort(&seen.what) && is_unit(of, seen.of) && is_unit(by, seen.by) && pattern.tags.iter().all(|tag| seen.tags.contains(tag))
+            is_sort(&seen.what)
+                && is_unit(of, seen.of)
+                && is_unit(by, seen.by)
+                && pattern.tags.iter().all(|tag| seen.tags.contains(tag))
         };
         self.0.iter().filter(|(seen, _)| matches(seen)).map(|(_, count)| count).sum()
     }

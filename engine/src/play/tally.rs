@@ -125,7 +125,8 @@ impl Tally {
             let explained = plan.runner(combination, run, Level::Events).run_to_end().failures.first().cloned();
             RunFailure { run: Some(run), failure: explained.unwrap_or(failure) }
         });
-        let failed_overall = overall.run_to_end().failures.iter().map(|failure| RunFailure { run: None, failure: failure.clone() });
+        let failed_overall =
+            overall.run_to_end().failures.iter().map(|failure| RunFailure { run: None, failure: failure.clone() });
 
         let mut damage: Vec<DamageShare> = (self.damage.into_iter())
             .map(|((source, by), total)| {
@@ -154,7 +155,8 @@ fn summarise(measure: &Measure, sample: &[(Number, u32)], rate: u32) -> MeasureR
     };
     let in_unit = |value: Number| value.over(divisor).unwrap_or_default();
     let sorted: Vec<Number> = sample.iter().map(|(value, _)| *value).collect();
-    let percentile = |percent: u8| in_unit(statistics::percentile(&sorted, Number::from_millionths(i64::from(percent) * 10_000)));
+    let percentile =
+        |percent: u8| in_unit(statistics::percentile(&sorted, Number::from_millionths(i64::from(percent) * 10_000)));
     MeasureReport {
         name: measure.name.to_string(),
         unit,
@@ -177,11 +179,16 @@ fn histogram(sorted: &[Number]) -> Vec<Bucket> {
     let grain = (0..=6).rev().map(|power| 10_i64.pow(power)).find(is_grain).unwrap_or(1);
     let place = |value: &Number, width: i128| value.wide().div_euclid(width);
     let mut widths = (0..20).flat_map(|power| [1, 2, 5].map(|step| step * 10_i128.pow(power)));
-    let fits = |&width: &i128| width >= grain.into() && place(highest, width) - place(lowest, width) < MOST_BUCKETS;
+    let fits =
+        |&width: &i128| width >= i128::from(grain) && place(highest, width) - place(lowest, width) < MOST_BUCKETS;
     let width = widths.find(fits).unwrap_or(i128::MAX);
     let edge = |place: i128| Number::from_wide(place * width).unwrap_or_else(|fault| fault.fallback());
     let below = |end: i128| sorted.partition_point(|value| place(value, width) < end);
     (place(lowest, width)..=place(highest, width))
-        .map(|place| Bucket { low: edge(place), high: edge(place + 1), count: (below(place + 1) - below(place)) as u32 })
+        .map(|place| Bucket {
+            low: edge(place),
+            high: edge(place + 1),
+            count: (below(place + 1) - below(place)) as u32,
+        })
         .collect()
 }

@@ -63,7 +63,11 @@ impl TrialPlan {
 
     /// A run at its first line, to be watched. Runs are numbered from 0.
     pub fn runner(&self, combination: usize, run: u32, level: Level) -> Runner {
-        self.start(Runner::new(self.catalog.clone(), self.script.clone(), self.sources.clone(), level), combination, run)
+        self.start(
+            Runner::new(self.catalog.clone(), self.script.clone(), self.sources.clone(), level),
+            combination,
+            run,
+        )
     }
 
     /// Counting damage by source needs the journal, so it takes longer.
@@ -83,7 +87,8 @@ impl TrialPlan {
 
     fn start(&self, mut runner: Runner, combination: usize, run: u32) -> Runner {
         let constant = |world: &World, value| world.look(|eval| eval.value(value, &Frame::default()));
-        let varied: Vec<_> = self.choices(combination).map(|(vary, choice)| constant(runner.world(), &vary.values[choice].1)).collect();
+        let varied: Vec<_> =
+            self.choices(combination).map(|(vary, choice)| constant(runner.world(), &vary.values[choice].1)).collect();
         runner.start_run(derive_seed(self.trial.seed, run.into()), varied.into_iter());
         runner
     }
@@ -120,9 +125,13 @@ impl TrialPlan {
             return match &entries[index].record {
                 Record::Rule { rule, .. } => &catalog.effects[catalog.rules[*rule].effect].name.text,
                 Record::Cause(Cause::Beat(_, effect)) => &catalog.effects[*effect].name.text,
-                Record::Cause(Cause::Resume(_, ability)) | Record::Interrupted { ability, .. } => &catalog.abilities[*ability].name.text,
+                Record::Cause(Cause::Resume(_, ability)) | Record::Interrupted { ability, .. } => {
+                    &catalog.abilities[*ability].name.text
+                }
                 Record::Made { archetype, .. } => &catalog.archetypes[*archetype].name.text,
-                Record::Event(event) if let Some(name @ (EventName::Ability(_) | EventName::Effect(_))) = event.name => {
+                Record::Event(event)
+                    if let Some(name @ (EventName::Ability(_) | EventName::Effect(_))) = event.name =>
+                {
                     &catalog.event_name(name).text
                 }
                 _ => continue,

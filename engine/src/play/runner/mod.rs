@@ -280,7 +280,15 @@ impl Runner {
         }
         self.report.steps += 1;
         let (number, start_tick) = (self.report.steps, self.world.state.now);
-        self.step = Some(StepInfo { number, span: line.span, outer: self.outer, kind, start_tick, outcome: None, passed: true });
+        self.step = Some(StepInfo {
+            number,
+            span: line.span,
+            outer: self.outer,
+            kind,
+            start_tick,
+            outcome: None,
+            passed: true,
+        });
     }
 
     fn note_fault(&mut self, line: Span) {
@@ -290,7 +298,8 @@ impl Runner {
             let message = format!("fault: {fault}");
             let remark = Remark { tick: self.world.state.now, depth: 0, text: message.clone(), span };
             let causes = span.filter(|&span| span != line).map(|_| remark).into_iter().collect();
-            self.unanswered_fault = Some((fault, Failure { step: self.report.steps, span: line, message, causes, ..Failure::default() }));
+            self.unanswered_fault =
+                Some((fault, Failure { step: self.report.steps, span: line, message, causes, ..Failure::default() }));
         }
     }
 
@@ -330,7 +339,12 @@ impl Runner {
         self.report.failures.truncate(Report::MAX_FAILURES - 1);
         self.report.stopped = true;
         let span = self.step.map_or(self.outer, |step| if step.outer == self.outer { step.span } else { self.outer });
-        self.fail(Failure { step: self.report.steps, span, message: format!("the play was stopped: {reason}"), ..Failure::default() });
+        self.fail(Failure {
+            step: self.report.steps,
+            span,
+            message: format!("the play was stopped: {reason}"),
+            ..Failure::default()
+        });
     }
 }
 

@@ -3,8 +3,8 @@
 use super::{Advancing, MAX_PLAY_COST, Runner, StepKind};
 use crate::catalog::{Action, Condition, Expectation, Line, Node, NumberExpr, Operation, Step};
 use crate::journal::{Cause, Datum, Outcome};
-use crate::play::{Failure, Report};
 use crate::play::expectation::Judge;
+use crate::play::{Failure, Report};
 use crate::syntax::Span;
 use crate::world::limits::MAX_TICK;
 use crate::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
@@ -45,12 +45,14 @@ impl Runner {
                 self.world.scratch.dice.reseed(seed as u64);
             }
             Step::Rolls(draws) => {
-                let draws: Vec<_> = self.read(span, |eval, frame| draws.iter().map(|draw| eval.number(draw, frame)).collect());
+                let draws: Vec<_> =
+                    self.read(span, |eval, frame| draws.iter().map(|draw| eval.number(draw, frame)).collect());
                 self.world.scratch.total_cost += draws.len() as u64;
                 draws.into_iter().for_each(|draw| self.world.scratch.dice.rig(draw));
             }
             Step::Measure(measure, value) => {
-                self.measures[*measure] = Some(self.read(span, |eval, frame| eval.unseen(|eval| eval.value(value, frame))).number());
+                self.measures[*measure] =
+                    Some(self.read(span, |eval, frame| eval.unseen(|eval| eval.value(value, frame))).number());
             }
             Step::Expect { expectation, note } => self.expect(expectation, note, span),
         }
@@ -65,7 +67,9 @@ impl Runner {
     fn expect(&mut self, expectation: &Expectation, note: &Option<String>, span: &Span) {
         let (frame, narrator, recent) = (&self.frame(), &self.narrator, &self.recent);
         let judge = |eval: &mut Eval| Judge { eval, frame, narrator, recent }.judge(expectation);
-        let Some(miss) = self.world.run().cause(Some(span), Cause::Command, |run| judge(&mut run.eval())) else { return };
+        let Some(miss) = self.world.run().cause(Some(span), Cause::Command, |run| judge(&mut run.eval())) else {
+            return;
+        };
         if let Some(step) = &mut self.step {
             step.passed = false;
         }
@@ -92,9 +96,11 @@ impl Runner {
         }
         let stats_read_time = self.world.catalog.plans.stats_read_time;
         let reads_time = |node: Node| {
-            node.reads_time() || (stats_read_time && matches!(node, Node::Number(NumberExpr::Stat(..) | NumberExpr::Charges(..))))
+            node.reads_time()
+                || (stats_read_time && matches!(node, Node::Number(NumberExpr::Stat(..) | NumberExpr::Charges(..))))
         };
-        let tests_every_tick = until.is_some_and(|until| Node::Condition(until).any(|node| reads_time(node) || node.rolls()));
+        let tests_every_tick =
+            until.is_some_and(|until| Node::Condition(until).any(|node| reads_time(node) || node.rolls()));
         if self.has_arrived(last_tick, until, span) {
             return Flow::Next;
         }
@@ -132,7 +138,12 @@ impl Runner {
                 self.world = new;
             }
             Err(error) => {
-                self.fail(Failure { step: self.report.steps, span: *span, message: error.to_string(), ..Failure::default() });
+                self.fail(Failure {
+                    step: self.report.steps,
+                    span: *span,
+                    message: error.to_string(),
+                    ..Failure::default()
+                });
             }
         }
     }
