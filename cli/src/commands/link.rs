@@ -1,0 +1,48 @@
+//! `ledger link`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use ledger_engine::tooling::{Compilation, FileKind, Files, check};
+
+use crate::disk::Disk;
+use crate::exit::Verdict;
+use crate::project::{self, LOCAL_PLAYGROUND};
+use crate::{diagnostics, output, paths};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .play or .ledger file; the link holds it and every file that it reads
+    file: PathBuf,
+    /// The playground's address [default: the one that `cargo xtask serve` starts]
+    #[arg(long, value_name = "URL")]
+    base: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    let (kind, path) = paths::file(&arguments.file)?;
+    let disk = Disk::default();
+    disk.read(&path).map_err(|cause| anyhow!("cannot read {path}: {cause}"))?;
+    let with_plays = (kind == FileKind::Ledger).then(|| plays_of(&path, &disk)).flatten();
+    let compilation = with_plays.unwrap_or_else(|| check(&path, &disk));
+    if compilation.has_errors() {
+        // A broken file is a fair thing to share, when asking what is wrong with it.
+        diagnostics::show(&compilation.sources, &compilation.diagnostics);
+        output::aside("note: the link holds the files as they are, errors included");
+    }
+
+    let base = arguments.base.as_deref().unwrap_or(LOCAL_PLAYGROUND);
+    let link = project::of(&compilation).and_then(|project| project::link(&project, base));
+    output::print_raw(link.with_context(|| format!("cannot make a link of {path}"))?)?;
+    if arguments.base.is_none() {
+        output::aside("note: that address is this machine's own; name a hosted playground with --base");
+    }
+    Ok(Verdict::Passed)
+}
+
+/// The `.play` of the same name, if it is about this catalog.
+fn plays_of(ledger: &str, disk: &Disk) -> Option<Compilation> {
+    let compilation = check(&paths::play_beside(ledger)?, disk);
+    let reads_it = compilation.sources.iter().any(|(_, source)| disk.identity(&source.path) == disk.identity(ledger));
+    reads_it.then_some(compilation)
+}

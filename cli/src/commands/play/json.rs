@@ -1,0 +1,67 @@
+//! The report as one JSON document.
+
+use anyhow::Result;
+use ledger_engine::tooling::Compilation;
+use ledger_engine::tooling::play::Totals;
+use serde::Serialize;
+
+use super::Reporter;
+use crate::diagnostics::{self, DiagnosticJson};
+use crate::output;
+use crate::running::json::{FailureJson, Identity, LogJson};
+use crate::running::{Outcome, Status, Test};
+
+#[derive(Default, Serialize)]
+pub struct Json {
+    passed: bool,
+    plays: u64,
+    steps: u64,
+    trials: u64,
+    failing: u64,
+    files_with_errors: u64,
+    results: Vec<TestJson>,
+    diagnostics: Vec<DiagnosticJson>,
+}
+
+#[derive(Serialize)]
+struct TestJson {
+    #[serde(flatten)]
+    identity: Identity,
+    #[serde(flatten)]
+    size: Size,
+    passed: bool,
+    failures: Vec<FailureJson>,
+    #[serde(flatten)]
+    log: Option<LogJson>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Size {
+    Play { steps: u64 },
+    Trial { runs: u64 },
+}
+
+impl Reporter for Json {
+    fn test(&mut self, test: Test, outcome: Outcome) {
+        let passed = outcome.passed();
+        let failures = outcome.findings().iter().map(|finding| test.failure_json(finding)).collect();
+        let runs = outcome.runs();
+        let (size, log) = match outcome {
+            Outcome::Play(played) => (Size::Play { steps: played.report.steps }, played.log),
+            Outcome::Trial(_) => (Size::Trial { runs }, None),
+        };
+        let log = log.map(|log| test.log_json(log));
+        self.results.push(TestJson { identity: test.identity(), size, passed, failures, log });
+    }
+
+    fn end_file(&mut self, compilation: &Compilation) {
+        self.diagnostics.extend(diagnostics::to_json(compilation));
+    }
+
+    fn finish(self, status: &Status) -> Result<()> {
+        let Totals { plays, steps, trials, failing } = status.totals;
+        let (passed, files_with_errors) = (status.passed(), status.broken_files);
+        output::print_json(&Self { passed, plays, steps, trials, failing, files_with_errors, ..self })
+    }
+}

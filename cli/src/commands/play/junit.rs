@@ -1,0 +1,80 @@
+//! The report as JUnit XML: a suite for each file, and a case for each play or trial.
+//!
+//! What `maud` writes for these elements is XML too, once `printable` has taken out what XML cannot hold.
+
+use anyhow::Result;
+use ledger_engine::tooling::Compilation;
+use maud::{Markup, html};
+
+use super::Reporter;
+use crate::diagnostics;
+use crate::output::{self, printable};
+use crate::running::{Outcome, Status, Test};
+
+#[derive(Default)]
+pub struct Junit {
+    suites: Vec<Markup>,
+    /// Those of the file under way.
+    cases: Vec<Markup>,
+    failures: usize,
+}
+
+impl Reporter for Junit {
+    fn test(&mut self, test: Test, outcome: Outcome) {
+        let findings = outcome.findings();
+        let log = if let Outcome::Play(played) = &outcome { played.log.as_ref() } else { None };
+        let (path, line) = (printable(&test.compilation.path), test.compilation.sources.line(test.script.span));
+        self.failures += usize::from(!findings.is_empty());
+        self.cases.push(html! {
+            testcase name=(printable(&test.script.title)) classname=(path) file=(path) line=(line) {
+                @if let Some(first) = findings.first() {
+                    failure message=(printable(&first.failure.message)) {
+                        @for finding in &findings { (plain(&test.render(finding))) "\n" }
+                    }
+                }
+                @if let Some(log) = log {
+                    system-out { @for line in test.log_lines(log) { (plain(&line)) } }
+                }
+            }
+        });
+    }
+
+    fn end_file(&mut self, compilation: &Compilation) {
+        let path = printable(&compilation.path);
+        let errors: Vec<_> = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).collect();
+        if let Some(first) = errors.first() {
+            self.cases.push(html! {
+                testcase name="check" classname=(path) file=(path) {
+                    error message=(printable(&first.message)) {
+                        @for error in &errors { (plain(&diagnostics::render(&compilation.sources, error))) "\n" }
+                    }
+                }
+            });
+        }
+        let (cases, failures) = (std::mem::take(&mut self.cases), std::mem::take(&mut self.failures));
+        if !cases.is_empty() {
+            self.suites.push(html! {
+                testsuite name=(path) tests=(cases.len()) failures=(failures) errors=(errors.len().min(1)) {
+                    @for case in &cases { "\n    " (case) }
+                    "\n  "
+                }
+            });
+        }
+    }
+
+    fn finish(self, status: &Status) -> Result<()> {
+        let tests = status.totals.plays + status.totals.trials + status.broken_files;
+        let document = html! {
+            testsuites name="ledger" tests=(tests) failures=(status.totals.failing) errors=(status.broken_files) {
+                @for suite in &self.suites { "\n  " (suite) }
+                "\n"
+            }
+        };
+        output::print_raw(format_args!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", document.into_string()))
+    }
+}
+
+/// Styled lines as plain ones, each with its line break.
+fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string().lines().map(|line| printable(line) + "\n").collect()
+}

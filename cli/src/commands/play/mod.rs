@@ -1,0 +1,119 @@
+//! `ledger play`
+
+mod json;
+mod junit;
+mod text;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ledger_engine::tooling::{Compilation, check};
+
+use crate::disk::Disk;
+use crate::exit::Verdict;
+use crate::output::{self, FAINT, Output};
+use crate::paths;
+use crate::running::{self, Outcome, Status, Test};
+use crate::watch::Watch;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// .play files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only the plays and trials with this text in their title or file name
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Run again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    /// Show each play's battle log: every number, with its cause
+    #[arg(long)]
+    log: bool,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+/// One form of the report.
+trait Reporter {
+    /// The outcome of each of a file's tests, in order.
+    fn test(&mut self, test: Test, outcome: Outcome);
+    /// After a file's tests; a file with errors has none.
+    fn end_file(&mut self, compilation: &Compilation);
+    fn finish(self, status: &Status) -> Result<()>;
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    if arguments.watch { watch(arguments) } else { run_once(arguments, &Disk::default()) }
+}
+
+fn run_once(arguments: &Arguments, disk: &Disk) -> Result<Verdict> {
+    match arguments.format {
+        Format::Text => report(arguments, disk, text::Text::new()),
+        Format::Json => report(arguments, disk, json::Json::default()),
+        Format::Junit => report(arguments, disk, junit::Junit::default()),
+    }
+}
+
+fn report(arguments: &Arguments, disk: &Disk, mut reporter: impl Reporter) -> Result<Verdict> {
+    let filter = arguments.filter.as_deref();
+    let mut status = Status::default();
+    for path in paths::plays(&arguments.paths)? {
+        let compilation = check(&path, disk);
+        status.broken_files += u64::from(compilation.has_errors());
+        for test in running::tests(&compilation, filter) {
+            let outcome = test.run(arguments.log);
+            status.add(&outcome);
+            reporter.test(test, outcome);
+        }
+        reporter.end_file(&compilation);
+    }
+    if status.is_empty() {
+        return running::nothing_to_run("plays or trials", filter);
+    }
+    reporter.finish(&status)?;
+    Ok(Verdict::of(status.passed()))
+}
+
+/// Ends only with the process, or when its output has no reader.
+fn watch(arguments: &Arguments) -> Result<Verdict> {
+    let mut watch = Watch::new()?;
+    for path in &arguments.paths {
+        watch.add(&paths::existing(path)?)?;
+    }
+    let is_for_people = arguments.format == Format::Text;
+    loop {
+        if is_for_people && std::io::stdout().is_terminal() {
+            // Scrolls the last run out of sight, and keeps it in the terminal's history.
+            output::print("\x1b[2J\x1b[H")?;
+        }
+        let disk = Disk::default();
+        let verdict = run_once(arguments, &disk).unwrap_or_else(|error| {
+            output::error(format!("{error:#}"));
+            Verdict::Failed
+        });
+        disk.into_paths().iter().try_for_each(|path| watch.add(path))?;
+
+        // A blank line parts one document from the next. Writing it also finds out whether anyone still reads.
+        let mut output = Output::styled();
+        output.line(if is_for_people {
+            format!("{FAINT}watching for changes (Ctrl-C stops){FAINT:#}\n")
+        } else {
+            String::new()
+        });
+        output.show();
+        if output.is_closed() {
+            return output.finish().map(|()| verdict);
+        }
+        watch.wait()?;
+    }
+}

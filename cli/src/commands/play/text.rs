@@ -1,0 +1,74 @@
+//! The report for people, written as the plays run.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use ledger_engine::tooling::Compilation;
+
+use super::Reporter;
+use crate::diagnostics;
+use crate::output::{self, FAINT, Output, STRONG, counted, marked, printable};
+use crate::running::{Outcome, Status, Test};
+
+pub struct Text {
+    output: Output,
+    has_heading: bool,
+    has_failure: bool,
+    /// So that a catalog that many files share has its errors shown once.
+    shown: HashSet<String>,
+}
+
+impl Text {
+    pub fn new() -> Self {
+        Self { output: Output::styled(), has_heading: false, has_failure: false, shown: HashSet::new() }
+    }
+}
+
+impl Reporter for Text {
+    fn test(&mut self, test: Test, outcome: Outcome) {
+        if !std::mem::replace(&mut self.has_heading, true) {
+            self.output.line(format_args!("{STRONG}{}{STRONG:#}", printable(&test.compilation.path)));
+        }
+        let size = match &outcome {
+            Outcome::Play(played) => counted(played.report.steps, "step"),
+            Outcome::Trial(_) => counted(outcome.runs(), "run"),
+        };
+        let title = format!("{} {FAINT}({size}){FAINT:#}", printable(&test.script.title));
+        self.output.line(format_args!("  {}", marked(outcome.passed(), title)));
+
+        let mut unlisted = 0;
+        if let Outcome::Play(played) = &outcome {
+            played.log.iter().flat_map(|log| test.log_lines(log)).for_each(|line| self.output.line(line));
+            unlisted = played.report.failure_count - played.report.failures.len() as u64;
+        }
+        for finding in outcome.findings() {
+            self.output.line(format_args!("\n{}", test.render(&finding)));
+        }
+        if unlisted > 0 {
+            self.output.line(format_args!("\n{} left out", counted(unlisted, "further failure")));
+        }
+        if !outcome.passed() {
+            self.has_failure = true;
+            self.output.line("");
+        }
+        self.output.show();
+    }
+
+    fn end_file(&mut self, compilation: &Compilation) {
+        self.has_heading = false;
+        // Warnings are for `check` to nag about, but one may be why a play failed.
+        if std::mem::take(&mut self.has_failure) || compilation.has_errors() {
+            for diagnostic in &compilation.diagnostics {
+                let text = diagnostics::render(&compilation.sources, diagnostic);
+                if self.shown.insert(text.clone()) {
+                    output::aside(text + "\n");
+                }
+            }
+        }
+    }
+
+    fn finish(mut self, status: &Status) -> Result<()> {
+        self.output.line(marked(status.passed(), status.summary()));
+        self.output.finish()
+    }
+}

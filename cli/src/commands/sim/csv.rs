@@ -1,0 +1,88 @@
+//! Trials' statistics as one table: a row for each measure, histogram bucket and source of damage.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use ledger_engine::tooling::play::{CombinationReport, MeasureReport};
+
+use super::{Simulated, interval, unit_name};
+use crate::output;
+
+/// These follow `file`, `trial` and a column for each `vary` name.
+const COLUMNS: &str =
+    "kind name unit count mean mean_low mean_high deviation lowest p1 p5 p25 p50 p75 p95 p99 highest from below source";
+
+/// A row's cells, by column. The others are empty.
+type Row = BTreeMap<String, String>;
+
+pub fn print(results: &[Simulated]) -> Result<()> {
+    let combinations = || results.iter().flat_map(|trial| trial.combinations.iter().map(|report| (trial.test, report)));
+    let varied = combinations().flat_map(|(_, report)| &report.varied);
+    let varied: BTreeSet<_> = varied.map(|(name, _)| format!("vary_{name}")).collect();
+    let columns = ["file", "trial"].into_iter().chain(varied.iter().map(String::as_str)).chain(COLUMNS.split(' '));
+    let columns: Vec<&str> = columns.collect();
+
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(&columns)?;
+    for (test, report) in combinations() {
+        let mut shared = row([("file", text(&test.compilation.path)), ("trial", text(&test.script.title))]);
+        shared.extend(report.varied.iter().map(|(name, value)| (format!("vary_{name}"), value_cell(value))));
+        for row in rows(report) {
+            let cell = |column: &&str| row.get(*column).or(shared.get(*column)).map_or("", String::as_str);
+            writer.write_record(columns.iter().map(cell))?;
+        }
+    }
+    let table = String::from_utf8(writer.into_inner()?)?;
+    // Without a byte order mark Excel does not take a file for UTF-8; with one, simple readers stumble.
+    output::print_raw(format_args!("{}{}", if table.is_ascii() { "" } else { "\u{feff}" }, table.trim_end()))
+}
+
+fn rows(report: &CombinationReport) -> impl Iterator<Item = Row> {
+    let damage = report.damage.iter().map(|share| {
+        let (name, source) = (text(&share.by), text(&share.source));
+        row([("kind", "damage".to_owned()), ("name", name), ("mean", share.mean.to_string()), ("source", source)])
+    });
+    report.measures.iter().map(measure_row).chain(damage).chain(report.measures.iter().flat_map(bucket_rows))
+}
+
+fn measure_row(measure: &MeasureReport) -> Row {
+    let mut cells = about("measure", measure, measure.count);
+    if measure.count > 0 {
+        let [low, high] = interval(measure);
+        let MeasureReport { mean, deviation, lowest, highest, .. } = *measure;
+        cells.extend(row([("mean", mean), ("mean_low", low), ("mean_high", high), ("deviation", deviation)]));
+        cells.extend(row([("lowest", lowest), ("highest", highest)]));
+        cells.extend(measure.percentiles.iter().map(|(percent, value)| (format!("p{percent}"), value.to_string())));
+    }
+    cells
+}
+
+fn bucket_rows(measure: &MeasureReport) -> impl Iterator<Item = Row> {
+    measure.histogram.iter().map(|bucket| {
+        let mut cells = about("bucket", measure, bucket.count);
+        cells.extend(row([("from", bucket.low), ("below", bucket.high)]));
+        cells
+    })
+}
+
+fn about(kind: &str, measure: &MeasureReport, count: u32) -> Row {
+    row([("kind", kind), ("name", &text(&measure.name)), ("unit", unit_name(measure)), ("count", &count.to_string())])
+}
+
+fn row<const N: usize>(cells: [(&str, impl ToString); N]) -> Row {
+    cells.into_iter().map(|(column, value)| (column.to_owned(), value.to_string())).collect()
+}
+
+/// A `vary` value that is a plain number stays one.
+fn value_cell(value: &str) -> String {
+    let digits = value.strip_prefix('-').unwrap_or(value).trim_end_matches('%');
+    let is_number = digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok();
+    if is_number { value.to_owned() } else { text(value) }
+}
+
+/// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date.
+fn text(cell: &str) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let has_no_word = !cell.is_empty() && (!cell.contains(char::is_alphabetic) || cell.trim().parse::<f64>().is_ok());
+    format!("{}{}", if is_formula || has_no_word { "'" } else { "" }, output::printable(cell))
+}

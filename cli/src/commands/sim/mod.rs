@@ -1,0 +1,138 @@
+//! `ledger sim`
+
+mod csv;
+mod json;
+mod replay;
+mod text;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use ledger_engine::tooling::play::{CombinationReport, MeasureReport, MeasureUnit, TrialPlan};
+use ledger_engine::tooling::{Compilation, Number, check};
+
+use crate::disk::Disk;
+use crate::exit::{Verdict, WrongCall};
+use crate::output::{self, Output};
+use crate::running::{self, Test, TrialOptions, findings_in};
+use crate::{diagnostics, paths};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// .play files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only the trials with this text in their title or file name
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Runs for each combination, in place of each trial's own number
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    runs: Option<u32>,
+    /// The result is the same for any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Replay the run with this number, counted from 0, and show its battle log
+    #[arg(long, value_name = "I")]
+    run: Option<u32>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+/// A trial that has run.
+struct Simulated<'a> {
+    test: Test<'a>,
+    combinations: Vec<CombinationReport>,
+    /// An `overall` block's tolerances are chosen for the trial's own number of runs, and bind only at that number.
+    overall_binds: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    if arguments.run.is_some() && arguments.format == Format::Csv {
+        bail!(WrongCall("a replay has no CSV form; use --format json, or leave out --run".to_owned()));
+    }
+    let paths = paths::plays(&arguments.paths)?;
+    let compilations: Vec<_> = paths.iter().map(|path| check(path, &Disk::default())).collect();
+    // Errors are better seen before a long run than after it.
+    if compilations.iter().any(Compilation::has_errors) {
+        return report_errors(&compilations, arguments.format);
+    }
+    let filter = arguments.filter.as_deref();
+    let tests = compilations.iter().flat_map(|compilation| running::tests(compilation, filter));
+    let trials: Vec<_> = tests.filter_map(|test| Some((test, test.plan()?))).collect();
+    if trials.is_empty() {
+        return running::nothing_to_run("trials", filter);
+    }
+    match arguments.run {
+        Some(run) => replay::run(&trials, run, arguments.format == Format::Json),
+        None => simulate(&trials, arguments),
+    }
+}
+
+fn report_errors(compilations: &[Compilation], format: Format) -> Result<Verdict> {
+    let broken = compilations.iter().filter(|compilation| compilation.has_errors());
+    if format == Format::Json {
+        diagnostics::print_json(broken)?;
+    } else {
+        broken.for_each(|compilation| diagnostics::show(&compilation.sources, &compilation.diagnostics));
+    }
+    Ok(Verdict::Failed)
+}
+
+fn simulate(trials: &[(Test, TrialPlan)], arguments: &Arguments) -> Result<Verdict> {
+    let mut output = Output::styled();
+    let mut results = Vec::new();
+    for (test, plan) in trials {
+        let runs = arguments.runs.unwrap_or(plan.runs());
+        let combinations = test.run_trial(plan, TrialOptions { runs, counts_damage: true });
+        let result = Simulated { test: *test, combinations, overall_binds: runs == plan.runs() };
+        match arguments.format {
+            Format::Text => text::write(&result, &mut output),
+            Format::Csv => result.failures().for_each(|failure| output::aside(failure + "\n")),
+            Format::Json => {}
+        }
+        results.push(result);
+    }
+    match arguments.format {
+        Format::Text => text::finish(&results, output)?,
+        Format::Json => json::print(&results)?,
+        Format::Csv => csv::print(&results)?,
+    }
+    Ok(Verdict::of(results.iter().all(Simulated::passed)))
+}
+
+impl Simulated<'_> {
+    fn passed(&self) -> bool {
+        let ran_cleanly = |report: &CombinationReport| report.runs > 0 && report.failed_runs == 0;
+        self.combinations.iter().all(|report| if self.overall_binds { report.passed() } else { ran_cleanly(report) })
+    }
+
+    fn failures(&self) -> impl Iterator<Item = String> {
+        self.combinations.iter().flat_map(findings_in).map(|finding| self.test.render(&finding))
+    }
+}
+
+/// The 95% interval of the mean.
+fn interval(measure: &MeasureReport) -> [Number; 2] {
+    [measure.mean.saturating_sub(measure.margin), measure.mean.saturating_add(measure.margin)]
+}
+
+fn unit_name(measure: &MeasureReport) -> &'static str {
+    match measure.unit {
+        MeasureUnit::Number => "number",
+        MeasureUnit::Seconds => "seconds",
+        MeasureUnit::Share => "share",
+    }
+}
+
+/// Exact to 15 digits, and the same on every machine.
+fn float(number: Number) -> f64 {
+    number.millionths() as f64 / Number::SCALE as f64
+}

@@ -1,0 +1,130 @@
+//! Errors and warnings, as rustc would show them and as JSON.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use ledger_engine::tooling::{Compilation, Diagnostic, Source, Sources, Span};
+use serde::Serialize;
+
+use crate::output::{self, printable};
+
+/// Writes them to standard error.
+pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| output::aside(render(sources, diagnostic) + "\n"));
+}
+
+/// With styles, which an output drops unless it is a terminal.
+pub fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = headed(level, &diagnostic.message, sources, diagnostic.span);
+    for label in &diagnostic.labels {
+        let mark = |range| AnnotationKind::Context.span(range).label(printable(&label.message));
+        group = group.elements(excerpt(sources, label.span, mark));
+    }
+    render_group(group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint)))))
+}
+
+/// A message over the line that it is about.
+pub fn headed<'a>(level: Level<'a>, message: &str, sources: &'a Sources, span: Span) -> Group<'a> {
+    let title = level.primary_title(printable(message));
+    match excerpt(sources, span, |range| AnnotationKind::Primary.span(range)) {
+        Some(snippet) => title.element(snippet),
+        None => title.element(Origin::path(printable(sources.path(span)))),
+    }
+}
+
+pub fn render_group(group: Group) -> String {
+    Renderer::styled().render(&[group])
+}
+
+/// Only the span's first line is handed over, so that the cost does not grow with the file.
+fn excerpt<'a>(
+    sources: &'a Sources,
+    span: Span,
+    mark: impl FnOnce(Range<usize>) -> Annotation<'a>,
+) -> Option<Snippet<'a, Annotation<'a>>> {
+    let source = sources.get(span.file).filter(|source| !source.text.is_empty())?;
+    let (start, line) = line_around(source, span.start);
+    let end = source.text.floor_char_boundary(span.end as usize).clamp(start, line.end);
+    let snippet = Snippet::source(&source.text[line.clone()]).path(printable(&source.path));
+    let marked = mark(start - line.start..end - line.start);
+    Some(snippet.line_start(source.line(start as u32) as usize).annotation(marked))
+}
+
+/// The offset, moved onto a character, and its line without the break.
+fn line_around(source: &Source, offset: u32) -> (usize, Range<usize>) {
+    let text = &source.text;
+    let at = text.floor_char_boundary(offset as usize);
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    (at, start..text[at..].find('\n').map_or(text.len(), |newline| at + newline))
+}
+
+/// Lines and columns count from 1, columns in characters. The end is exclusive.
+#[derive(Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    column: usize,
+    end_line: u32,
+    end_column: usize,
+}
+
+impl Location {
+    pub fn new(sources: &Sources, span: Span) -> Self {
+        let position = |offset| {
+            sources.get(span.file).map_or((1, 1), |source| {
+                let (at, line) = line_around(source, offset);
+                (source.line(at as u32), source.text[line.start..at].chars().count() + 1)
+            })
+        };
+        let ((line, column), (end_line, end_column)) = (position(span.start), position(span.end));
+        Self { file: sources.path(span).to_owned(), line, column, end_line, end_column }
+    }
+}
+
+#[derive(Serialize)]
+pub struct DiagnosticJson {
+    severity: &'static str,
+    message: String,
+    #[serde(flatten)]
+    location: Location,
+    labels: Vec<PlacedText>,
+    hints: Vec<String>,
+    fix: Option<FixJson>,
+}
+
+#[derive(Serialize)]
+struct FixJson {
+    title: String,
+    edits: Vec<PlacedText>,
+}
+
+#[derive(Serialize)]
+struct PlacedText {
+    text: String,
+    #[serde(flatten)]
+    location: Location,
+}
+
+pub fn to_json(compilation: &Compilation) -> impl Iterator<Item = DiagnosticJson> {
+    let Compilation { sources, diagnostics, .. } = compilation;
+    let placed = move |text: &str, span| PlacedText { text: text.to_owned(), location: Location::new(sources, span) };
+    diagnostics.iter().map(move |diagnostic| DiagnosticJson {
+        severity: if diagnostic.is_error() { "error" } else { "warning" },
+        message: diagnostic.message.clone(),
+        location: Location::new(sources, diagnostic.span),
+        labels: diagnostic.labels.iter().map(|label| placed(&label.message, label.span)).collect(),
+        hints: diagnostic.hints.clone(),
+        fix: diagnostic.fix.as_ref().map(|fix| FixJson {
+            title: fix.title.clone(),
+            edits: fix.edits.iter().map(|edit| placed(&edit.text, edit.span)).collect(),
+        }),
+    })
+}
+
+/// The whole output of a command that errors kept from its work.
+pub fn print_json<'a>(broken: impl IntoIterator<Item = &'a Compilation>) -> anyhow::Result<()> {
+    let diagnostics = broken.into_iter().flat_map(to_json);
+    output::print_json(&BTreeMap::from([("diagnostics", diagnostics.collect::<Vec<_>>())]))
+}

@@ -1,0 +1,75 @@
+//! The `ledger` program: the engine's shell for files, threads and the terminal.
+
+mod commands;
+mod diagnostics;
+mod disk;
+mod exit;
+mod output;
+mod paths;
+mod project;
+mod running;
+mod site;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::commands::{check, cookbook, docs, link, new, pipeline, play, sim, unlink};
+use crate::exit::Verdict;
+
+/// The engine's deepest nesting fits with room to spare, also where threads get little by default.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Checks, plays and simulates gameplay rules written in Ledger.
+#[derive(Parser)]
+#[command(name = "ledger", version, after_help = "Exit status: 0 success, 1 errors or failed plays, 2 a wrong call.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a recipe that passes: NAME.ledger and NAME.play
+    New(new::Arguments),
+    /// Report errors and warnings, without running anything
+    Check(check::Arguments),
+    /// Run plays and trials as tests
+    Play(play::Arguments),
+    /// Run trials on all cores, and report their statistics
+    Sim(sim::Arguments),
+    /// List the rules that a change to a pool meets, in running order
+    Pipeline(pipeline::Arguments),
+    /// Print a link that opens a file in the playground
+    Link(link::Arguments),
+    /// Write the files that a playground link holds
+    Unlink(unlink::Arguments),
+    /// Write a static web page for each recipe in a folder
+    Cookbook(cookbook::Arguments),
+    /// For `cargo xtask dist` alone; any release may change it
+    #[command(hide = true)]
+    RenderDocs(docs::Arguments),
+}
+
+fn main() -> ExitCode {
+    exit::code(run(Arguments::parse().command))
+}
+
+fn run(command: Command) -> Result<Verdict> {
+    // Rayon takes 0 to mean one thread for each core.
+    let threads = if let Command::Sim(arguments) = &command { arguments.threads.map_or(0, usize::from) } else { 0 };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+    pool.install(|| match command {
+        Command::New(arguments) => new::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
+        Command::Sim(arguments) => sim::run(&arguments),
+        Command::Pipeline(arguments) => pipeline::run(&arguments),
+        Command::Link(arguments) => link::run(&arguments),
+        Command::Unlink(arguments) => unlink::run(&arguments),
+        Command::Cookbook(arguments) => cookbook::run(&arguments),
+        Command::RenderDocs(arguments) => docs::run(&arguments),
+    })
+}

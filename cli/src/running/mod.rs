@@ -1,0 +1,166 @@
+//! Running a file's plays and trials, and what came of each.
+
+pub mod json;
+pub mod text;
+mod trial;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use ledger_engine::tooling::play::{CombinationReport, Failure, Remark, Report, Runner, Totals, TrialPlan, Until};
+use ledger_engine::tooling::{Catalog, Compilation, Level, Script};
+
+use crate::exit::WrongCall;
+use crate::output::counted;
+pub use trial::TrialOptions;
+
+/// The lines of one battle log that are kept. The rest are counted.
+const MAX_LOG_LINES: usize = 500_000;
+
+/// A play or a trial, ready to run.
+#[derive(Clone, Copy)]
+pub struct Test<'a> {
+    pub compilation: &'a Compilation,
+    pub catalog: &'a Arc<Catalog>,
+    pub script: &'a Arc<Script>,
+}
+
+pub enum Outcome {
+    Play(Played),
+    Trial(Vec<CombinationReport>),
+}
+
+pub struct Played {
+    pub report: Report,
+    pub log: Option<Log>,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub lines: Vec<Remark>,
+    pub left_out: usize,
+}
+
+/// A failure, with the part of a trial that it came from.
+pub struct Finding<'a> {
+    pub failure: &'a Failure,
+    pub combination: Option<&'a CombinationReport>,
+    pub run: Option<u32>,
+}
+
+/// Those whose title or file name holds the filter, in any case. None if the files have errors.
+pub fn tests<'a>(compilation: &'a Compilation, filter: Option<&str>) -> Vec<Test<'a>> {
+    let (Some(catalog), Some(scripts)) = (&compilation.catalog, &compilation.plays) else { return Vec::new() };
+    let filter = filter.unwrap_or_default().to_lowercase();
+    let name = Path::new(&compilation.path).file_stem().unwrap_or_default().to_string_lossy();
+    let matches = |text: &str| text.to_lowercase().contains(&filter);
+    let chosen = scripts.iter().filter(|script| matches(&script.title) || matches(&name));
+    chosen.map(|script| Test { compilation, catalog, script }).collect()
+}
+
+/// A run of nothing must not pass for a success.
+pub fn nothing_to_run<T>(kind: &str, filter: Option<&str>) -> Result<T> {
+    bail!(WrongCall(match filter {
+        Some(filter) => format!("no {kind} have `{filter}` in their title or file name"),
+        None => format!("these files hold no {kind}"),
+    }))
+}
+
+impl Test<'_> {
+    /// A trial has no log: it has many runs.
+    pub fn run(self, keeps_log: bool) -> Outcome {
+        let (catalog, script, sources) = (self.catalog.clone(), self.script.clone(), self.compilation.sources.clone());
+        match self.plan() {
+            Some(plan) => {
+                Outcome::Trial(self.run_trial(&plan, TrialOptions { runs: plan.runs(), counts_damage: false }))
+            }
+            None => Outcome::Play(Played::by(Runner::new(catalog, script, sources, Level::Events), keeps_log)),
+        }
+    }
+
+    /// `None` for a play.
+    pub fn plan(self) -> Option<TrialPlan> {
+        TrialPlan::new(self.catalog.clone(), self.script.clone(), self.compilation.sources.clone())
+    }
+}
+
+impl Played {
+    pub fn by(mut runner: Runner, keeps_log: bool) -> Self {
+        let mut log = keeps_log.then(Log::default);
+        runner.run(Until::END, &mut |entries, narrator, _| {
+            if let Some(log) = &mut log {
+                let room = MAX_LOG_LINES - log.lines.len();
+                log.lines.extend(narrator.remarks(entries).take(room));
+                log.left_out += entries.len().saturating_sub(room);
+            }
+        });
+        Self { report: runner.report().clone(), log }
+    }
+
+    pub fn findings(&self) -> Vec<Finding<'_>> {
+        self.report.failures.iter().map(|failure| Finding { failure, combination: None, run: None }).collect()
+    }
+}
+
+impl Outcome {
+    pub fn findings(&self) -> Vec<Finding<'_>> {
+        match self {
+            Self::Play(played) => played.findings(),
+            Self::Trial(combinations) => combinations.iter().flat_map(findings_in).collect(),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.findings().is_empty()
+    }
+
+    pub fn runs(&self) -> u64 {
+        match self {
+            Self::Play(_) => 1,
+            Self::Trial(combinations) => combinations.iter().map(|report| u64::from(report.runs)).sum(),
+        }
+    }
+}
+
+pub fn findings_in(combination: &CombinationReport) -> impl Iterator<Item = Finding<'_>> {
+    let failures = combination.failures.iter();
+    failures.map(move |found| Finding { failure: &found.failure, combination: Some(combination), run: found.run })
+}
+
+/// The line that a run ends with.
+#[derive(Default)]
+pub struct Status {
+    pub totals: Totals,
+    /// The `.play` files that could not run.
+    pub broken_files: u64,
+}
+
+impl Status {
+    pub fn add(&mut self, outcome: &Outcome) {
+        match outcome {
+            Outcome::Play(played) => self.totals.add_play(&played.report),
+            Outcome::Trial(_) => self.totals.add_trial(outcome.passed()),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.totals.failing == 0 && self.broken_files == 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.totals.plays + self.totals.trials + self.broken_files == 0
+    }
+
+    /// Without its mark.
+    pub fn summary(&self) -> String {
+        let totals = self.totals.to_string();
+        let counts = totals.trim_start_matches(['✓', '✗', ' ']);
+        let broken = counted(self.broken_files, "file") + " with errors";
+        match self.broken_files {
+            0 => counts.to_owned(),
+            _ if self.totals == Totals::default() => broken,
+            _ => format!("{}, {broken}", counts.trim_end_matches(", all passing")),
+        }
+    }
+}
