@@ -1,8 +1,11 @@
-//! A deterministic gameplay-rules engine.
+#![doc = include_str!("../README.md")]
 
 mod catalog;
 
 mod check;
+
+#[warn(missing_docs)]
+mod host;
 
 mod journal;
 
@@ -25,3 +28,8 @@ mod world;
 /// What the `ledger` program and the playground need. Outside the stable API: any release may change it.
 #[doc(hidden)]
 pub mod tooling;
+
+pub use catalog::Refusal;
+pub use host::*;
+pub use journal::{Fault, Outcome};
+pub use world::{LoadError, LoadReport};

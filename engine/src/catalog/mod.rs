@@ -22,7 +22,6 @@ pub use body::*;
 pub use declarations::*;
 pub use expression::*;
 pub use ids::*;
-pub use layers::MissingLayer;
 pub use names::Names;
 pub use plans::*;
 pub use rule::*;

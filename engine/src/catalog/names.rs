@@ -12,6 +12,8 @@ pub struct Names {
     pub pools: Index<PoolId>,
     pub links: Index<LinkId>,
     pub tags: Index<TagId>,
+    /// The tag just above each.
+    pub tag_parents: Table<TagId, Option<TagId>>,
     pub events: Index<EventId>,
     pub effects: Index<EffectId>,
     pub abilities: Index<AbilityId>,
@@ -22,11 +24,14 @@ type Index<I> = FxHashMap<Arc<str>, I>;
 
 impl Names {
     pub fn new(declared: &Declarations) -> Self {
+        let tags = index(&declared.tags, |name| name);
+        let parent = |tag: &Name| tags.get(tag.text.rsplit_once('.')?.0).copied();
         Self {
             stats: index(&declared.stats, |stat| &stat.name),
             pools: index(&declared.pools, |pool| &pool.name),
             links: index(&declared.links, |name| name),
-            tags: index(&declared.tags, |name| name),
+            tag_parents: declared.tags.values().map(parent).collect(),
+            tags,
             events: index(&declared.events, |name| name),
             effects: index(&declared.effects, |effect| &effect.name),
             abilities: index(&declared.abilities, |ability| &ability.name),

@@ -12,16 +12,16 @@ mod state;
 
 use std::sync::Arc;
 
-pub use dice::derive_seed;
+pub use dice::{Dice, derive_seed};
 pub use eval::{Costs, Denial, Eval, Frame};
 pub use event::{Event, Sender};
 pub use run::{Applying, Flow, Run, Settings};
 pub use save::{LoadError, LoadReport};
 pub use state::{Aim, Instance, State, UnitRef, Value, duration_of, whole_ticks};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, StatId};
 use crate::journal::{Journal, Level};
-use dice::Dice;
+use crate::number::Number;
 use scratch::Scratch;
 
 #[derive(Clone, Debug)]
@@ -49,6 +49,11 @@ impl World {
     #[inline]
     pub fn run(&mut self) -> Run<'_> {
         Run { catalog: &self.catalog, state: &mut self.state, scratch: &mut self.scratch, journal: &mut self.journal }
+    }
+
+    #[inline]
+    pub fn stat(&self, unit: UnitRef, stat: StatId) -> Number {
+        self.state.stats.get(unit, stat).get().unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
     }
 
     /// Evaluates with meters and dice of its own, so that the world cannot tell.
