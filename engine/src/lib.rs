@@ -7,6 +7,8 @@ mod check;
 #[warn(missing_docs)]
 mod host;
 
+mod ide;
+
 mod journal;
 
 mod listing;

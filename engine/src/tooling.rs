@@ -29,3 +29,10 @@ pub use crate::journal::{Entry, Level, Record};
 pub mod play {
     pub use crate::play::*;
 }
+
+pub use crate::ide::format;
+
+/// Editor services.
+pub mod ide {
+    pub use crate::ide::*;
+}

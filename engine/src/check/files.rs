@@ -43,6 +43,14 @@ pub fn beside(from: &str, named: &str) -> String {
     format!("{folder}{rest}")
 }
 
+/// How one file names another: the inverse of [`beside`].
+pub fn relative(from: &str, to: &str) -> String {
+    let (folder, to) = (normalise(folder_of(from)), normalise(to));
+    let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
+    let shared = parts(&folder).zip(parts(&to)).take_while(|(a, b)| a == b).count();
+    parts(&folder).skip(shared).map(|_| "..").chain(parts(&to).skip(shared)).collect::<Vec<_>>().join("/")
+}
+
 /// With its last slash.
 fn folder_of(path: &str) -> &str {
     &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]

@@ -23,11 +23,12 @@ mod scripts;
 
 use std::sync::Arc;
 
+pub use declare::PLACE_FIELDS;
 pub use environment::{Environment, SymbolKind};
-pub use files::Files;
+pub use files::{Files, relative};
 pub use findings::{Probe, Receiver, Reference};
 pub use load::Cursor;
-pub use lower::{BUILT_IN_EVENTS, FUNCTIONS, Function, describe};
+pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, describe};
 pub use project::{Analysis, analyse};
 
 use crate::catalog::{Catalog, Script};

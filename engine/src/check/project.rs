@@ -45,7 +45,7 @@ impl Analysis {
     }
 
     /// A place that is the same in every compilation that reads its file.
-    fn place(&self, span: Span) -> (&str, u32) {
+    pub fn place(&self, span: Span) -> (&str, u32) {
         (&self.identities[span.file.0 as usize], span.start)
     }
 }

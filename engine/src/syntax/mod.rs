@@ -15,5 +15,5 @@ pub use decode::{DecodeError, MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use highlight::{Highlight, TokenClass, highlight};
 pub use mark::{Expected, Mark, NameKind, Role};
-pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, Parsed, parse};
+pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, parse};
 pub use source::{FileId, FileKind, Source, Sources, Span};

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 pub use context::Context;
 pub use conversions::describe;
-pub use functions::{FUNCTIONS, Function};
+pub use functions::FUNCTIONS;
 pub use lookup::BUILT_IN_EVENTS;
 
 use self::scope::Scope;

@@ -104,11 +104,8 @@ impl Parser<'_> {
         if self.line.in_expect && self.at_tolerance() || self.peek().word == "/" && self.ahead(1).word == "/" {
             return None;
         }
-        // Only a unit can be asked, so `3 stacks` is not a question, and none is offered after a number.
-        let is_literal = matches!(*left.kind, ExprKind::Number(_) | ExprKind::Duration(..) | ExprKind::Text(_));
-        let fits = |at: Level, infix| {
-            at >= level && !(is_literal && matches!(infix, Infix::Ask(..) | Infix::Binary(Operator::In, _)))
-        };
+        let at_cursor = self.at_cursor();
+        let fits = |at: Level, infix| at >= level && (!at_cursor || could_follow(left, infix));
         let &(word, _, infix) = INFIXES.iter().find(|&&(word, at, infix)| fits(at, infix) && self.at(word))?;
         self.take(role_of(word));
         Some(infix)
@@ -252,5 +249,18 @@ impl Parser<'_> {
         let last = self.line.tokens[self.line.at.saturating_sub(1)];
         self.fail(Diagnostic::error(self.span_of(last), message).hint("name its parts with `let` or `const`"));
         self.node(start, ExprKind::Missing)
+    }
+}
+
+/// Whether the operator is worth offering, going by the look of its left side.
+fn could_follow(left: &Expr, infix: Infix) -> bool {
+    use Operator::{Add, Divide, In, Multiply, Subtract};
+    match *left.kind {
+        ExprKind::Number(_) | ExprKind::Duration(..) | ExprKind::Text(_) | ExprKind::Negate(_) => false,
+        ExprKind::Binary(Add | Subtract | Multiply | Divide, ..) => false,
+        ExprKind::Binary(..) | ExprKind::Ask(..) | ExprKind::HasExactly(..) | ExprKind::Not(_) => {
+            !matches!(infix, Infix::Ask(..) | Infix::Binary(In, _))
+        }
+        _ => true,
     }
 }

@@ -92,9 +92,11 @@ impl Parser<'_> {
         if !self.at_tolerance() {
             return None;
         }
-        if self.take(Role::Operator).word == "+" {
-            self.take(Role::Operator);
+        if self.peek().word == "+" {
+            let plus = self.line.tokens.remove(self.line.at);
+            self.line.tokens[self.line.at].start = plus.start;
         }
+        self.take(Role::Operator);
         Some(self.expr_at(Level::Sum))
     }
 
