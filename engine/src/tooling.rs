@@ -15,7 +15,7 @@ pub use crate::syntax::{
     Span, TokenClass, decode, highlight,
 };
 
-pub use crate::timeline::view;
+pub use crate::timeline::{Timeline, view};
 
 /// Share links.
 pub mod share {

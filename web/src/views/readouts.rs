@@ -74,7 +74,7 @@ impl Cards {
         head.extend(unit.links.iter().map(|(link, to)| span("chip", format!("{link} {to}"))));
 
         let mut rows: Vec<_> = unit.pools.iter().map(|pool| self.row(unit, self.pool(unit, pool))).collect();
-        let stats = unit.stats.iter().filter(|_| !unit.token);
+        let stats = unit.stats.iter();
         rows.extend(stats.clone().map(|stat| self.row(unit, self.stat(unit, stat))));
         rows.extend(self.coordinates(unit).map(|readout| self.row(unit, readout)));
         // One slot for all that are open, so that the rows below keep their elements, and the focus.

@@ -107,6 +107,7 @@ fn tree_row(row: &WhyRow, app: App) -> AnyView {
         WhyKind::Skipped => "skipped",
         WhyKind::Refusal => "refusal",
         WhyKind::Fault => "fault",
+        WhyKind::Failure => "step fault",
     };
     let mut words: Vec<_> = row.stage.iter().map(|stage| span("chip stage", stage)).collect();
     words.push(span("what", &row.text));

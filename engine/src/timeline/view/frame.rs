@@ -6,7 +6,7 @@ use super::{Anchor, Point, Position};
 use crate::syntax::Span;
 
 /// How long an overhead number stays up, in playback time.
-pub const OVERHEAD_MS: u32 = 2600;
+pub const OVERHEAD_MS: u32 = 3200;
 
 /// How many units a frame gives in detail.
 pub const PAGE_UNITS: u32 = 12;
@@ -174,6 +174,7 @@ pub struct Overhead {
     pub kind: OverheadKind,
     pub text: String,
     pub age_ms: u32,
+    pub life_ms: u32,
     /// How many its unit had before it.
     pub ordinal: u32,
     /// Where its unit stood.
@@ -196,4 +197,10 @@ pub enum OverheadKind {
     Refusal,
     Cue,
     Event,
+}
+
+impl OverheadKind {
+    pub fn is_amount(self) -> bool {
+        matches!(self, Self::Damage | Self::Healing | Self::Pool(_))
+    }
 }

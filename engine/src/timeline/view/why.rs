@@ -75,4 +75,6 @@ pub enum WhyKind {
     Skipped,
     Refusal,
     Fault,
+    /// A step that failed.
+    Failure,
 }

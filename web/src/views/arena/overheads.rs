@@ -1,6 +1,6 @@
 //! Numbers and words over heads, placed so that none covers another.
 
-use ledger_engine::tooling::view::{OVERHEAD_MS, Overhead, OverheadKind, Summary};
+use ledger_engine::tooling::view::{Overhead, OverheadKind, Summary};
 
 use super::scene::Setting;
 use crate::views::drawing::Shape;
@@ -47,14 +47,14 @@ pub fn place(
         OverheadKind::Cue => ("word cue".to_owned(), None),
         OverheadKind::Event => ("word event".to_owned(), None),
     };
-    let is_amount = class.starts_with("amount");
+    let is_amount = overhead.kind.is_amount();
     let text = if is_amount { signed(&overhead.text) } else { shortened(&overhead.text, 26) };
     let suffix = suffix.map_or(String::new(), |name| format!(" {}", shortened(name, 12)));
     let (letter, height) = if is_amount { (12, 22) } else { (8, 17) };
     let half = (width(&text, letter) + width(&suffix, 7)) / 2 + 4;
 
-    let age = (overhead.age_ms + setting.overshoot_ms).min(OVERHEAD_MS);
-    let left = (OVERHEAD_MS - age) as i32 * 100 / OVERHEAD_MS as i32;
+    let age = (overhead.age_ms + setting.overshoot_ms).min(overhead.life_ms);
+    let left = (overhead.life_ms - age) as i32 * 100 / overhead.life_ms as i32;
     let risen = if setting.still { 0 } else { RISE - RISE * left * left / 10_000 };
     let fan = if is_amount { FAN[overhead.ordinal as usize % FAN.len()] * (RISE + risen) / (2 * RISE) } else { 0 };
     let x = (head.0 + fan).min(setting.size.0 - half).max(half);
@@ -87,7 +87,7 @@ pub fn place(
         }
     }
     let (_, patch) = best?;
-    let opacity_percent = ((OVERHEAD_MS - age) * 100 / FADE_MS).min(100) as i32;
+    let opacity_percent = ((overhead.life_ms - age) * 100 / FADE_MS).min(100) as i32;
     let (x, y) = (patch.left + half, patch.bottom - height / 4);
     Some((patch, Shape::Text { class: format!("overhead {class}"), x, y, text, suffix, opacity_percent }))
 }

@@ -1,0 +1,94 @@
+//! Moves of the playhead.
+
+use std::cmp::Reverse;
+
+use super::Timeline;
+use super::overheads::kind_of;
+use super::record::Line;
+use super::view::{Anchor, LogKind, Position, Seek};
+
+/// What it is worth for a step's text to match, from two before an anchor's step to two after.
+const CONTEXT_WEIGHTS: [u32; 5] = [1, 2, 3, 2, 1];
+
+impl Timeline {
+    pub(super) fn seek(&self, from: Position, seek: Seek) -> Position {
+        let (steps, lines) = (&self.recording.steps, &self.recording.lines);
+        let from = steps.within(from);
+        let now = steps.moment(from);
+        let position = |line: &Line| steps.position(line.moment());
+        let found = match seek {
+            Seek::To(position) => Some(position),
+            Seek::Anchor(anchor) => Some(self.find_again(anchor)),
+            Seek::Axis(axis) => Some(steps.at_axis(axis)),
+            Seek::Clock(clock_ms) => Some(steps.at_clock(clock_ms)),
+            Seek::Line(offset) => self.step_on_line(offset, from.step).map(Position::after),
+            Seek::Steps(0) => None,
+            // From inside an `advance`, its own end is the first step forward.
+            Seek::Steps(by) => {
+                Some(Position::after(from.step.saturating_add_signed(by - i32::from(by > 0 && from.ticks.is_some()))))
+            }
+            Seek::Ticks(by) => Some((0..by.unsigned_abs().min(1 << 16)).fold(from, |at, _| self.tick_on(at, by > 0))),
+            Seek::NextEvent => lines.get(self.recording.lines_by(now)).map(position),
+            Seek::PreviousEvent => lines[..lines.partition_point(|line| line.moment() < now)].last().map(position),
+            Seek::NextFailure => {
+                let mut failures = steps.failures();
+                failures.clone().find(|&step| step > from.step).or(failures.next()).map(Position::after)
+            }
+            Seek::Opening => {
+                let shown = || lines.iter().filter(|line| kind_of(line, &self.catalog).is_some());
+                let is_hit = |line: &&Line| line.kind() == LogKind::Damage || line.stopped_by.is_some();
+                let first_shown = lines.iter().find(is_hit).or(shown().next()).map(position);
+                steps.failures().next().map(Position::after).or(first_shown).or(Some(Position::END))
+            }
+        };
+        steps.within(found.unwrap_or(from))
+    }
+
+    pub(super) fn anchor(&self, position: Position) -> Anchor {
+        Anchor { position, context: self.context(position.step) }
+    }
+
+    fn context(&self, step: u32) -> [u32; 5] {
+        let steps = &self.recording.steps;
+        let hash = |by| {
+            step.checked_add_signed(by).filter(|&near| near <= steps.count()).map(|near| steps.get(near).text_hash)
+        };
+        [-2, -1, 0, 1, 2].map(|by| hash(by).unwrap_or(0))
+    }
+
+    /// The step whose surroundings are most like the anchor's, and among those the nearest to where it was.
+    fn find_again(&self, Anchor { position, context }: Anchor) -> Position {
+        let likeness = |step: u32| -> u32 {
+            let pairs = self.context(step).into_iter().zip(context).zip(CONTEXT_WEIGHTS);
+            pairs.filter(|((now, then), _)| now == then).map(|(_, weight)| weight).sum()
+        };
+        let best = (1..=self.recording.steps.count())
+            .max_by_key(|&step| (likeness(step), Reverse(step.abs_diff(position.step))))
+            .filter(|&step| position.step > 0 && likeness(step) >= CONTEXT_WEIGHTS[2]);
+        Position { step: best.unwrap_or(position.step), ..position }
+    }
+
+    fn tick_on(&self, from: Position, forward: bool) -> Position {
+        let steps = &self.recording.steps;
+        let passed = from.ticks.unwrap_or(steps.get(from.step).ticks);
+        steps.within(match from.ticks {
+            _ if !forward => Position { ticks: Some(passed.saturating_sub(1)), ..from },
+            Some(_) => Position { ticks: Some(passed + 1), ..from },
+            None => Position { step: from.step + 1, ticks: Some(1) },
+        })
+    }
+
+    /// For a line that is no step, the next step in the play's text; for its title, the empty world.
+    fn step_on_line(&self, offset: u32, after: u32) -> Option<u32> {
+        let text = &self.narrator().sources().get(self.script.span.file)?.text;
+        let before = text.as_bytes().get(..offset as usize)?;
+        let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at as u32 + 1);
+        if line_start <= self.script.span.start {
+            return Some(0);
+        }
+        let steps = self.recording.steps.numbered();
+        let start = steps.clone().map(|(_, step)| step.span.start).filter(|&start| start >= line_start).min()?;
+        let mut turns = steps.filter(|(_, step)| step.span.start == start).map(|(number, _)| number);
+        turns.clone().find(|&turn| turn > after).or(turns.next())
+    }
+}
