@@ -7,6 +7,10 @@ use crate::syntax::{Sources, Span};
 pub fn body(sources: &Sources, body: &Body) -> String {
     let mut phrase = Phrase::default();
     for (index, line) in body.lines.iter().enumerate() {
+        // It stands between a loop's head and its block, at the head's depth.
+        if matches!(line.operation, Operation::RepeatTurn { .. } | Operation::ForTurn { .. }) {
+            continue;
+        }
         phrase.close_blocks_deeper_than(line.depth);
         let rest = || after_first_word(sources, line.span);
         match &line.operation {
@@ -25,7 +29,7 @@ pub fn body(sources: &Sources, body: &Body) -> String {
                 let goes_on = |next: &Line| sources.line(next.span) == sources.line(line.span);
                 phrase.otherwise(line.depth, body.lines.get(index + 1).is_some_and(goes_on));
             }
-            // The turns of loops, and what no rule can hold.
+            // A loop's jump back, and what no rule can hold.
             _ => {}
         }
     }
@@ -99,7 +103,7 @@ fn alteration_phrase(alteration: &Alteration, rest: &str) -> String {
         Alteration::Amount(_) => format!("sets its amount to {rest}"),
         Alteration::Absorb { .. } => format!("absorbs from it {rest}"),
         Alteration::Redirect { amount: None, .. } => format!("redirects it {rest}"),
-        Alteration::Redirect { .. } => format!("redirects from it {rest}"),
+        Alteration::Redirect { .. } => format!("redirects {rest}"),
         Alteration::Lasts(_) => format!("makes it last {rest}"),
         Alteration::Tag(_) => format!("tags it {rest}"),
     }
