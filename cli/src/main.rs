@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, cookbook, docs, link, new, pipeline, play, sim, unlink};
+use crate::commands::{check, cookbook, docs, fmt, link, new, pipeline, play, sim, unlink};
 use crate::exit::Verdict;
 
 /// The engine's deepest nesting fits with room to spare, also where threads get little by default.
@@ -42,6 +42,8 @@ enum Command {
     Sim(sim::Arguments),
     /// List the rules that a change to a pool meets, in running order
     Pipeline(pipeline::Arguments),
+    /// Rewrite files in the standard layout
+    Fmt(fmt::Arguments),
     /// Print a link that opens a file in the playground
     Link(link::Arguments),
     /// Write the files that a playground link holds
@@ -67,6 +69,7 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Sim(arguments) => sim::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Unlink(arguments) => unlink::run(&arguments),
         Command::Cookbook(arguments) => cookbook::run(&arguments),

@@ -91,7 +91,7 @@ pub fn error(text: impl AsRef<str>) {
 /// A line of the user's, made unable to steer a terminal or to break an XML file.
 pub fn printable(text: &str) -> String {
     let visible = |letter: char| match letter {
-        '\t' => ' ',
+        _ if letter.is_whitespace() => ' ',
         '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
         _ => letter,
     };

@@ -109,7 +109,7 @@ impl Search {
             if path.is_dir() {
                 self.folder(path)?;
             } else if FileKind::of(&path.to_string_lossy()).is_some() {
-                self.add(text(path)?);
+                self.add(text(path.strip_prefix(".").unwrap_or(path))?);
             }
         }
         Ok(())

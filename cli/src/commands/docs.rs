@@ -11,7 +11,16 @@ use crate::site::Site;
 use crate::site::markdown::{self, Document};
 
 /// The order to read them in. Other pages follow, by name.
-const FIRST: [&str; 3] = ["tutorial", "language", "cli"];
+const FIRST: [&str; 8] = [
+    "tutorial",
+    "language",
+    "effects-and-abilities",
+    "events-and-actions",
+    "time-and-space",
+    "plays-and-trials",
+    "grammar",
+    "cli",
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {

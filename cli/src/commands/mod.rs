@@ -3,6 +3,7 @@
 pub mod check;
 pub mod cookbook;
 pub mod docs;
+pub mod fmt;
 pub mod link;
 pub mod new;
 pub mod pipeline;

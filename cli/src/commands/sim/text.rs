@@ -98,7 +98,11 @@ pub fn show(value: Number, unit: MeasureUnit) -> String {
         MeasureUnit::Seconds => (float(value), "s"),
         MeasureUnit::Share => (100.0 * float(value), "%"),
     };
-    let places = if value.abs() < 0.1 { 6 } else { 2 };
+    let places = match value.abs() {
+        ..0.01 => 6,
+        ..1.0 => 3,
+        _ => 2,
+    };
     format!("{}{sign}", format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.'))
 }
 
