@@ -30,6 +30,11 @@ pub fn build(tools: &Tools) -> Result<PathBuf> {
     announce("Building the playground");
     // Offline, Trunk takes its helpers from PATH instead of downloading its own. It rejects the usual `NO_COLOR=1`.
     tools.command("trunk").args(["build", "--release", "--offline"]).env_remove("NO_COLOR").run()?;
+
+    announce("Writing the cookbook and the docs");
+    let ledger = workspace::ledger_program(tools)?;
+    tools.command(&ledger).args(["cookbook", "content", "--out", "dist/cookbook", "--base", "../"]).run()?;
+    tools.command(&ledger).args(["render-docs", "docs", "--out", "dist/docs"]).run()?;
     Ok(workspace::root().join("dist"))
 }
 
