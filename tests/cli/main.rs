@@ -1,0 +1,14 @@
+//! The `ledger` program as a process. One test binary, because each takes long to link.
+
+mod check;
+mod content;
+mod cookbook;
+mod files;
+mod fmt;
+mod links;
+mod manual;
+mod new;
+mod pipeline;
+mod play;
+mod project;
+mod sim;

@@ -1,0 +1,33 @@
+//! Follows `docs/cli.md` from top to bottom in an empty folder.
+
+use crate::project::Project;
+
+#[test]
+fn every_example_prints_what_the_page_says() {
+    let page = include_str!("../../docs/cli.md").replace("\r\n", "\n");
+    let project = Project::empty();
+    let mut commands = 0;
+    for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        match language {
+            // Its first line is a comment that names it.
+            "play" => project.write(block.lines().next().unwrap().trim_start_matches("# "), block),
+            "console" => {
+                for (line, shown) in block.split("$ ledger ").filter_map(|example| example.split_once('\n')) {
+                    let printed = project.run(line).out;
+                    assert!(matches(shown, &printed), "`ledger {line}` printed\n{printed}\nand the page says\n{shown}");
+                    commands += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    assert!(commands >= 8);
+}
+
+/// `...` at the end of a line stands for anything.
+fn matches(shown: &str, printed: &str) -> bool {
+    match shown.split_once("...\n") {
+        Some((start, end)) => printed.starts_with(start) && printed.ends_with(end),
+        None => printed == shown,
+    }
+}

@@ -1,0 +1,141 @@
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::project::{GUARD, Project};
+
+const DICE: &str = r#"catalog guard.ledger
+
+trial "a die against the barrier" runs 600
+  vary bonus over 0, 27
+  make k Knight
+  make foe Knight
+  deal roll(1, 6) + bonus to k from foe
+  measure lost = 100 - k.Health
+  overall
+    expect highest(lost) = max(0, 6 + bonus - 30)
+"#;
+
+fn with_trial(text: &str) -> Project {
+    Project::empty().with("guard.ledger", GUARD).with("dice.play", text)
+}
+
+#[test]
+fn the_report_has_statistics_a_histogram_and_damage_by_source() {
+    assert_snapshot!(with_trial(DICE).run("sim dice.play"), @r#"
+    --- stdout
+    a die against the barrier (dice.play, 600 runs for each of 2 combinations)
+
+      lost         mean   95% interval  p5  p25  p50  p75  p95  histogram
+      bonus = 0       0         0 to 0   0    0    0    0    0  0 █ 0
+      bonus = 27  0.988  0.895 to 1.08   0    0    0    2    3  0 █▃▃▃ 3
+
+      damage      a run   share  source
+      bonus = 0    3.44  100.0%  foe: deal
+      bonus = 27  30.43  100.0%  foe: deal
+
+    ✓ 1 trial, all passing
+    --- exit 0
+    "#);
+}
+
+#[test]
+fn json_has_the_known_odds() {
+    let report = with_trial(DICE).run("sim . --runs 6000 --format json").exits(0).json();
+    let combination = &report["trials"][0]["combinations"][1];
+    assert_eq!((&combination["vary"], &combination["runs"]), (&json!({ "bonus": "27" }), &json!(6000)));
+
+    // Faces 4, 5 and 6 get 1, 2 and 3 past the barrier: a mean of 1, with a deviation of 1.155.
+    let lost = &combination["measures"][0];
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
+    assert!((number(&lost["mean"]) - 1.0).abs() < 0.06, "{lost}");
+    assert!((number(&lost["interval"][1]) - number(&lost["mean"]) - 1.96 * 1.155 / 6000_f64.sqrt()).abs() < 0.002);
+    assert_eq!([&lost["percentiles"]["25"], &lost["percentiles"]["75"], &lost["highest"]], [0.0, 2.0, 3.0]);
+    assert_eq!(
+        lost["histogram"].as_array().unwrap().iter().map(|bucket| number(&bucket["count"])).sum::<f64>(),
+        6000.0
+    );
+    assert!((number(&combination["damage"][0]["mean"]) - 30.5).abs() < 0.1);
+}
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    let project = with_trial(&DICE.replace("  overall", "  expect k.Health > 97\n  overall"));
+    let run = |threads| project.run(&format!("sim . --runs 17000 --format json --threads {threads}")).exits(1);
+    let alone = run(1);
+    assert!(alone.json()["trials"][0]["combinations"][1]["failed_runs"].as_u64().unwrap() > 2000);
+    assert_eq!(run(2), alone);
+    assert_eq!(run(7), alone);
+}
+
+#[test]
+fn a_run_replays_to_the_value_that_it_had() {
+    let project = with_trial(DICE);
+    let report = project.run("sim . --format json").json();
+    let run = &report["trials"][0]["combinations"][1]["measures"][0]["highest_run"];
+    project.run(&format!("sim . --run {run}")).exits(0).says("k.Health 100 → 97").says("measured lost = 3");
+    let replay = &project.run(&format!("sim . --run {run} --format json")).json()["replays"][1];
+    assert_eq!(replay["measures"], json!([{ "name": "lost", "unit": "number", "value": 3.0 }]));
+}
+
+#[test]
+fn a_failed_run_says_how_to_replay_it() {
+    let project = with_trial(&DICE.replace("  overall", "  expect k.Health > 97\n  overall"));
+    let ran = project.run("play .").exits(1).says("bonus = 27, run ");
+    assert_eq!(ran.last_line(), "✗ 1 trial, 1 failing");
+    let command = ran.out.split('`').find_map(|part| part.strip_prefix("ledger ")).unwrap();
+    project.run(&format!("{command} .")).exits(1).says("k.Health > 97");
+}
+
+#[test]
+fn overall_binds_only_at_the_trials_own_number_of_runs() {
+    let project = with_trial(&DICE.replace("highest", "lowest"));
+    project.run("sim .").exits(1).says("bonus = 27");
+    project.run("sim . --runs 50").exits(0).says("lowest(lost)").says("another number of runs");
+}
+
+#[test]
+fn csv_is_one_table() {
+    let play = "catalog guard.ledger\ntrial \"fixed\" runs 2\n  vary hit over -1, 40\n  make k Knight\n  \
+                deal hit to k from k\n  measure left = k.Health\n";
+    assert_snapshot!(with_trial(play).run("sim dice.play --format csv"), @r#"
+    --- stdout
+    file,trial,vary_hit,kind,name,unit,count,mean,mean_low,mean_high,deviation,lowest,p1,p5,p25,p50,p75,p95,p99,highest,from,below,source
+    dice.play,fixed,-1,measure,left,number,2,100,100,100,0,100,100,100,100,100,100,100,100,100,,,
+    dice.play,fixed,-1,damage,deal,,,0,,,,,,,,,,,,,,,k
+    dice.play,fixed,-1,bucket,left,number,2,,,,,,,,,,,,,,100,101,
+    dice.play,fixed,40,measure,left,number,2,90,90,90,0,90,90,90,90,90,90,90,90,90,,,
+    dice.play,fixed,40,damage,deal,,,40,,,,,,,,,,,,,,,k
+    dice.play,fixed,40,bucket,left,number,2,,,,,,,,,,,,,,90,91,
+    --- exit 0
+    "#);
+}
+
+#[test]
+fn csv_text_stays_text_in_a_spreadsheet() {
+    for (title, cell) in
+        [("=1+1", "'=1+1"), (" @a, b", "' @a, b"), ("-2 armour", "'-2 armour"), ("3/4", "'3/4"), ("盾", "盾")]
+    {
+        let table = with_trial(&DICE.replace("a die against the barrier", title)).run("sim . --format csv").out;
+        assert_eq!(table.starts_with('\u{feff}'), !title.is_ascii());
+        let first = csv::Reader::from_reader(table.as_bytes()).into_records().next().unwrap().unwrap();
+        assert_eq!(&first[1], cell);
+    }
+}
+
+#[test]
+fn a_measure_that_no_run_took_has_no_statistics() {
+    let project = with_trial("catalog guard.ledger\ntrial \"t\" runs 3\n  if chance(0)\n    measure never = 1\n");
+    project.run("sim .").exits(0).says("no run measured it");
+    let measure = &project.run("sim . --format json").json()["trials"][0]["combinations"][0]["measures"][0];
+    assert_eq!(*measure, json!({ "name": "never", "unit": "number", "count": 0 }));
+}
+
+#[test]
+fn wrong_calls_and_errors_run_nothing() {
+    let project = with_trial(DICE);
+    for flags in ["--runs 0", "--threads 0", "--run 1 --format csv", "--filter coin"] {
+        project.run(&format!("sim . {flags}")).exits(2);
+    }
+    Project::guard().run("sim .").exits(2).says("no trials");
+    assert_eq!(project.with("z.play", "play\n").run("sim .").exits(1).says("z.play:1").out, "");
+}
