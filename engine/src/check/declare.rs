@@ -1,5 +1,7 @@
 //! The first pass: gives every declared name its id, so that a name may be used above its declaration.
 
+use rustc_hash::FxHashMap;
+
 use super::environment::{Environment, SymbolKind};
 use super::findings::{Findings, Reference};
 use super::lower::BUILT_IN_EVENTS;
@@ -47,7 +49,7 @@ pub fn declare<'a>(
 ) -> Declared<'a> {
     let mut declared = Declared::default();
     let mut names = Declarer { environment, findings };
-    for (index, line) in lines.iter().enumerate() {
+    for line in lines {
         match &line.kind {
             Declaration::Rate(rate) => names.once("rate", &mut declared.rate, rate, |rate| rate.span),
             Declaration::Damage(pool) => names.once("damage", &mut declared.damage, pool, |name| name.span),
@@ -68,12 +70,7 @@ pub fn declare<'a>(
             Declaration::Link(name) => _ = names.add(SymbolKind::Link, name),
             Declaration::Event(name) => _ = names.add(SymbolKind::Event, name),
             Declaration::Stages(stages) => stages.iter().for_each(|stage| _ = names.add(SymbolKind::Stage, stage)),
-            Declaration::Tags(tags) => {
-                let new = tags.iter().filter(|tag| names.add_tag(tag)).count();
-                if new == 0 && index > 0 && takes_tags(&lines[index - 1], line.span) {
-                    names.findings.add(stray_tags(line.span));
-                }
-            }
+            Declaration::Tags(tags) => tags.iter().for_each(|tag| names.add_tag(tag)),
             Declaration::Archetype(it) => names.define(SymbolKind::Archetype, it, &mut declared.archetypes),
             Declaration::Effect(it) => names.define(SymbolKind::Effect, it, &mut declared.effects),
             Declaration::Ability(it) => names.define(SymbolKind::Ability, it, &mut declared.abilities),
@@ -84,19 +81,36 @@ pub fn declare<'a>(
             | Declaration::Trial { .. } => {}
         }
     }
+    warn_of_stray_tags(lines, findings);
     declared
 }
 
-/// Whether a `tags` line would have belonged to the line before it, had it been indented.
-fn takes_tags(before: &Line<Declaration>, tags: Span) -> bool {
-    before.span.file == tags.file
-        && matches!(before.kind, Declaration::Archetype(_) | Declaration::Effect(_) | Declaration::Ability(_))
-}
-
-fn stray_tags(line: Span) -> Diagnostic {
-    Diagnostic::warning(line, "this line may have lost its indentation")
-        .hint("at the margin it declares tags, and these are declared already")
-        .fix("Indent this line", Span { end: line.start, ..line }, "  ")
+/// `tags` is the one line that is good both in a block and at the margin, so the parser cannot tell that it has slipped.
+fn warn_of_stray_tags(lines: &[Line<Declaration>], findings: &mut Findings) {
+    let mut times_declared: FxHashMap<&str, usize> = FxHashMap::default();
+    for line in lines {
+        if let Declaration::Tags(tags) = &line.kind {
+            let parts = tags.iter().flat_map(|tag| tag_parts(tag).take(MAX_TAG_DEPTH));
+            parts.for_each(|(tag, _)| *times_declared.entry(tag).or_default() += 1);
+        }
+    }
+    for [before, line] in lines.array_windows() {
+        let follows_empty_block = match &before.kind {
+            Declaration::Archetype(definition) => definition.lines.is_empty(),
+            Declaration::Effect(definition) => definition.lines.is_empty(),
+            Declaration::Ability(definition) => definition.lines.is_empty(),
+            _ => false,
+        };
+        if let Declaration::Tags(tags) = &line.kind
+            && follows_empty_block
+            && before.span.file == line.span.file
+            && tags.iter().all(|tag| times_declared.get(tag.text.as_str()) > Some(&1))
+        {
+            let warning = Diagnostic::warning(line.span, "this line may have lost its indentation")
+                .hint("at the margin it declares tags, and these are declared already");
+            findings.add(warning.fix("Indent this line", Span { end: line.span.start, ..line.span }, "  "));
+        }
+    }
 }
 
 /// Each part of a dotted tag: the tag up to there, and the span of that part.
@@ -163,19 +177,18 @@ impl Declarer<'_> {
         false
     }
 
-    /// Whether the tag is new. Any tag may be declared again, as two included files well might.
-    fn add_tag(&mut self, tag: &tree::Name) -> bool {
+    /// Any tag may be declared again, as two included files well might.
+    fn add_tag(&mut self, tag: &tree::Name) {
         let first = tag.text.split('.').next().unwrap_or_default();
         if first.is_empty() {
-            return true;
+            return;
         } else if tag.text.matches('.').count() >= MAX_TAG_DEPTH {
-            self.findings.add(Diagnostic::error(tag.span, format!("tags nest at most {MAX_TAG_DEPTH} deep")));
-            return true;
-        } else if matches!(first, "busy" | "moving") || RESERVED.contains(&first) {
+            return self.findings.add(Diagnostic::error(tag.span, format!("tags nest at most {MAX_TAG_DEPTH} deep")));
+        } else if matches!(first, "busy" | "moving") || first != tag.text && RESERVED.contains(&first) {
             let error = Diagnostic::error(tag.span, format!("`{first}` is a reserved word, so it cannot name a tag"));
             self.findings.add(error.hint("choose another name"));
         }
-        let (kind, known) = (SymbolKind::Tag, self.environment.tag_parents.len());
+        let kind = SymbolKind::Tag;
         let mut parent = None;
         for (text, span) in tag_parts(tag) {
             let symbol = self.environment.find(kind, text).unwrap_or_else(|| {
@@ -186,6 +199,5 @@ impl Declarer<'_> {
             self.findings.references.push(Reference { span, declaration, kind, value_type: None });
             parent = Some(symbol.id());
         }
-        self.environment.tag_parents.len() > known
     }
 }

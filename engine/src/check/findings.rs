@@ -8,7 +8,7 @@ use super::environment::SymbolKind;
 use super::lower::Context;
 use crate::catalog::{EffectId, Type};
 use crate::syntax::spelling::closest;
-use crate::syntax::{Diagnostic, FileId, MAX_ERRORS, Source, Span};
+use crate::syntax::{Diagnostic, FileId, MAX_ERRORS, Span};
 
 /// How many names are compared for "did you mean" in all. Many unknown names among many known would take for ever.
 const MAX_COMPARISONS: usize = 500_000;
@@ -50,8 +50,8 @@ pub struct Findings {
     diagnostics: Vec<Diagnostic>,
     /// An inherited line is checked once for each heir, and reported once.
     reported: FxHashSet<(Span, String)>,
-    /// Where each line with a syntax error starts and ends. What was made of such a line is a guess.
-    broken_lines: std::collections::BTreeSet<Span>,
+    /// In order. Nothing more is reported on these, since what the parser made of them is a guess.
+    broken_lines: Vec<Span>,
     errors: usize,
     warnings: usize,
     comparisons: usize,
@@ -65,20 +65,16 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add_syntax(&mut self, source: &Source, diagnostics: Vec<Diagnostic>) {
-        for diagnostic in diagnostics {
-            if diagnostic.is_error() {
-                let line = source.line(diagnostic.span.start);
-                let end = source.line_start(line + 1).map_or(u32::MAX, |next| next - 1);
-                self.broken_lines.insert(Span { start: source.line_start(line).unwrap_or(0), end, ..diagnostic.span });
-            }
-            self.keep(diagnostic);
-        }
+    pub fn add_syntax(&mut self, diagnostics: Vec<Diagnostic>, broken_lines: Vec<Span>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.keep(diagnostic));
+        self.broken_lines.extend(broken_lines);
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let span = diagnostic.span;
-        let line = self.broken_lines.range(..=Span { end: u32::MAX, ..span }).next_back();
+        let starting_before =
+            self.broken_lines.partition_point(|line| (line.file, line.start) <= (span.file, span.start));
+        let line = self.broken_lines[..starting_before].last();
         if !line.is_some_and(|line| line.file == span.file && line.touches(span.start)) {
             self.keep(diagnostic);
         }

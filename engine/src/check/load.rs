@@ -43,7 +43,7 @@ impl Texts {
             findings.watch(Span { file, start: source.line_start(source.line(end)).unwrap_or(end), end });
         }
         let parsed = parse(&source.text, file, kind, Options { marks: false, cursor });
-        findings.add_syntax(&source, parsed.diagnostics);
+        findings.add_syntax(parsed.diagnostics, parsed.broken_lines);
         self.sources.add(source);
         self.identities.push(identity);
         (parsed.declarations, parsed.tokens)

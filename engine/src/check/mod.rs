@@ -20,12 +20,14 @@ mod load;
 mod lower;
 mod project;
 mod scripts;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 pub use declare::PLACE_FIELDS;
 pub use environment::{Environment, SymbolKind};
-pub use files::{Files, relative};
+pub use files::{Files, beside, relative};
 pub use findings::{Probe, Receiver, Reference};
 pub use load::Cursor;
 pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, describe};

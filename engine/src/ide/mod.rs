@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use complete::{Completion, Completions};
 pub use format::format;
 pub use hover::{Hover, Subject};
-pub use outline::{Heading, outline};
+pub use outline::{Heading, named_paths, outline};
 
 pub use crate::check::SymbolKind;
 use crate::check::{Analysis, Compilation, Files, analyse};

@@ -1,8 +1,9 @@
-//! The list of what a file declares.
+//! The list of what a file declares, and of the files that it names.
 
 use serde::{Deserialize, Serialize};
 
-use super::SymbolKind;
+use super::{SymbolKind, kind_of};
+use crate::check::beside;
 use crate::syntax::tree::{Declaration, Name};
 use crate::syntax::{FileId, FileKind, Options, parse};
 
@@ -45,4 +46,14 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
         }));
     }
     headings
+}
+
+/// The paths of the files that a file's `include` and `catalog` lines name.
+pub fn named_paths(path: &str, text: &str) -> Vec<String> {
+    let lines = parse(text, FileId(0), kind_of(path), Options::default()).declarations;
+    let named = lines.into_iter().filter_map(|line| match line.kind {
+        Declaration::Include(named) | Declaration::Catalog(named) => Some(beside(path, &named.text)),
+        _ => None,
+    });
+    named.collect()
 }

@@ -64,7 +64,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn mismatch(&self, expr: &Expr, wanted: Type, found: Type) -> Diagnostic {
-        let error = Diagnostic::error(expr.span, format!("expected {}, found {}", describe(wanted), describe(found)));
+        let expected = match wanted {
+            Type::Group => "a unit or a group",
+            Type::Point => "a point or a unit",
+            _ => describe(wanted),
+        };
+        let error = Diagnostic::error(expr.span, format!("expected {expected}, found {}", describe(found)));
         let written = self.sources.text(expr.span);
         let is_literal = matches!(*expr.kind, ExprKind::Number(_)) && !expr.in_brackets && !written.ends_with('%');
         let unit = if self.environment.rate == 1 { "t" } else { "s" };

@@ -207,7 +207,7 @@ impl Lowering<'_> {
         let error = Diagnostic::error(name.span, format!("{owner} has no `{}`", name.text));
         let error = match self.findings.closest(&name.text, fields.iter().copied()) {
             Some(meant) => error.suggest(meant),
-            None => error.hint(format!("it has {}", one_of(fields))),
+            None => error.hint(format!("expected {}", one_of(fields))),
         };
         self.fail(error)
     }

@@ -141,21 +141,24 @@ impl Parser<'_> {
 
     /// A stat may share its name with a keyword, so what follows the first word decides.
     fn at_modifier(&self) -> bool {
-        let [first, second, third] = [0, 1, 2].map(|distance| self.ahead(distance));
-        let is_keyword = forms::ALL.iter().any(|group| group.find(first.word).is_some());
-        let starts_value = third.kind == TokenKind::Number || third.word == "(" || self.ahead(3).word == ".";
+        let [first, second, third, fourth] = [0, 1, 2, 3].map(|distance| self.ahead(distance));
+        let takes_words = forms::EFFECT.find(first.word).is_some_and(|form| form.contains(' '));
+        let is_keyword = || forms::ALL.iter().any(|group| group.find(first.word).is_some());
         match second.word {
             _ if first.kind != TokenKind::Name => false,
             "+" | "=" | "*" => true,
-            "-" => !is_keyword || !self.is_joined(2),
-            "x" | "increased" | "reduced" => !is_keyword || starts_value && third.word != "-",
-            "" => !is_keyword && self.line.has_cursor,
+            "-" => !takes_words || !self.is_joined(2),
+            "x" | "increased" | "reduced" => {
+                let lists_names = matches!(first.word, "tags" | "grants") && fourth.word != ".";
+                let is_value =
+                    third.kind == TokenKind::Name && !lists_names && !matches!(third.word, "restart" | "of" | "by");
+                !takes_words || is_value || third.kind == TokenKind::Number || third.word == "("
+            }
+            "" => self.line.has_cursor && !is_keyword(),
+            // Mistakes that `modifier` explains.
             word => {
-                !is_keyword
-                    && (word == "X"
-                        || joined_factor(word).is_some()
-                        || word.eq_ignore_ascii_case("increased")
-                        || word.eq_ignore_ascii_case("reduced"))
+                let is_miscased = OPERATIONS.iter().any(|(sign, _)| sign.eq_ignore_ascii_case(word));
+                (is_miscased || joined_factor(word).is_some()) && !is_keyword()
             }
         }
     }

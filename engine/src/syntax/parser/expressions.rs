@@ -126,9 +126,8 @@ impl Parser<'_> {
         let has_count = match next.kind {
             TokenKind::Number => true,
             TokenKind::Name => {
-                self.line.in_expect
-                    && !self.at_note()
-                    && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(next.word))
+                let follows = |word: &&str| word.eq_ignore_ascii_case(next.word);
+                self.line.in_expect && !["and", "or", "from", "credited", "tagged", "event"].iter().any(follows)
             }
             _ => self.line.in_expect && next.word == "(",
         };

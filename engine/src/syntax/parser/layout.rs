@@ -209,6 +209,9 @@ impl Parser<'_> {
         if let Some(comment) = self.line.comment {
             self.mark(self.span_of(comment), Role::Comment);
         }
+        if self.line.failed || self.line.is_guess {
+            self.parsed.broken_lines.push(self.line_span(self.next_line - 1));
+        }
         if !self.line.has_cursor {
             self.lines[self.next_line - 1].end = self.line.taken_to;
         }

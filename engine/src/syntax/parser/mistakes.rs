@@ -114,6 +114,11 @@ impl Parser<'_> {
                 let error = Diagnostic::error(self.span(number.start, token.end), "a unit is joined to its number");
                 Some(error.suggest(&format!("{}{}", number.word, token.word)))
             }
+            (digits, Some(_))
+                if token.kind == TokenKind::Number && digits.bytes().take_while(u8::is_ascii_digit).count() == 3 =>
+            {
+                error("a number has no thousands separator")
+            }
             ("'" | "‘" | "’" | "`", _) => error("text goes in double quotes"),
             ("!", _) => Some(error("`!` is written `not`")?.fix("Change to `not`", span, "not ")),
             ("/", _) if matches!(self.ahead(1).word, "/" | "*") => error("a comment starts with `#`"),

@@ -38,6 +38,8 @@ pub struct Options {
 pub struct Parsed {
     pub declarations: Vec<Line<Declaration>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The lines that could not be read to their end. What was made of them is a guess.
+    pub broken_lines: Vec<Span>,
     /// In the order of the text.
     pub marks: Vec<Mark>,
     /// Where each line of code starts, and how many blocks it is in.
