@@ -1,6 +1,6 @@
 // The parts of CodeMirror that web/src/editor binds. All logic is there.
 export { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
-export { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+export { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 export { indentService } from "@codemirror/language";
 export { search, searchKeymap } from "@codemirror/search";
 export { EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -13,5 +13,4 @@ export {
   hoverTooltip,
   keymap,
   lineNumbers,
-  tooltips,
 } from "@codemirror/view";

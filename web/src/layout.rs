@@ -8,8 +8,10 @@ use crate::pipeline::Pipeline;
 use crate::state::{App, Pane, Tab};
 use crate::{browser, views};
 
+type Panel = fn() -> AnyView;
+
 /// The inspector's tabs, in order.
-const TABS: [(Tab, &str, fn() -> AnyView); 4] = [
+const TABS: [(Tab, &str, Panel); 4] = [
     (Tab::Why, "Why", || views::Why().into_any()),
     (Tab::Log, "Log", || views::Log().into_any()),
     (Tab::Pipeline, "Pipeline", || Pipeline().into_any()),
@@ -103,7 +105,7 @@ fn Inspector() -> impl IntoView {
         }
     };
     // A panel is built when it is first shown, and then kept, with its filters and its place.
-    let panel = move |(tab, name, build): (Tab, &'static str, fn() -> AnyView)| {
+    let panel = move |(tab, name, build): (Tab, &'static str, Panel)| {
         let seen = Memo::new(move |seen| seen == Some(&true) || app.tab.get() == tab);
         view! {
             <div

@@ -9,6 +9,7 @@ use super::files::Files;
 use super::gallery::Gallery;
 use super::help::Help;
 use super::share::Share;
+use crate::editor::Rename;
 use crate::icon::{self, Icon};
 use crate::state::{App, Dialog};
 
@@ -44,6 +45,7 @@ pub fn Dialogs() -> impl IntoView {
             Dialog::Files => ("Files", Files().into_any()),
             Dialog::Share => ("Share", Share().into_any()),
             Dialog::Help => ("Help", Help().into_any()),
+            Dialog::Rename(name) => ("Rename", view! { <Rename name /> }.into_any()),
         };
         view! {
             <div class="dialog-head">

@@ -16,7 +16,7 @@ pub fn Header() -> impl IntoView {
     let title = Memo::new(move |_| cookbook::title(&app.files.read(), &app.play_file.read()));
     let edited = Memo::new(move |_| cookbook::unedited(&app.files.read()).is_none());
     Effect::new(move || document().set_title(&format!("{} · Ledger playground", title.get())));
-    let open = move |dialog| move |_| app.dialog.set(Some(dialog));
+    let open = move |dialog: Dialog| move |_| app.dialog.set(Some(dialog.clone()));
     let open_in_full = move |_| {
         let _ = window().open_with_url_and_target_and_features(&super::share::address(app), "_blank", "noopener");
     };

@@ -7,6 +7,7 @@ use web_sys::Element;
 
 use super::Editor;
 use super::codemirror::EditorView;
+use super::element::{add, add_prose, element};
 use super::layer::{Decorations, Layer};
 use super::offsets::{Carry, Offsets};
 use crate::browser::object;
@@ -105,12 +106,12 @@ fn with_positions(editor: &Editor, run: &Run, work: impl FnOnce(&dyn Fn(Span) ->
 
 fn problem_remark(problem: &Problem, index: usize, severity: &str) -> Option<Element> {
     let remark = element("div", &format!("remark {severity}"), "")?;
-    add(&remark, "p", "remark-message", &problem.message)?;
+    add_prose(&remark, "remark-message", &problem.message)?;
     for hint in &problem.hints {
-        add(&remark, "p", "remark-detail", hint)?;
+        add_prose(&remark, "remark-detail", hint)?;
     }
     if let Some(fix) = &problem.fix {
-        let button = add(&remark, "button", "button small", &fix.title)?;
+        let button = add(&remark, "button", "button small", &fix.title.replace('`', ""))?;
         button.set_attribute("data-fix", &index.to_string()).ok()?;
         button.set_attribute("title", "Ctrl+. on the line").ok()?;
     }
@@ -123,20 +124,9 @@ fn failure_remark(failure: &Failure) -> Option<Element> {
         (Some(expected), Some(actual)) => &format!("expected {expected}, got {actual}"),
         _ => &failure.message,
     };
-    add(&remark, "p", "remark-message", message)?;
+    add_prose(&remark, "remark-message", message)?;
     if let Some(note) = &failure.note {
         add(&remark, "p", "remark-detail", note)?;
     }
     Some(remark)
-}
-
-fn element(tag: &str, class: &str, text: &str) -> Option<Element> {
-    let element = document().create_element(tag).ok()?;
-    element.set_class_name(class);
-    element.set_text_content(Some(text));
-    Some(element)
-}
-
-fn add(parent: &Element, tag: &str, class: &str, text: &str) -> Option<Element> {
-    element(tag, class, text).filter(|child| parent.append_child(child).is_ok())
 }

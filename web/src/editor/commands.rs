@@ -13,7 +13,14 @@ use crate::browser::{listen, object};
 use crate::paths;
 use crate::state::App;
 
-const KEYS: [(&str, fn(&Editor)); 4] = [
+type Command = fn(&Editor);
+
+const KEYS: [(&str, Command); 9] = [
+    ("F1", Editor::explain),
+    ("F2", Editor::start_rename),
+    ("F12", |editor| editor.go_to_definition(editor.cursor())),
+    ("Shift-F12", Editor::go_to_next_use),
+    ("Shift-Alt-f", Editor::format),
     ("Mod-Enter", |editor| editor.go_to_step(editor.cursor())),
     ("Mod-.", fix_line),
     ("F8", |editor| editor.app.next_trouble()),
@@ -48,7 +55,8 @@ pub fn listen_to_pointer(editor: &Editor) {
         } else if within(".cm-scroller").is_some() && !editor.view.has_selection() {
             let point = object(&[("x", event.client_x().into()), ("y", event.client_y().into())]);
             let position = editor.view.position_at(&point, false);
-            editor.go_to_step(editor.with_text(Offsets::new).byte(position));
+            let byte = editor.with_text(Offsets::new).byte(position);
+            if event.ctrl_key() || event.meta_key() { editor.go_to_definition(byte) } else { editor.go_to_step(byte) }
         }
     });
 }

@@ -1,13 +1,18 @@
 //! The editors: one CodeMirror view for each file, so that each keeps its own undo history and scroll position.
 
 mod annotations;
+mod assist;
 pub mod codemirror;
 mod commands;
 mod edits;
+mod element;
 mod language;
 mod layer;
+mod live;
 pub mod offsets;
 mod pane;
+mod popups;
+mod rename;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +22,7 @@ use wasm_bindgen::JsValue;
 
 pub use edits::Undo;
 pub use pane::EditorPane;
+pub use rename::Rename;
 
 use crate::browser::object;
 use crate::paths;
@@ -94,11 +100,11 @@ fn extensions(app: App, path: &str) -> JsValue {
         call("drawSelection", &[]),
         call("highlightSpecialChars", &[]),
         call("search", &[object(&[("top", true.into())])]),
-        call("EditorState.allowMultipleSelections.of", &[true.into()]),
         call("EditorView.contentAttributes.of", &[attributes]),
         call("EditorView.updateListener.of", &[on_update]),
         export("EditorView.lineWrapping"),
         language::extension(kind),
+        popups::extension(app, path),
         commands::keys(app, path),
     ])
 }

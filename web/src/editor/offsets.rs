@@ -83,10 +83,4 @@ impl<'a> Carry<'a> {
             self.new.split_inclusive('\n').take(line).map(str::len).sum::<usize>() as u32
         })
     }
-
-    /// The one replacement that turns the old text into the new.
-    pub fn difference(&self) -> (Range<u32>, &'a str) {
-        let head = self.head.min(self.old.len());
-        (head as u32..(self.old.len() - self.tail) as u32, &self.new[head..self.new.len() - self.tail])
-    }
 }

@@ -3,7 +3,7 @@
 use ledger_engine::tooling::view::Seek;
 use leptos::prelude::*;
 
-use super::FileEditor;
+use super::{Editor, FileEditor};
 use crate::chrome::step_through_tabs;
 use crate::icon::{self, Icon};
 use crate::paths;
@@ -33,6 +33,14 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
             </button>
             <span class="spacer"></span>
             {plays.then(PlayChooser)}
+            <button
+                class="button quiet square small"
+                aria-label=if plays { "Format the play" } else { "Format the rules" }
+                title="Format (Shift+Alt+F)"
+                on:click=move |_| app.editor(&shown.get_untracked()).iter().for_each(Editor::format)
+            >
+                <Icon path=icon::FORMAT />
+            </button>
         </div>
         <div class="editors">
             <For each=editors key=Clone::clone let((_, path))>

@@ -7,6 +7,7 @@ mod run;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ledger_engine::tooling::ide::Location;
 use ledger_engine::tooling::view::{Frame, Position};
 use ledger_worker::protocol::{Files, Verdict};
 use leptos::prelude::*;
@@ -78,12 +79,13 @@ pub enum Pane {
     Inspect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Gallery,
     Files,
     Share,
     Help,
+    Rename(Location),
 }
 
 impl App {

@@ -10,7 +10,7 @@ mod playhead;
 mod readouts;
 mod sandbox;
 mod scrubber;
-mod text;
+pub mod text;
 mod why;
 
 pub use arena::Arena;

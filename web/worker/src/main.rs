@@ -1,1 +1,82 @@
-fn main() {}
+//! Connects a session to the page's messages, and works in slices so that a newer job can always get in.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::Date;
+use ledger_worker::Session;
+use ledger_worker::protocol::Reply;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+
+/// How long a question can be kept waiting by a job.
+const SLICE_MS: f64 = 8.0;
+const HEARTBEAT_MS: f64 = 250.0;
+
+struct Worker {
+    session: Session,
+    /// A message to itself goes to the back of the queue at once, where a timer would add 4 ms.
+    alarm: MessageChannel,
+    alarm_is_set: bool,
+    last_heartbeat_ms: f64,
+}
+
+fn main() -> Result<(), JsValue> {
+    console_error_panic_hook::set_once();
+    let alarm = MessageChannel::new()?;
+    let bell = alarm.port1();
+    let worker = Worker { session: Session::default(), alarm, alarm_is_set: false, last_heartbeat_ms: 0.0 };
+    let worker = Rc::new(RefCell::new(worker));
+    bell.set_onmessage(Some(&handler(&worker, |worker, _| worker.work())));
+    scope().set_onmessage(Some(&handler(&worker, Worker::receive)));
+    send(&Reply::Ready)
+}
+
+/// An error is thrown, which reaches the page, which replaces this worker.
+fn handler(
+    worker: &Rc<RefCell<Worker>>,
+    handle: fn(&mut Worker, MessageEvent) -> Result<(), JsValue>,
+) -> js_sys::Function {
+    let worker = worker.clone();
+    let closure = move |event| handle(&mut worker.borrow_mut(), event);
+    Closure::<dyn Fn(MessageEvent) -> Result<(), JsValue>>::new(closure).into_js_value().unchecked_into()
+}
+
+impl Worker {
+    fn receive(&mut self, event: MessageEvent) -> Result<(), JsValue> {
+        if let Some(reply) = self.session.receive(serde_wasm_bindgen::from_value(event.data())?) {
+            send(&reply)?;
+        }
+        self.set_alarm()
+    }
+
+    fn work(&mut self) -> Result<(), JsValue> {
+        self.alarm_is_set = false;
+        let start_ms = Date::now();
+        while self.session.is_busy() && (Date::now() - start_ms).abs() < SLICE_MS {
+            if let Some(reply) = self.session.work() {
+                send(&reply)?;
+            }
+        }
+        if self.session.is_busy() && (start_ms - self.last_heartbeat_ms).abs() > HEARTBEAT_MS {
+            self.last_heartbeat_ms = start_ms;
+            send(&Reply::Working)?;
+        }
+        self.set_alarm()
+    }
+
+    fn set_alarm(&mut self) -> Result<(), JsValue> {
+        if self.session.is_busy() && !std::mem::replace(&mut self.alarm_is_set, true) {
+            self.alarm.port2().post_message(&JsValue::NULL)?;
+        }
+        Ok(())
+    }
+}
+
+fn send(reply: &Reply) -> Result<(), JsValue> {
+    scope().post_message(&serde_wasm_bindgen::to_value(reply)?)
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}

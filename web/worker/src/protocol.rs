@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use ledger_engine::tooling::ide::{Completions, Hover, Location};
 use ledger_engine::tooling::view::{Answer, Query, Summary};
 use ledger_engine::tooling::{Span, listing};
 use serde::{Deserialize, Serialize};
@@ -32,12 +33,31 @@ pub enum Question {
     View(Query),
     /// Of the last good run: the listing for a pool.
     Pipeline(String),
+    /// Of the text as it stands, which may be ahead of any job.
+    Assist { files: Files, path: String, offset: u32, service: Service },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Service {
+    Complete,
+    Hover,
+    Definition,
+    References,
+    /// Where the name is that a rename would change.
+    Renamable,
+    Rename(String),
+    Format,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Response {
     View(Answer),
     Pipeline(Vec<listing::Line>),
+    Completions(Completions),
+    Hover(Option<Hover>),
+    Places(Vec<Location>),
+    /// The edits, or why there can be none.
+    Edits(Result<Vec<Edit>, String>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

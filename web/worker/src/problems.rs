@@ -1,0 +1,38 @@
+//! Checks a job's files, and puts what is wrong in the page's terms.
+
+use ledger_engine::tooling::{Compilation, Diagnostic, Sources, check_together};
+
+use crate::protocol::{Edit, Fix, Job, Problem};
+
+/// The problems of every file, and the compilation of the chosen play file.
+pub fn check(job: &Job) -> (Vec<Problem>, Option<Compilation>) {
+    let paths: Vec<_> = job.files.keys().map(String::as_str).collect();
+    let compilations = check_together(&paths, &job.files);
+    let problems = compilations.iter().flat_map(|compilation| {
+        compilation.diagnostics.iter().map(|diagnostic| problem(diagnostic, &compilation.sources))
+    });
+    (problems.collect(), compilations.into_iter().find(|compilation| compilation.path == job.play_file))
+}
+
+fn problem(diagnostic: &Diagnostic, sources: &Sources) -> Problem {
+    let Diagnostic { message, span, labels, hints, fix, .. } = diagnostic;
+    let elsewhere = labels
+        .iter()
+        .map(|label| format!("{}:{}: {}", sources.path(label.span), sources.line(label.span), label.message));
+    let fix = fix.as_ref().map(|fix| {
+        let edits = fix.edits.iter().map(|edit| Edit {
+            path: sources.path(edit.span).to_owned(),
+            range: edit.span.start..edit.span.end,
+            text: edit.text.clone(),
+        });
+        Fix { title: fix.title.clone(), edits: edits.collect() }
+    });
+    Problem {
+        path: sources.path(*span).to_owned(),
+        range: span.start..span.end,
+        is_error: diagnostic.is_error(),
+        message: message.clone(),
+        hints: elsewhere.chain(hints.iter().cloned()).collect(),
+        fix,
+    }
+}

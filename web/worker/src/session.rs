@@ -1,0 +1,106 @@
+//! The job in hand and the last good run. It has no clock: its caller decides how many slices to work.
+
+use ledger_engine::tooling::{Compilation, Timeline, listing};
+
+use crate::judge::Judge;
+use crate::protocol::{Checked, Job, PlayHead, Question, Recorded, Reply, Request, Response};
+use crate::{assist, problems};
+
+/// The work of one slice, in the engine's units: about a millisecond.
+const SLICE: u32 = 5_000;
+
+#[derive(Default)]
+pub struct Session {
+    task: Option<Task>,
+    last_good: Option<Run>,
+}
+
+/// A job's phases, in order.
+enum Task {
+    Check(Job),
+    Record(Box<Run>),
+    Judge(Box<Judge>),
+}
+
+struct Run {
+    job: u32,
+    play: usize,
+    compilation: Compilation,
+    timeline: Timeline,
+}
+
+impl Session {
+    /// Answers a question at once. A job only takes the place of the last, so a queue of them costs nothing.
+    pub fn receive(&mut self, request: Request) -> Option<Reply> {
+        match request {
+            Request::Run(job) => {
+                self.task = Some(Task::Check(job));
+                None
+            }
+            Request::Ask { ticket, question } => Some(Reply::Response { ticket, response: self.answer(question) }),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// Does one slice of the job.
+    pub fn work(&mut self) -> Option<Reply> {
+        let (next, reply) = match self.task.take()? {
+            Task::Check(job) => check(&job),
+            Task::Record(mut run) => {
+                if run.timeline.work(SLICE) {
+                    let judge = Judge::new(run.job, run.compilation.clone());
+                    let recorded = self.last_good.insert(*run).recorded();
+                    (Some(Task::Judge(Box::new(judge))), Some(Reply::Recorded(recorded)))
+                } else {
+                    (Some(Task::Record(run)), None)
+                }
+            }
+            Task::Judge(mut judge) => {
+                let verdict = judge.work(SLICE.into());
+                let is_over = verdict.as_ref().is_some_and(|verdict| verdict.complete);
+                ((!is_over).then_some(Task::Judge(judge)), verdict.map(Reply::Judged))
+            }
+        };
+        self.task = next;
+        reply
+    }
+
+    fn answer(&mut self, question: Question) -> Option<Response> {
+        match question {
+            Question::View(query) => Some(Response::View(self.last_good.as_mut()?.timeline.answer(query))),
+            Question::Pipeline(pool) => {
+                let catalog = self.last_good.as_ref()?.compilation.catalog.as_ref()?;
+                Some(Response::Pipeline(listing::pipeline(catalog, &pool)?.lines()))
+            }
+            Question::Assist { files, path, offset, service } => Some(assist::answer(&files, &path, offset, service)),
+        }
+    }
+}
+
+fn check(job: &Job) -> (Option<Task>, Option<Reply>) {
+    let (problems, chosen) = problems::check(job);
+    let run = chosen.and_then(|compilation| {
+        let play = (job.play as usize).min(compilation.plays.as_ref()?.len().checked_sub(1)?);
+        Some(Run { job: job.id, play, timeline: Timeline::new(&compilation, play)?, compilation })
+    });
+    let checked = Checked { job: job.id, problems, runs: run.is_some() };
+    (run.map(Box::new).map(Task::Record), Some(Reply::Checked(checked)))
+}
+
+impl Run {
+    fn recorded(&self) -> Recorded {
+        let Compilation { sources, catalog, plays, .. } = &self.compilation;
+        let pools = catalog.as_deref().map(listing::pool_names).unwrap_or_default();
+        Recorded {
+            job: self.job,
+            paths: sources.iter().map(|(_, source)| source.path.clone()).collect(),
+            pools: pools.into_iter().map(str::to_owned).collect(),
+            plays: plays.iter().flatten().map(|play| PlayHead { title: play.title.clone(), span: play.span }).collect(),
+            play: self.play as u32,
+            summary: self.timeline.summary(),
+        }
+    }
+}
