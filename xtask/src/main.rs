@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests Ledger on a machine that has only Rust and Node.
 
+mod bench_web;
 mod dist;
 mod process;
 mod serve;
@@ -19,6 +20,7 @@ Usage: cargo xtask COMMAND
   serve [--port N]             build the playground and serve it on 127.0.0.1:8137
   test [native|wasm|browser]   run every test, or one kind
   dist                         write the static site to dist/
+  bench web                    measure the playground in Chromium
   setup                        only install the tools
 
 Tools are taken from PATH. Those that are missing are installed into .tools/.";
@@ -50,6 +52,7 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["test", "wasm"] => test::wasm(&tools),
         ["test", "browser"] => test::browser(&tools),
         ["dist"] => dist::run(&tools),
+        ["bench", "web"] => bench_web::run(&tools),
         ["setup"] => tools.provide_all(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

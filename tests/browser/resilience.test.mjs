@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { RULES, SMALL, eventually, link, play, useSite } from "./playground.mjs";
+
+const suite = useSite();
+const RUNAWAY = "repeat 1000000000\n    repeat 1000000000\n      heal 1 to h";
+
+/** Makes the site's worker do this on being told to, by `mishap(it)`. */
+function rigWorker(mishap) {
+  const rig = `new BroadcastChannel("mishap").onmessage = () => { ${mishap} };`;
+  suite.site.rewrite = (path, body) => (path === "worker-loader.js" ? `${body}\n${rig}` : body);
+}
+
+const mishap = (it) => it.page.evaluate(() => new BroadcastChannel("mishap").postMessage(null));
+
+test("an edit cancels a runaway play", async () => {
+  const it = await suite.open(link({ ...SMALL, "a.play": play(RUNAWAY) }));
+  await it.page.waitForFunction(() => performance.getEntriesByName("ledger:job").length > 0);
+  await it.edit("a.play", RUNAWAY, "expect h.Health = 100");
+  await it.status(/^1 play, 2 steps, all passing/);
+});
+
+test("a runaway play that is left alone stops at its limit, and says so", async () => {
+  const it = await suite.open(link({ ...SMALL, "a.play": play(RUNAWAY) }));
+  await it.status(/1 failing/);
+  await it.says(".remark.failure", /limit|more than/);
+});
+
+test("a stuck worker is replaced", async () => {
+  rigWorker("for (;;);");
+  const it = await suite.open(link(SMALL));
+  await it.passes();
+  await mishap(it);
+  await it.edit("a.play", "= 90", "= 91");
+  await it.status(/1 failing/);
+});
+
+test("a crashed worker is replaced, and the stale run can still be scrubbed", async () => {
+  rigWorker("throw new Error('crash');");
+  const it = await suite.open(link(SMALL));
+  await it.passes();
+  await it.edit("a.ledger", "full Health", "full Helth");
+  await it.status("1 error");
+  const replaced = it.page.waitForEvent("worker");
+  await mishap(it);
+  await replaced;
+  await eventually(async () => {
+    await it.page.locator(".cm-line", { hasText: "make h" }).click();
+    return it.page.locator(".line-current").textContent();
+  }, /make h/);
+});
+
+test("with no worker, editing, drafts and download still work, and an edit tries again", async () => {
+  suite.site.rewrite = (path, body) => (path === "worker_bg.wasm" ? null : body);
+  const it = await suite.open(link(SMALL));
+  await it.says(".banner.bad", /engine is not answering/);
+  await it.edit("a.ledger", "100", "111");
+  await it.press("Files");
+  const [download] = await Promise.all([it.page.waitForEvent("download"), it.press("Download a.ledger")]);
+  assert.equal(download.suggestedFilename(), "a.ledger");
+  assert.equal(await readFile(await download.path(), "utf8"), RULES.replace("100", "111"));
+  await eventually(async () => (await it.drafts()).length, 1);
+
+  await it.page.keyboard.press("Escape");
+  suite.site.rewrite = (_path, body) => body;
+  await it.edit("a.ledger", "111", "100");
+  await it.passes();
+  await it.says(".banner.bad", "");
+});
+
+test("after one visit it works offline, and a new release replaces the cached one", async () => {
+  const it = await suite.open("", await suite.profile({ serviceWorkers: "allow" }));
+  const caches = () => it.page.evaluate(() => globalThis.caches.keys());
+  const build = () => it.page.locator("meta[name=build]").getAttribute("content");
+  await it.page.waitForFunction(() => navigator.serviceWorker.controller);
+  suite.site.offline = true;
+  await it.page.reload();
+  await it.openRecipe("burn");
+  await it.passes();
+
+  const old = await build();
+  suite.site.offline = false;
+  suite.site.rewrite = (path, body) => (/^(index.html|sw.js)$/.test(path) ? String(body).replaceAll(old, "next") : body);
+  await it.page.reload();
+  assert.equal(await build(), "next");
+  await eventually(caches, [`ledger ${suite.site.url} next`]);
+  suite.site.offline = true;
+  await it.page.reload();
+  await it.passes();
+  assert.equal(await build(), "next");
+});

@@ -1,0 +1,63 @@
+// Serves the built site under a sub-path, and opens it in Chromium.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join, normalize } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const DIST = process.env.LEDGER_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
+export const DESKTOP = { width: 1366, height: 768 };
+export const PHONE = { width: 390, height: 780 };
+
+const BASE = "/some/folder/";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((at) => join(at, name)));
+  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error("Chromium is not on PATH: install it, or set CHROMIUM");
+  return found;
+}
+
+/**
+ * `site.served` lists each file sent. `site.rewrite(path, body)` may change one, or return null for a 404.
+ * While `site.offline` is set, every connection is dropped.
+ */
+export async function startSite() {
+  const site = { served: [], rewrite: (_path, body) => body, offline: false };
+  const server = createServer(async (request, response) => {
+    if (site.offline) return request.socket.destroy();
+    const { pathname } = new URL(request.url, "http://localhost");
+    const path = normalize(pathname.slice(BASE.length) || "index.html");
+    const file = pathname.startsWith(BASE) ? await readFile(join(DIST, path)).catch(() => null) : null;
+    const body = file && site.rewrite(path, file);
+    if (body === null) return response.writeHead(404).end();
+    site.served.push({ path, body });
+    response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  site.url = `http://127.0.0.1:${server.address().port}${BASE}`;
+
+  /** A browser profile that has never seen the site. */
+  site.profile = async (options = {}) => {
+    const profile = await browser.newContext({ viewport: DESKTOP, serviceWorkers: "block", ...options });
+    profile.setDefaultTimeout(45_000);
+    return profile;
+  };
+
+  site.close = async () => {
+    await browser.close();
+    server.closeAllConnections();
+    server.close();
+  };
+  return site;
+}
