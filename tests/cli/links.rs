@@ -74,6 +74,21 @@ fn a_symbolic_link_is_no_way_out() {
 }
 
 #[test]
+fn a_link_that_only_names_a_recipe_gives_its_files() {
+    let content = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../content/slices/shooter");
+    let files = std::fs::read_dir(content).unwrap().map(|entry| entry.unwrap());
+    let files =
+        files.map(|file| (file.file_name().into_string().unwrap(), std::fs::read_to_string(file.path()).unwrap()));
+    let link = share::recipe_link("shooter", &share::Project { files: files.collect(), ..Default::default() });
+
+    let project = Project::empty();
+    assert_eq!(project.run(&format!("unlink {link} out")).exits(0).err, "");
+    project.run("play out/shooter.play").exits(0);
+    project.run("unlink r1.dodge.0.0.00000000 old").exits(0).says("has changed").says("dodge.ledger");
+    project.run("unlink r1.unheard-of.0.0.00000000 none").exits(1).says("`unheard-of`");
+}
+
+#[test]
 fn a_cut_off_link_says_so() {
     let link = link_holding(&["a.ledger"]);
     Project::empty().run(&format!("unlink {} out", &link[..link.len() - 8])).exits(1).says("cut off");

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use ledger_engine::tooling::FileKind;
+use anyhow::{Context, Result, ensure};
 use ledger_engine::tooling::share::{self, Link, LinkError, MAX_LINK_BYTES};
+use ledger_engine::tooling::{FileKind, check};
 
-use crate::disk;
 use crate::exit::Verdict;
-use crate::output::{Output, printable};
+use crate::output::{self, Output, printable};
+use crate::{disk, paths, project};
+
+/// The path and text of each file under `content/`.
+const CONTENT: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/content.rs"));
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +25,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let url = if arguments.url == "-" { read_input()? } else { arguments.url.clone() };
-    let files = files_of(share::decode(&url)?)?;
+    let files = match share::decode(&url)? {
+        Link::Project(project) => project.files,
+        Link::Recipe { name, hash, .. } => recipe_files(&name, hash)?,
+    };
     ensure!(!files.is_empty(), "this link holds no files");
     let placed = files.into_iter().map(|(name, text)| Ok((place(&arguments.dir, &name)?, text)));
     let placed: Vec<(PathBuf, String)> = placed.collect::<Result<_>>()?;
@@ -43,13 +49,18 @@ fn read_input() -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn files_of(link: Link) -> Result<BTreeMap<String, String>> {
-    match link {
-        Link::Project(project) => Ok(project.files),
-        Link::Recipe { name, .. } => {
-            bail!("this link only names the cookbook's `{name}`; open it in the playground and download the files")
-        }
+fn recipe_files(name: &str, hash: u32) -> Result<BTreeMap<String, String>> {
+    let content: BTreeMap<_, _> = CONTENT.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
+    let play = content.keys().find(|path| paths::file_name(path).strip_suffix(".play") == Some(name));
+    let play =
+        play.with_context(|| format!("this link names the recipe `{name}`, which this release does not have"))?;
+    let files = project::of(&check(play, &content))?.files;
+    if share::recipe_hash(&files) != hash {
+        output::aside(format_args!(
+            "note: `{name}` has changed since the link was made; these are this release's files"
+        ));
     }
+    Ok(files)
 }
 
 /// The decoder has refused names that climb out. What is left is a way out through the folder's own symbolic links.
