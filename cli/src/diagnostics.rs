@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use ledger_engine::tooling::{Compilation, Diagnostic, Source, Sources, Span};
 use serde::Serialize;
 
 use crate::output::{self, printable};
+
+/// How much of a line is shown on each side of a span's start.
+const MOST_CONTEXT_BYTES: usize = 400;
 
 /// Writes them to standard error.
 pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) {
@@ -27,37 +30,46 @@ pub fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
 
 /// A message over the line that it is about.
 pub fn headed<'a>(level: Level<'a>, message: &str, sources: &'a Sources, span: Span) -> Group<'a> {
-    let title = level.primary_title(printable(message));
-    match excerpt(sources, span, |range| AnnotationKind::Primary.span(range)) {
-        Some(snippet) => title.element(snippet),
-        None => title.element(Origin::path(printable(sources.path(span)))),
-    }
+    level
+        .primary_title(printable(message))
+        .elements(excerpt(sources, span, |range| AnnotationKind::Primary.span(range)))
 }
 
 pub fn render_group(group: Group) -> String {
     Renderer::styled().render(&[group])
 }
 
-/// Only the span's first line is handed over, so that the cost does not grow with the file.
+/// Only a piece of the span's first line is handed over, so that the cost grows with neither the file nor the line.
 fn excerpt<'a>(
     sources: &'a Sources,
     span: Span,
     mark: impl FnOnce(Range<usize>) -> Annotation<'a>,
-) -> Option<Snippet<'a, Annotation<'a>>> {
-    let source = sources.get(span.file).filter(|source| !source.text.is_empty())?;
-    let (start, line) = line_around(source, span.start);
-    let end = source.text.floor_char_boundary(span.end as usize).clamp(start, line.end);
-    let snippet = Snippet::source(&source.text[line.clone()]).path(printable(&source.path));
-    let marked = mark(start - line.start..end - line.start);
-    Some(snippet.line_start(source.line(start as u32) as usize).annotation(marked))
+) -> Vec<Element<'a>> {
+    let path = printable(sources.path(span));
+    let Some(source) = sources.get(span.file).filter(|source| !source.text.is_empty()) else {
+        return vec![Origin::path(path).into()];
+    };
+    let text = &source.text;
+    let (start, (line, column)) = (text.floor_char_boundary(span.start as usize), position(source, span.start));
+    let line_start = source.line_start(line).unwrap_or(0) as usize;
+    let from = line_start.max(text.floor_char_boundary(start.saturating_sub(MOST_CONTEXT_BYTES)));
+    let piece = text[from..text.floor_char_boundary(start + MOST_CONTEXT_BYTES)].split('\n').next().unwrap_or_default();
+    let end = text.floor_char_boundary(span.end as usize).clamp(start, from + piece.len());
+
+    let snippet = Snippet::source(piece).line_start(line as usize).annotation(mark(start - from..end - from));
+    if from == line_start {
+        vec![snippet.path(path).into()]
+    } else {
+        // The snippet would count its column from the cut.
+        vec![Origin::path(path).line(line as usize).char_column(column).into(), snippet.into()]
+    }
 }
 
-/// The offset, moved onto a character, and its line without the break.
-fn line_around(source: &Source, offset: u32) -> (usize, Range<usize>) {
-    let text = &source.text;
-    let at = text.floor_char_boundary(offset as usize);
-    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    (at, start..text[at..].find('\n').map_or(text.len(), |newline| at + newline))
+/// The line and the column.
+fn position(source: &Source, offset: u32) -> (u32, usize) {
+    let at = source.text.floor_char_boundary(offset as usize);
+    let line = source.line(at as u32);
+    (line, source.text[source.line_start(line).unwrap_or(0) as usize..at].chars().count() + 1)
 }
 
 /// Lines and columns count from 1, columns in characters. The end is exclusive.
@@ -72,12 +84,7 @@ pub struct Location {
 
 impl Location {
     pub fn new(sources: &Sources, span: Span) -> Self {
-        let position = |offset| {
-            sources.get(span.file).map_or((1, 1), |source| {
-                let (at, line) = line_around(source, offset);
-                (source.line(at as u32), source.text[line.start..at].chars().count() + 1)
-            })
-        };
+        let position = |offset| sources.get(span.file).map_or((1, 1), |source| position(source, offset));
         let ((line, column), (end_line, end_column)) = (position(span.start), position(span.end));
         Self { file: sources.path(span).to_owned(), line, column, end_line, end_column }
     }

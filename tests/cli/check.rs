@@ -121,6 +121,12 @@ fn an_included_file_is_checked_as_part_of_its_catalog() {
 }
 
 #[test]
+fn an_error_far_along_a_line_keeps_its_column() {
+    let project = Project::empty().with("a.ledger", format!("stat {} = Missing\n", "体".repeat(5000)));
+    assert!(project.run("check .").exits(1).says("a.ledger:1:5009").says("= Missing").err.len() < 1000);
+}
+
+#[test]
 fn colour_needs_a_terminal_or_to_be_forced() {
     let project = Project::guard().with("guard.play", "catalog guard.ledger\nplay \"p\"\n  make k Night\n");
     let forced = Ran::from(project.command().args(["check", "."]).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));

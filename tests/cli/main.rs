@@ -5,6 +5,8 @@ mod content;
 mod cookbook;
 mod files;
 mod fmt;
+#[cfg(target_os = "linux")]
+mod limits;
 mod links;
 mod manual;
 mod new;
