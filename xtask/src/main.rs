@@ -2,6 +2,7 @@
 
 mod bench_web;
 mod dist;
+mod install_check;
 mod process;
 mod serve;
 mod test;
@@ -21,6 +22,7 @@ Usage: cargo xtask COMMAND
   test [native|wasm|browser]   run every test, or one kind
   dist                         write the static site to dist/
   bench web                    measure the playground in Chromium
+  install-check                try each way to install, outside the checkout
   setup                        only install the tools
 
 Tools are taken from PATH. Those that are missing are installed into .tools/.";
@@ -53,6 +55,7 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["test", "browser"] => test::browser(&tools),
         ["dist"] => dist::run(&tools),
         ["bench", "web"] => bench_web::run(&tools),
+        ["install-check"] => install_check::run(&tools),
         ["setup"] => tools.provide_all(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
