@@ -18,6 +18,9 @@ pub mod view;
 mod why;
 mod write;
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use self::checkpoints::Checkpoints;
