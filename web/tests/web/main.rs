@@ -7,5 +7,6 @@ mod editor;
 mod offsets;
 mod page;
 mod paths;
+mod views;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
