@@ -14,7 +14,7 @@ test("one click on a pool says why it is what it is, and each row leads to its l
   await it.says(".why-title p", "Why h.Health is 65");
   await it.says(".history .balance", "100\n90\n60\n65");
   await it.page.locator(".history button").nth(1).click();
-  await it.says(".cause.skipped .remark", "false: holder.Shield > 0\nh.Shield is 0");
+  await it.says(".cause.skipped .reason", "false: holder.Shield > 0\nh.Shield is 0");
   await it.page.locator(".history button").first().click();
   await it.says(".cause .amounts", "60 → 10");
   await it.page.locator(".cause.rule").click();

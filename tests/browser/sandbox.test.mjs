@@ -67,6 +67,14 @@ test("every readout becomes an expect that passes", async () => {
   await it.status(new RegExp(`${7 + pins.length} steps, all passing`));
 });
 
+test("inside a loop no expect is written, since it would not hold after it", async () => {
+  const steps = ["repeat 2", "  deal 1 to d"];
+  const it = await takeOver(steps, { step: 3 });
+  await it.press("Add expect d.Health = 99");
+  await it.says(".toast", /inside a block/);
+  await reads(it, steps);
+});
+
 test("while the text is broken nothing is written, and the page says why", async () => {
   const it = await takeOver([]);
   await it.edit("a.ledger", "deal 7", "deel 7");

@@ -75,7 +75,7 @@ export function showTab(it, name) {
 }
 
 export function readout(unit, name) {
-  return `.card[aria-label="${unit}"] .readout[data-name="${name}"]`;
+  return `.unit-card[aria-label="${unit}"] .readout[data-name="${name}"]`;
 }
 
 export function boxes(it, selector) {

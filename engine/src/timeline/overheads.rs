@@ -3,7 +3,7 @@
 use super::record::Line;
 use super::view::{OVERHEAD_MS, Overhead, OverheadKind, Position};
 use super::{Timeline, signed, thousandths};
-use crate::catalog::{Catalog, EventKind};
+use crate::catalog::{Catalog, EventKind, EventName};
 use crate::journal::{Datum, Outcome, Record};
 use crate::number::Number;
 
@@ -35,6 +35,8 @@ pub fn kind_of(line: &Line, catalog: &Catalog) -> Option<OverheadKind> {
         (_, _, Some(movement)) if catalog.damage != Some(movement.pool) => Some(OverheadKind::Pool(movement.pool.0)),
         (_, _, Some(movement)) if movement.delta < Number::ZERO => Some(OverheadKind::Damage),
         (_, _, Some(_)) => Some(OverheadKind::Healing),
+        // An ability that waits is named under its unit for as long as it runs.
+        _ if matches!(event.name, Some(EventName::Ability(ability)) if catalog.plans.waits[ability]) => None,
         (EventKind::Activate | EventKind::Custom, ..) => Some(OverheadKind::Event),
         _ => None,
     }

@@ -59,6 +59,7 @@ impl Reader<'_> {
             side: catalog.allegiance.and_then(link).map(|side| side.0.get()),
             at: drawn(unit.position),
             coordinates: [unit.position.x, unit.position.y, unit.position.z].map(|value| value.to_string()),
+            moves_along: self.timeline.recording.census.moves_along(id.number),
             body: self.world.look(|eval| eval.radius(id)).map(thousandths),
             path: path.collect(),
             pools: catalog

@@ -3,13 +3,12 @@
 use super::Timeline;
 use super::record::Line;
 use super::steps::Moment;
-use super::view::{Position, Why, WhyKind, WhyRow};
+use super::view::{Position, Why, WhyKind, WhyRow, time};
 use crate::catalog::{EventKind, Phase, Rule};
 use crate::journal::{Cause, Entry, Outcome, Record, UnitNumber, Verdict};
 use crate::number::Number;
 use crate::play::Narrator;
 use crate::syntax::Span;
-use crate::world::duration_of;
 
 const MOST_ROWS: usize = 200;
 const MOST_OPERANDS: usize = 8;
@@ -70,9 +69,14 @@ impl Timeline {
                     *remark += &self.narrator().sentence(entry);
                 }
             } else if way_down.contains(&index) || (index >= first_shown && why.rows.len() < MOST_ROWS) {
-                let above = above.map(|above| &entries[above]);
+                let span_above = above.and_then(|above| why.rows[placed[above].1?].span);
+                let span = entry.span.or(span_above).or_else(|| self.motion_line(entry));
                 row = Some(why.rows.len());
-                why.rows.push(WhyRow { depth, asked: asked == Some(index), ..self.entry_row(entry, above) });
+                why.rows.push(WhyRow {
+                    depth,
+                    asked: asked == Some(index),
+                    ..self.entry_row(entry, span, above.map(|above| &entries[above]))
+                });
             } else {
                 why.rows_left_out += 1;
             }
@@ -86,7 +90,15 @@ impl Timeline {
         WhyRow { kind, text, span, place, ..WhyRow::default() }
     }
 
-    fn entry_row(&self, entry: &Entry, above: Option<&Entry>) -> WhyRow {
+    /// The `move` behind a motion's step, which has no line of its own.
+    fn motion_line(&self, entry: &Entry) -> Option<Span> {
+        let (Record::Cause(Cause::Motion(mover)), lines) = (&entry.record, &self.recording.lines) else { return None };
+        let earlier = &lines[..lines.partition_point(|line| line.entry.tick < entry.tick)];
+        let starts = |line: &&Line| matches!(line.entry.record, Record::MotionStarted { unit, .. } if unit == *mover);
+        earlier.iter().rfind(starts)?.entry.span
+    }
+
+    fn entry_row(&self, entry: &Entry, span: Option<Span>, above: Option<&Entry>) -> WhyRow {
         let narrator = self.narrator();
         let kind = match entry.record {
             Record::Rule { rule, holder, verdict, amount_before, amount_after } => {
@@ -94,15 +106,15 @@ impl Timeline {
             }
             Record::Cause(Cause::Command) => WhyKind::Step,
             Record::Cause(_) => {
-                let stage = Some(narrator.duration(duration_of(entry.tick)));
-                return WhyRow { stage, ..self.row(WhyKind::Rule, narrator.sentence(entry), entry.span) };
+                let stage = Some(time(entry.tick, self.catalog.rate));
+                return WhyRow { stage, ..self.row(WhyKind::Rule, narrator.sentence(entry), span) };
             }
             Record::Event(ref event) if event.outcome != Outcome::Done => WhyKind::Refusal,
             Record::Unmet(_) => WhyKind::Refusal,
             Record::Fault(_) => WhyKind::Fault,
             _ => WhyKind::Event,
         };
-        self.row(kind, narrator.sentence(entry), entry.span)
+        self.row(kind, narrator.sentence(entry), span)
     }
 
     fn rule_row(

@@ -6,11 +6,11 @@ use super::Timeline;
 use super::readouts::stat_parts;
 use super::record::Line;
 use super::steps::Moment;
-use super::view::{Position, StepKind, Subject, Why, WhyKind, WhyRow};
+use super::view::{Position, StepKind, Subject, Why, WhyKind, WhyRow, time};
 use crate::catalog::{AbilityId, EffectId, EventKind, EventName, Node, NumberExpr, PoolId, StatId};
 use crate::journal::{Outcome, Record};
 use crate::number::Number;
-use crate::world::{UnitRef, World, duration_of};
+use crate::world::{UnitRef, World};
 
 /// How many of a pool's changes are listed, and of an `advance`'s ticks explained.
 const MOST_CHANGES: usize = 6;
@@ -61,10 +61,10 @@ impl Timeline {
         let kind = if view.kind == StepKind::Failed { WhyKind::Failure } else { WhyKind::Step };
         why.rows.push(WhyRow { remark, ..self.row(kind, view.text, Some(view.span)) });
         if let Some(failure) = failure.filter(|failure| !failure.causes.is_empty()) {
-            why.title += " fails, after this";
+            why.title = format!("Why step {} fails", now.step);
             return why.rows.extend(failure.causes.iter().map(|cause| WhyRow {
                 depth: cause.depth as u16 + 1,
-                stage: (cause.depth == 0).then(|| self.narrator().duration(duration_of(cause.tick))),
+                stage: (cause.depth == 0).then(|| time(cause.tick, self.catalog.rate)),
                 ..self.row(WhyKind::Event, cause.text.clone(), cause.span)
             }));
         }

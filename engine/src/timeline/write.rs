@@ -22,11 +22,16 @@ impl Timeline {
         let (added, count) = (new.join(&separator), new.len() as u32);
         let is_top_level = at.step > 0 && step.outer_start == step.span.start;
         if replace && is_top_level {
-            return Some(Splice { span: step.span, text: added, then: Position::after(at.step - 1 + count) });
+            return Some(Splice {
+                span: step.span,
+                text: added,
+                then: Position::after(at.step - 1 + count),
+                is_late: false,
+            });
         }
         if let Some(ticks) = at.ticks.filter(|_| is_top_level) {
             let text = [self.advance(ticks), added, self.rest_of_advance(at.step, ticks)?].join(&separator);
-            return Some(Splice { span: step.span, text, then: Position::after(at.step + count) });
+            return Some(Splice { span: step.span, text, then: Position::after(at.step + count), is_late: false });
         }
 
         // After any block that the step is in, and after the expects that are about it.
@@ -45,8 +50,9 @@ impl Timeline {
             0 => end_of_line(text, self.script.span.start),
             _ => end_of_block(text, steps.get(last).outer_start),
         };
+        let is_late = at.ticks.is_some() || (at.step + 1..=last).any(|skipped| !steps.get(skipped).is_expect);
         let span = Span { file, start: end, end };
-        Some(Splice { span, text: separator + &added, then: Position::after(last + count) })
+        Some(Splice { span, text: separator + &added, then: Position::after(last + count), is_late })
     }
 
     fn advance(&self, ticks: u64) -> String {

@@ -84,9 +84,9 @@ impl Cards {
         let effects = unit.effects.iter().map(|effect| self.effect(unit, effect));
         rows.extend(abilities.chain(effects).map(|readout| self.row(unit, readout)));
         view! {
-            <div class="card" role="group" aria-label=unit.label.clone()>
-                <div class="card-head">{span("unit-name code", &unit.label)}{head}</div>
-                <div class="card-rows">{rows}</div>
+            <div class="unit-card" role="group" aria-label=unit.label.clone()>
+                <div class="unit-card-head">{span("unit-name code", &unit.label)}{head}</div>
+                <div class="unit-card-rows">{rows}</div>
             </div>
         }
         .into_any()
@@ -96,7 +96,7 @@ impl Cards {
         let Readout { class, name, content, claim, expanded, act } = readout;
         let pin = unit.name.as_ref().map(|unit| {
             let line = format!("expect {unit}{claim}");
-            icon_button(glyph::CHECK, &format!("Add {line}"), "small pin", move || self.take.write(line.clone()))
+            icon_button(glyph::CHECK, &format!("Add {line}"), "small pin", move || self.take.expect(line.clone()))
         });
         view! {
             <div class=format!("readout {class}") data-name=name.clone()>
@@ -184,11 +184,10 @@ impl Cards {
         .into_any()
     }
 
-    /// Those along which anything in the run differs.
+    /// Those along which it ever moves.
     fn coordinates(self, unit: &UnitView) -> impl Iterator<Item = Readout> {
-        let [low, high] = self.playhead.summary.read().bounds;
         let axes = ["x", "y", "z"].into_iter().zip(&unit.coordinates).enumerate();
-        axes.filter(move |(axis, _)| !unit.token && low[*axis] != high[*axis]).map(move |(_, (name, value))| Readout {
+        axes.filter(move |(axis, _)| unit.moves_along[*axis]).map(move |(_, (name, value))| Readout {
             class: "stat".to_owned(),
             name: name.to_owned(),
             content: vec![span("value", signed(value))],

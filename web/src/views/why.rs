@@ -112,7 +112,7 @@ fn tree_row(row: &WhyRow, app: App) -> AnyView {
     let mut words: Vec<_> = row.stage.iter().map(|stage| span("chip stage", stage)).collect();
     words.push(span("what", &row.text));
     words.extend(row.amounts.iter().map(|(before, after)| span("amounts", format!("{before} → {after}"))));
-    words.extend(row.remark.iter().map(|remark| span("remark", remark)));
+    words.extend(row.remark.iter().map(|remark| span("reason", remark)));
     let (place, line) = (row.span, row.place.rsplit('/').next().unwrap_or_default());
     let content = view! { <span class="words">{words}</span>{span("place", line)} }.into_any();
     let class = format!("cause {kind}{}", if row.asked { " asked" } else { "" });

@@ -79,7 +79,8 @@ async fn before_any_unit_the_readouts_say_how_to_make_one() {
 async fn the_slider_announces_the_steps_text() {
     let page = page_at(3).await;
     let slider = page.find("[role=slider]").await;
-    let attributes = ["aria-valuenow", "aria-valuemax", "aria-valuetext"].map(|name| slider.get_attribute(name).unwrap());
+    let attributes =
+        ["aria-valuenow", "aria-valuemax", "aria-valuetext"].map(|name| slider.get_attribute(name).unwrap());
     assert_eq!(attributes, ["3", "5", "Step 3 of 5: act g Fire"]);
 }
 
@@ -88,5 +89,5 @@ async fn the_arena_describes_itself_and_keys_only_what_the_run_shows() {
     let page = page_at(5).await;
     let description = page.find(".arena svg").await.get_attribute("aria-label").unwrap();
     assert_eq!(description, "Arena. g at 0, 0; Fire; -1 Shells; 30 damage.");
-    assert_eq!(page.texts(".legend li").await, ["12damage", "±Shells"]);
+    assert_eq!(page.texts(".legend li").await, ["ndamage", "±nShells"]);
 }

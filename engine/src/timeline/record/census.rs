@@ -25,6 +25,7 @@ struct Member {
     /// It has nothing of its own, stands at the origin, and has had no part in anything.
     is_token: bool,
     last_seen: Point,
+    moves_along: [bool; 3],
 }
 
 impl Census {
@@ -34,7 +35,13 @@ impl Census {
         let position = world.state.find(unit).map(|unit| drawn(world.state.unit(unit).position));
         if let Record::Made { archetype, .. } = line.entry.record {
             let is_token = is_bare(&world.catalog.archetypes[archetype]) && position == Some([0; 3]);
-            self.units.push(Member { made_line: index, amounts_shown: 0, is_token, last_seen: [0; 3] });
+            self.units.push(Member {
+                made_line: index,
+                amounts_shown: 0,
+                is_token,
+                last_seen: position.unwrap_or_default(),
+                moves_along: [false; 3],
+            });
         } else {
             for unit in [Some(unit), line.other].into_iter().flatten() {
                 self.member(unit).into_iter().for_each(|member| member.is_token = false);
@@ -68,6 +75,10 @@ impl Census {
         self.units.get(unit.0.get() as usize - 1).is_some_and(|member| member.is_token)
     }
 
+    pub fn moves_along(&self, unit: UnitNumber) -> [bool; 3] {
+        self.units.get(unit.0.get() as usize - 1).map_or([false; 3], |member| member.moves_along)
+    }
+
     pub fn made_line(&self, unit: u32) -> Option<usize> {
         Some(self.units.get(unit.checked_sub(1)? as usize)?.made_line as usize)
     }
@@ -84,7 +95,8 @@ impl Census {
         let member = self.member(unit).filter(|member| !member.is_token);
         let Some((member, unit)) = member.zip(world.state.find(unit)) else { return };
         let at = drawn(world.state.unit(unit).position);
-        member.last_seen = at;
+        let before = std::mem::replace(&mut member.last_seen, at);
+        member.moves_along = [0, 1, 2].map(|axis| member.moves_along[axis] || before[axis] != at[axis]);
         let [low, high] = self.bounds.get_or_insert([at, at]);
         for axis in 0..3 {
             (low[axis], high[axis]) = (low[axis].min(at[axis]), high[axis].max(at[axis]));

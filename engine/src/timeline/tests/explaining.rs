@@ -75,7 +75,7 @@ fn an_advance_gives_its_ticks_newest_first() {
 #[test]
 fn a_failed_expect_gives_what_moved_its_value() {
     insta::assert_snapshot!(why("deal 7 to d; act h Dash; expect d.Health = 90 from design: ten", Subject::Step), @r"
-    Step 5 fails, after this
+    Why step 5 fails
     expect d.Health = 90 from design: ten (expected d.Health = 90, found d.Health = 93; from design: ten) @a.play:8
       [0s] make d Dummy at 10 @a.play:5
         d is made from Dummy @a.play:5

@@ -122,6 +122,7 @@ fn every_line_of_the_log_is_found_in_a_tree_under_its_cause() {
             let why = timeline.why(Position::END, Subject::Entry(index as u32));
             let asked: Vec<_> = why.rows.iter().filter(|row| row.asked).collect();
             assert_eq!(asked.len(), 1, "{name}");
+            assert!(why.rows.iter().all(|row| row.span.is_some()), "{name}: {why:?}");
             assert_eq!(asked[0].text, timeline.narrator().sentence(&line.entry), "{name}");
             assert!(asked[0].depth > 0 && why.rows[0].depth == 0, "{name}: {why:?}");
         }

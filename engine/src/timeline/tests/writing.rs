@@ -61,3 +61,10 @@ fn a_step_keeps_to_its_own_play_and_its_indentation() {
 fn a_step_can_take_the_place_of_the_current_one() {
     assert_eq!(write(&play_text("advance 1s; save"), Position::after(3), true, 0), play_text("heal 1 to h; save"));
 }
+
+#[test]
+fn a_splice_says_when_the_world_will_have_moved_on() {
+    let timeline = record_text(&play_text("repeat 2;   deal 1 to d;   expect done"));
+    let is_late = |step| timeline.write(Position::after(step), &[], false).unwrap().is_late;
+    assert_eq!([2, 3, 4, 5, 6].map(is_late), [false, true, true, false, false]);
+}

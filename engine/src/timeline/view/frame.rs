@@ -74,6 +74,8 @@ pub struct UnitView {
     pub at: Point,
     /// `x`, `y` and `z`, exactly.
     pub coordinates: [String; 3],
+    /// Whether each of those ever changes in the run.
+    pub moves_along: [bool; 3],
     /// The radius of its body, in thousandths.
     pub body: Option<i32>,
     /// What is left of its motion.

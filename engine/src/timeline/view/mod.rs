@@ -7,6 +7,7 @@ mod lanes;
 mod log;
 mod position;
 mod query;
+mod time;
 mod why;
 
 pub use frame::*;
@@ -14,4 +15,5 @@ pub use lanes::*;
 pub use log::*;
 pub use position::*;
 pub use query::*;
+pub use time::*;
 pub use why::*;

@@ -88,4 +88,6 @@ pub struct Splice {
     pub text: String,
     /// The last of the new steps, in the run of the edited play.
     pub then: Position,
+    /// Whether they come later than asked, after the rest of a block, when the world is no longer the same.
+    pub is_late: bool,
 }

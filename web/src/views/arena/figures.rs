@@ -163,13 +163,16 @@ impl Figure<'_> {
         }
     }
 
-    /// Its name and then what it holds, each only if there is room.
+    /// Its name and then what it is doing, the stats that this step set and what it holds, each only if there is room.
     pub fn draw_captions(&self, drawing: &mut Drawing, taken: &mut Vec<Patch>, size: (i32, i32)) {
         let effects = self.unit.effects.iter().filter(|effect| !effect.innate).map(|effect| match effect.stacks {
             0 | 1 => effect.name.clone(),
             stacks => format!("{} ×{stacks}", effect.name),
         });
-        let states: Vec<_> = self.unit.busy_with.iter().map(|name| format!("{name}…")).chain(effects).collect();
+        let moved = self.unit.stats.iter().filter(|stat| stat.was.is_some() && stat.parts.len() == 1);
+        let stats = moved.map(|stat| format!("{} {}", stat.name, stat.value));
+        let states: Vec<_> =
+            self.unit.busy_with.iter().map(|name| format!("{name}…")).chain(stats).chain(effects).collect();
         let mut top = self.y.max(self.floor) + 5;
         for (class, text) in [("label", shortened(&self.unit.label, 14)), ("state", shortened(&states.join(" · "), 34))]
         {

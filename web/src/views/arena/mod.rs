@@ -22,13 +22,14 @@ use crate::browser;
 #[component]
 pub fn Arena() -> impl IntoView {
     let (playhead, inquiry, take) = (Playhead::get(), Inquiry::get(), Take::get());
-    let stage = NodeRef::<Div>::new();
-    let size = size_of(stage);
+    let (stage, corner) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    let (size, legend_size) = (size_of(stage), size_of(corner));
     let scene = Memo::new(move |_| {
         let frame = playhead.frame();
         let overshoot = if playhead.playing.get() { playhead.clock_ms.get() - frame.clock_ms as f64 } else { 0.0 };
         let setting = Setting {
             size: size.get(),
+            legend: legend_size.get(),
             overshoot_ms: overshoot as u32,
             still: browser::reduced_motion(),
             actor: take.actor_in_play(),
@@ -49,10 +50,10 @@ pub fn Arena() -> impl IntoView {
     let legend = move || {
         let summary = playhead.summary.read();
         let key = |kind: &OverheadKind| match *kind {
-            OverheadKind::Damage => Some(("damage", "12", "damage".to_owned())),
-            OverheadKind::Healing => Some(("healing", "+12", "healing".to_owned())),
+            OverheadKind::Damage => Some(("damage", "n", "damage".to_owned())),
+            OverheadKind::Healing => Some(("healing", "+n", "healing".to_owned())),
             OverheadKind::Pool(pool) => {
-                Some((pool_tone(&summary, pool), "±", summary.pools.get(pool as usize)?.clone()))
+                Some((pool_tone(&summary, pool), "±n", summary.pools.get(pool as usize)?.clone()))
             }
             _ => None,
         };
@@ -64,7 +65,7 @@ pub fn Arena() -> impl IntoView {
             <svg role="img" aria-label=move || scene.read().description.clone() on:click=click>
                 {move || scene.read().drawing.clone().into_view()}
             </svg>
-            <ul class="legend" aria-label="Legend">{legend}</ul>
+            <div class="legend" node_ref=corner><ul aria-label="Legend">{legend}</ul></div>
         </div>
     }
 }

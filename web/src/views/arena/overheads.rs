@@ -7,7 +7,7 @@ use crate::views::drawing::Shape;
 use crate::views::text::{pool_tone, shortened, signed};
 
 /// One unit's numbers start to the left, the middle and the right by turns.
-const FAN: [i32; 3] = [0, -26, 26];
+const FAN: [i32; 3] = [0, -30, 30];
 const RISE: i32 = 26;
 const FADE_MS: u32 = 400;
 
@@ -51,7 +51,7 @@ pub fn place(
     let text = if is_amount { signed(&overhead.text) } else { shortened(&overhead.text, 26) };
     let suffix = suffix.map_or(String::new(), |name| format!(" {}", shortened(name, 12)));
     let (letter, height) = if is_amount { (12, 22) } else { (8, 17) };
-    let half = (width(&text, letter) + width(&suffix, 7)) / 2 + 4;
+    let half = (width(&text, letter) + width(&suffix, 7)) / 2 + 6;
 
     let age = (overhead.age_ms + setting.overshoot_ms).min(overhead.life_ms);
     let left = (overhead.life_ms - age) as i32 * 100 / overhead.life_ms as i32;

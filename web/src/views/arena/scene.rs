@@ -19,6 +19,8 @@ const MOST_DESCRIBED: usize = 12;
 #[derive(Clone, Copy, Default)]
 pub struct Setting {
     pub size: (i32, i32),
+    /// The size of the legend in the top right corner.
+    pub legend: (i32, i32),
     /// How far playback has run past the frame.
     pub overshoot_ms: u32,
     /// Reduced motion: numbers do not float.
@@ -55,15 +57,17 @@ impl Scene {
             targets: Vec::new(),
             only_y: (low[1] == high[1]).then_some(low[1]),
         };
-        scene.draw_floor(summary, setting.size);
+        let is_ranged = |figure: &&Figure| match setting.actor {
+            _ if low == high || figure.unit.dead => false,
+            Some(actor) => actor == figure.unit.unit,
+            None => figures.len() <= MOST_RANGED,
+        };
+        scene.draw_floor(summary, setting.size, &figures.iter().filter(is_ranged).collect::<Vec<_>>());
         let age = |overhead: &Overhead| overhead.age_ms + setting.overshoot_ms;
         for overhead in frame.overheads.iter().filter(|overhead| overhead.kind == OverheadKind::Miss) {
             sidestep(&mut figures, overhead, age(overhead), &mut scene.drawing);
         }
         for figure in &figures {
-            if low != high && setting.actor.map_or(figures.len() <= MOST_RANGED, |actor| actor == figure.unit.unit) {
-                scene.draw_ranges(figure);
-            }
             figure.draw_floor(&mut scene.drawing, &camera);
         }
         for overhead in frame.overheads.iter().filter(|overhead| age(overhead) < FLASH_MS) {
@@ -83,19 +87,13 @@ impl Scene {
         for figure in figures.iter().rev() {
             figure.draw_captions(&mut scene.drawing, &mut taken, setting.size);
         }
-        // The newest comes first, so it sits on the head and pushes the older ones up.
-        for overhead in frame.overheads.iter().rev() {
-            let head = match find(&figures, overhead.unit) {
-                Some(figure) => (figure.x, figure.patch().top),
-                None if low == high => continue,
-                None => camera.project(overhead.at),
-            };
-            if let Some((patch, shape)) = overheads::place(overhead, head, &taken, summary, setting) {
-                scene.drawing.0.push(shape);
-                scene.targets.push((patch, Target::Number(overhead.entry)));
-                taken.push(patch);
-            }
-        }
+        taken.push(Patch {
+            left: setting.size.0 - setting.legend.0,
+            top: 0,
+            right: setting.size.0,
+            bottom: setting.legend.1,
+        });
+        scene.draw_overheads(frame, &figures, taken, summary, setting);
         let left_out = frame.unit_count - frame.units.len() as u32;
         if left_out > 0 {
             scene.drawing.text("measure beside", 12, 18, format!("{} not drawn", plural(left_out, "more unit")));
@@ -110,35 +108,63 @@ impl Scene {
         hit.map_or(Target::Ground([x, on_the_line.unwrap_or(y), z]), |(_, target)| *target)
     }
 
-    fn draw_floor(&mut self, summary: &Summary, (width, height): (i32, i32)) {
-        let [low, high] = summary.bounds;
-        let horizon = self.camera.project([0, high[1], 0]).1 - 22;
+    fn draw_floor(&mut self, summary: &Summary, (width, height): (i32, i32), ranged: &[&Figure]) {
+        let ([low, high], camera) = (summary.bounds, self.camera);
+        let horizon = camera.project([0, high[1], 0]).1 - 24;
         self.drawing.path("floor", rectangle(0, horizon, width, height - horizon));
         if low == high {
             return;
         }
-        let spacing = self.camera.grid();
-        let (near, far) = (self.camera.floor_at((0, height)), self.camera.floor_at((width, horizon)));
+        let spacing = camera.grid();
+        let (near, far) = (camera.floor_at((0, height)), camera.floor_at((width, horizon)));
         let lines = |axis: usize| (near[axis] / spacing..=far[axis] / spacing).take(100).map(move |at| at * spacing);
-        let mut grid = String::new();
-        for at in lines(0) {
-            let x = self.camera.project([at, 0, 0]).0;
-            grid += &line((x, horizon), (x, height));
+        let across: Vec<_> = lines(0).map(|at| (at, camera.project([at, 0, 0]).0)).collect();
+        let down = lines(1).filter(|&at| low[1] != high[1] || at == low[1]).map(|at| camera.project([0, at, 0]).1);
+        let grid = across.iter().map(|&(_, x)| line((x, horizon), (x, height)));
+        self.drawing.path("grid", grid.chain(down.map(|y| line((0, y), (width, y)))).collect());
+        for (at, x) in across.into_iter().filter(|&(_, x)| x < width - 24) {
             self.drawing.text("measure beside", x + 4, height - 5, thousandths(at));
         }
-        for y in lines(1).map(|at| self.camera.project([0, at, 0]).1).filter(|&y| y > horizon) {
-            grid += &line((0, y), (width, y));
+        for figure in ranged {
+            for (across, down) in figure.unit.abilities.iter().filter_map(|ability| Some(camera.circle(ability.range?)))
+            {
+                self.drawing.path("range", ellipse(figure.spot.0, figure.floor, across, down));
+            }
         }
-        self.drawing.path("grid", grid);
+        self.drawing.path("sky", rectangle(0, 0, width, horizon));
     }
 
-    fn draw_ranges(&mut self, figure: &Figure) {
-        let mut ranges: Vec<_> = figure.unit.abilities.iter().filter_map(|ability| ability.range).collect();
-        ranges.dedup();
-        for range in ranges.into_iter().filter(|_| !figure.unit.dead) {
-            let (across, down) = self.camera.circle(range);
-            self.drawing.path("range", ellipse(figure.spot.0, figure.floor, across, down));
+    /// The newest comes first, so it sits on the head and pushes the older ones up.
+    fn draw_overheads(
+        &mut self,
+        frame: &Frame,
+        figures: &[Figure],
+        mut taken: Vec<Patch>,
+        summary: &Summary,
+        setting: Setting,
+    ) {
+        let (mut leaders, mut texts) = (String::new(), Vec::new());
+        for overhead in frame.overheads.iter().rev() {
+            let head = match find(figures, overhead.unit) {
+                Some(figure) => (figure.x, figure.patch().top),
+                None if summary.bounds[0] == summary.bounds[1] => continue,
+                None => self.camera.project(overhead.at),
+            };
+            let Some((patch, text)) = overheads::place(overhead, head, &taken, summary, setting) else { continue };
+            // Where a neighbour is as near as its own unit, a line says whose it is.
+            let middle = (patch.left + patch.right) / 2;
+            let is_rival = |other: &Figure| {
+                other.unit.unit != overhead.unit && (other.x - middle).abs() < (head.0 - middle).abs() + 24
+            };
+            if overhead.kind.is_amount() && figures.len() <= MOST_DESCRIBED && figures.iter().any(is_rival) {
+                leaders += &line((head.0, head.1 - 3), (middle, patch.bottom - 2));
+            }
+            texts.push(text);
+            self.targets.push((patch, Target::Number(overhead.entry)));
+            taken.push(patch);
         }
+        self.drawing.path("leader", leaders);
+        self.drawing.0.append(&mut texts);
     }
 
     /// The ring of a cue that has a radius, or a streak from whoever struck.

@@ -157,7 +157,7 @@ fn press(take: Take, actor: &UnitView, ability: &AbilityView) {
     let Some(name) = &actor.name else { return };
     let step = format!("act {name} {}", ability.name);
     if ability.aim == Aim::Nothing {
-        return take.write(step);
+        return take.act(Act::Steps(vec![step]));
     }
     let around = (step + " at ", String::new());
     take.aiming.set(Some(Aiming { title: ability.name.clone(), aim: ability.aim, around, targets: Vec::new() }));

@@ -33,6 +33,8 @@ pub struct Aiming {
 #[derive(Clone, PartialEq)]
 pub enum Act {
     Steps(Vec<String>),
+    /// An `expect` of what is on show, which would not hold anywhere else.
+    Expect(String),
     Advance(u64),
     /// A unit, and how far to move it along `x` and `y`, in thousandths.
     Nudge(u32, [i32; 2]),
@@ -75,8 +77,8 @@ impl Take {
         expect_context()
     }
 
-    pub fn write(self, step: String) {
-        self.act(Act::Steps(vec![step]));
+    pub fn expect(self, line: String) {
+        self.act(Act::Expect(line));
     }
 
     /// The unit that the user plays as, while the sandbox is open.
@@ -180,23 +182,30 @@ impl Take {
         let added = if replace { 0 } else { steps.len() as u32 };
         self.app.ask(Query::Write { at, steps, replace }, move |answer| {
             let Answer::Write(splice) = answer else { return };
+            if matches!(act, Act::Expect(_)) && splice.as_ref().is_some_and(|splice| splice.is_late) {
+                return self
+                    .give_up("This step is inside a block. Go to the block's last step, or past it, to add an expect");
+            }
             match splice.filter(|splice| self.app.splice(splice.span, &splice.text, previous.is_some())) {
                 Some(splice) => {
                     self.playhead.land_on(Seek::To(splice.then));
                     self.queue.write_value().last = Some((act, splice.then));
                     self.written.update(|written| *written = added + if previous.is_some() { *written } else { 0 });
                 }
-                None => {
-                    self.queue.set_value(Queue::default());
-                    self.app.notify("Steps can be added only to a play that runs to its end without errors");
-                }
+                None => self.give_up("Steps can be added only to a play that runs to its end without errors"),
             }
         });
+    }
+
+    fn give_up(self, reason: &str) {
+        self.queue.set_value(Queue::default());
+        self.app.notify(reason);
     }
 
     fn steps(self, act: &Act) -> Option<Vec<String>> {
         Some(match *act {
             Act::Steps(ref steps) => steps.clone(),
+            Act::Expect(ref line) => vec![line.clone()],
             Act::Advance(ticks) => vec![format!("advance {}", literal(ticks, self.playhead.summary.read().rate))],
             Act::Nudge(unit, [across, along]) => {
                 let UnitView { name, at: [x, y, z], .. } = self.unit(unit)?;

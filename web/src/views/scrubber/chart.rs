@@ -3,7 +3,7 @@
 use ledger_engine::tooling::view::{FULL, Lane, LaneKind, Lanes, Level, StepKind, Summary};
 
 use crate::views::drawing::{Drawing, cross, ellipse, line, rectangle};
-use crate::views::text::{pool_tone, shortened, time};
+use crate::views::text::{literal, pool_tone, shortened, time};
 
 pub const LANE_HEIGHT: i32 = 22;
 const TRACK_MIDDLE: i32 = 15;
@@ -54,7 +54,7 @@ impl Chart {
             let (from, x) = (self.x(mark.from) + clearance, self.x(mark.to));
             if mark.ticks > 0 && x - from > 4 {
                 drawing.path("passage", rectangle(from, y - 7, x - from, 14));
-                let length = time(mark.ticks, rate);
+                let length = if mark.ticks < rate.into() { literal } else { time }(mark.ticks, rate);
                 if x - from > length.len() as i32 * LETTER_WIDTH + 10 {
                     drawing.text("passage-length", (from + x) / 2, y + 4, length);
                 }
