@@ -1,12 +1,12 @@
 //! The `ledger` program as a process. One test binary, because each takes long to link.
 
-#[cfg(target_os = "linux")]
 mod check;
 mod content;
 mod cookbook;
 mod files;
 mod fmt;
 mod language_docs;
+#[cfg(target_os = "linux")]
 mod limits;
 mod links;
 mod manual;
