@@ -23,10 +23,12 @@ async function visit(fragment, measure) {
 
 const settled = (it) => it.page.locator(".status.good, .status.bad").waitFor();
 
-async function download(it) {
+/** What has been sent once the page shows a run with its frame, and its fonts. */
+async function fetched(it) {
   await it.passes();
-  await it.page.waitForLoadState("networkidle");
-  const sizes = site.served.map(({ path, body }) => [path, gzipSync(body, { level: 6 }).length / 1000]);
+  await it.page.locator(".line-current").waitFor();
+  await it.page.evaluate(() => document.fonts.ready);
+  const sizes = site.served.splice(0).map(({ path, body }) => [path, gzipSync(body, { level: 6 }).length / 1000]);
   for (const [path, size] of sizes) console.error(`${size.toFixed(1).padStart(8)} kB  ${path}`);
   return `${sizes.reduce((sum, [, size]) => sum + size, 0).toFixed(0)} kB`;
 }
@@ -101,9 +103,14 @@ async function runaway(it) {
 }
 
 try {
+  const withEngine = await visit(link(SMALL), fetched);
+  const release = site.holdEngine();
+  const beforeEngine = await visit("", fetched);
+  release();
   const long = { ...SMALL, "a.play": play("repeat 33333", "  deal 1 to h", "  heal 1 to h", "  advance 1t") };
   const rows = [
-    ["Fetched before the first run shows, gzipped", "at most 700 kB", await visit("", download)],
+    ["Fetched before the first run shows, gzipped", "at most 700 kB", beforeEngine],
+    ["The same with the engine, as a link or an edit needs", "", withEngine],
     ["Check and run after an edit", "within 16 ms", await visit("", editing)],
     ["A jump in a play of 100,000 steps", "within 50 ms", await visit(link(long), jumping)],
     ["Main thread during a runaway play", "no task over 100 ms", await visit(link(SMALL), runaway)],

@@ -78,7 +78,7 @@ test("the gallery finds recipes by name and by keyword, and opens one of several
   const it = await suite.open();
   await it.page.locator(".project").click();
   await it.page.getByRole("searchbox").fill("redirect");
-  await it.says(".card", /Bodyguard/);
+  await it.says(".tile", /Bodyguard/);
   assert.equal(await it.page.locator("[data-recipe=dodge]").count(), 0);
   await it.page.getByRole("searchbox").fill("SHOOT");
   await it.page.locator("[data-recipe=shooter]").click();

@@ -83,7 +83,7 @@ test("neither a second link nor a recipe overwrites a draft", async () => {
   await eventually(draftHealths(it), ["111", "555"]);
 
   await it.page.locator(".project").click();
-  await it.page.locator(".draft .card").last().click();
+  await it.page.locator(".draft .tile").last().click();
   await eventually(health(it), "111");
   await it.page.locator(".project").click();
   await it.page.locator(".draft .button").first().click();
@@ -139,6 +139,6 @@ test("storage that is off is reported, and the tab keeps its drafts", async () =
   await it.says(".banner.bad", /storage is off/);
   await it.openRecipe("burn");
   await it.page.locator(".project").click();
-  await it.page.locator(".draft .card").click();
+  await it.page.locator(".draft .tile").click();
   await eventually(health(it), "111");
 });

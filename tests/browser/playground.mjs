@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
-import { startSite } from "./site.mjs";
+import { PATIENCE_MS, startSite } from "./site.mjs";
 
 export const RULES = `stat MaxHealth
 pool Health max MaxHealth
@@ -32,7 +32,7 @@ export function link(files, { playFile = "a.play", index = 0, step = 0 } = {}) {
 
 /** Waits until `read()` gives the value, or matches the pattern. */
 export async function eventually(read, expected) {
-  const deadline = Date.now() + 45_000;
+  const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     const actual = await read();
     try {

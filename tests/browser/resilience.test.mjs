@@ -14,6 +14,20 @@ function rigWorker(mishap) {
 
 const mishap = (it) => it.page.evaluate(() => new BroadcastChannel("mishap").postMessage(null));
 
+test("a first visit shows the dodge before the engine arrives, as the engine then shows it", async () => {
+  const release = suite.site.holdEngine();
+  const it = await suite.open();
+  await it.passes();
+  await it.says("#panel-Why", /Dashing prevents it/);
+  const shown = () => it.page.locator(".status, .line-current, .line-fired, .pane-units, #panel-Why").allTextContents();
+  const recorded = await shown();
+  await it.page.getByRole("slider").press("ArrowRight");
+  release();
+  await it.says(".line-current", /expect refused Prevented/);
+  await it.page.getByRole("slider").press("ArrowLeft");
+  await eventually(shown, recorded);
+});
+
 test("an edit cancels a runaway play", async () => {
   const it = await suite.open(link({ ...SMALL, "a.play": play(RUNAWAY) }));
   await it.page.waitForFunction(() => performance.getEntriesByName("ledger:job").length > 0);

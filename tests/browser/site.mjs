@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const DIST = process.env.LEDGER_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
+export const PATIENCE_MS = Number(process.env.LEDGER_PATIENCE_MS ?? 60_000);
 export const DESKTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 390, height: 780 };
 
@@ -38,7 +39,7 @@ export async function startSite() {
     const { pathname } = new URL(request.url, "http://localhost");
     const path = normalize(pathname.slice(BASE.length) || "index.html");
     const file = pathname.startsWith(BASE) ? await readFile(join(DIST, path)).catch(() => null) : null;
-    const body = file && site.rewrite(path, file);
+    const body = file && (await site.rewrite(path, file));
     if (body === null) return response.writeHead(404).end();
     site.served.push({ path, body });
     response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
@@ -47,10 +48,18 @@ export async function startSite() {
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   site.url = `http://127.0.0.1:${server.address().port}${BASE}`;
 
+  /** Holds back the engine, as a slow line would, until the function that it returns is called. */
+  site.holdEngine = () => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    site.rewrite = (path, body) => (path.startsWith("worker") ? released.then(() => body) : body);
+    return release;
+  };
+
   /** A browser profile that has never seen the site. */
   site.profile = async (options = {}) => {
     const profile = await browser.newContext({ viewport: DESKTOP, serviceWorkers: "block", ...options });
-    profile.setDefaultTimeout(45_000);
+    profile.setDefaultTimeout(PATIENCE_MS);
     return profile;
   };
 

@@ -1,7 +1,9 @@
-// Trunk's last step: stamps the site with a hash of its content, and writes the service worker that caches it.
+// Trunk's last step: puts the opening run in the page, stamps the site with a hash of its content, and writes the
+// service worker that caches it.
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { recordPreview } from "./preview";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("this script is run by `trunk build`, which sets TRUNK_STAGING_DIR");
@@ -16,10 +18,14 @@ for (const file of files) hash.update(file).update(readFileSync(join(site, file)
 const build = hash.digest("hex").slice(0, 16);
 
 const page = join(site, "index.html");
-writeFileSync(page, readFileSync(page, "utf8").replaceAll("BUILD_HASH", build));
+const preview = JSON.stringify(await recordPreview(site)).replaceAll("<", "\\u003c");
+writeFileSync(page, readFileSync(page, "utf8").replaceAll("BUILD_HASH", build).replace("PREVIEW", () => preview));
 
 // Trunk puts no hash in the names of these, so the page asks for them with the build's.
 const stamped = /^(worker|codemirror)/;
 const addresses = files.map((file) => (file === "index.html" ? "./" : stamped.test(file) ? `${file}?${build}` : file));
 const constants = `const BUILD = ${JSON.stringify(build)}, FILES = ${JSON.stringify(addresses)};\n`;
 writeFileSync(join(site, "sw.js"), constants + readFileSync(new URL("service-worker.js", import.meta.url), "utf8"));
+
+// The worker's message channel would keep Node running.
+process.exit(0);

@@ -48,7 +48,7 @@ pub fn find(name: &str) -> Option<&'static Recipe> {
     RECIPES.iter().find(|recipe| recipe.name == name)
 }
 
-/// What a first visit shows.
+/// What a first visit shows. `js/preview.ts` records the same one.
 pub fn opening() -> Option<&'static Recipe> {
     find("dodge")
 }

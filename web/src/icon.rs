@@ -19,6 +19,7 @@ pub const CHEVRON: &str = "m4.5 6.5 3.5 3.5 3.5-3.5";
 pub const CLOCK: &str = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 5v3.2l2 1.3";
 pub const CROSS: &str = "m4 4 8 8M12 4l-8 8";
 pub const DOWNLOAD: &str = "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10";
+pub const ENLARGE: &str = "m5 5.5 3-3 3 3M5 10.5l3 3 3-3";
 pub const FOLDER: &str = "M2 4a1 1 0 0 1 1-1h3l1.5 2H13a1 1 0 0 1 1 1v6a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1Z";
 pub const FORMAT: &str = "M2.5 3.5h11M6 6.5h7.5M6 9.5h5M2.5 12.5h8";
 pub const HELP: &str =

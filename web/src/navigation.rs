@@ -20,7 +20,10 @@ pub fn follow(app: App) {
         let wants_draft = app.notice.with_untracked(Option::is_none) && !browser::is_embedded();
         match app.drafts().first().filter(|_| wants_draft) {
             Some((id, _)) => drop(app.open_draft(id)),
-            None => open(app, None, cookbook::opening().map(Recipe::project).unwrap_or_default(), Seek::Opening),
+            None => {
+                open(app, None, cookbook::opening().map(Recipe::project).unwrap_or_default(), Seek::Opening);
+                app.show_preview();
+            }
         }
     }
     listen(&window(), "popstate", move |_: Event| {

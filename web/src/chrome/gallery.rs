@@ -4,11 +4,11 @@ use js_sys::Date;
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 
-use super::counted;
 use crate::browser::object;
 use crate::cookbook::{self, Recipe};
 use crate::icon::{self, Icon};
 use crate::state::App;
+use crate::views::text::plural;
 
 const BLANK: [(&str, &str); 2] = [
     ("untitled.ledger", include_str!("../../assets/untitled.ledger")),
@@ -27,7 +27,7 @@ pub fn Gallery() -> impl IntoView {
         let theme = |(theme, recipes): (&'static str, Vec<&'static Recipe>)| {
             view! {
                 <h3 class="eyebrow">{theme}</h3>
-                <ul class="cards">{recipes.into_iter().map(|recipe| view! { <Card recipe /> }).collect_view()}</ul>
+                <ul class="tiles">{recipes.into_iter().map(|recipe| view! { <Card recipe /> }).collect_view()}</ul>
             }
         };
         themes.into_iter().map(theme).collect_view().into_any()
@@ -68,7 +68,7 @@ fn Card(recipe: &'static Recipe) -> impl IntoView {
     };
     view! {
         <li>
-            <button class="card" data-recipe=recipe.name aria-current=is_open.then_some("true") on:click=open>
+            <button class="tile" data-recipe=recipe.name aria-current=is_open.then_some("true") on:click=open>
                 <strong>{header.title}</strong>
                 <span class="muted">{header.summary}</span>
             </button>
@@ -91,7 +91,7 @@ fn Drafts(query: RwSignal<String>) -> impl IntoView {
         let format = object(&[("dateStyle", "medium".into()), ("timeStyle", "short".into())]);
         let listed = app.drafts().into_iter().map(|(id, draft)| {
             let saved = String::from(Date::new(&draft.saved.into()).to_locale_string("default", &format));
-            let detail = format!("{saved} · {}", counted(draft.files.len(), "file"));
+            let detail = format!("{saved} · {}", plural(draft.files.len() as u32, "file"));
             Listed { id, title: cookbook::title(&draft.files, &draft.play_file), detail }
         });
         listed.collect::<Vec<_>>()
@@ -119,7 +119,7 @@ fn Drafts(query: RwSignal<String>) -> impl IntoView {
         let label = move || format!("Delete{} the draft {name}", if asked.get() { " for good" } else { "" });
         view! {
             <li class="draft">
-                <button class="card" aria-current=is_open.then_some("true") on:click=open>
+                <button class="tile" aria-current=is_open.then_some("true") on:click=open>
                     <strong class="truncate">{title}</strong>
                     <span class="muted">{detail}</span>
                 </button>
@@ -138,7 +138,7 @@ fn Drafts(query: RwSignal<String>) -> impl IntoView {
     };
     view! {
         <h3 class="eyebrow" hidden=move || found.read().is_empty()>"Your drafts"</h3>
-        <ul class="cards" hidden=move || found.read().is_empty()>
+        <ul class="tiles" hidden=move || found.read().is_empty()>
             {move || found.get().into_iter().map(card).collect_view()}
         </ul>
     }

@@ -10,9 +10,9 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DragEvent, File, FileList};
 
-use super::counted;
 use crate::paths;
 use crate::state::App;
+use crate::views::text::plural;
 
 /// Takes files that are dropped anywhere on the page. The signal says whether some are being held over it.
 pub fn accept_drops(app: App) -> RwSignal<bool> {
@@ -84,5 +84,5 @@ fn open(app: App, chosen: Files) {
     if let Some(path) = rules_file.filter(|_| !stands_alone) {
         app.show_file(&path);
     }
-    app.notify(format!("Opened {} as a new draft", counted(count, "file")));
+    app.notify(format!("Opened {} as a new draft", plural(count as u32, "file")));
 }

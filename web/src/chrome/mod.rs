@@ -37,8 +37,3 @@ pub fn step_through_tabs(event: KeyboardEvent) {
         next.click();
     }
 }
-
-/// Such as `1 error` or `3 errors`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::counted;
 use crate::icon::{self, Icon};
 use crate::state::App;
+use crate::views::text::plural;
 
 #[derive(Clone, PartialEq)]
 struct Standing {
@@ -30,7 +30,7 @@ impl Standing {
         };
         let errors = problems.list.iter().filter(|problem| problem.is_error).count();
         if errors > 0 {
-            return Self::plain("bad", icon::ALERT, counted(errors, "error"));
+            return Self::plain("bad", icon::ALERT, plural(errors as u32, "error"));
         }
         if app.stale.get() && !problems.runs {
             return Self::plain("idle", icon::ALERT, "No play to run");
@@ -40,7 +40,7 @@ impl Standing {
         };
         let text = match problems.list.len() {
             0 => verdict.status.clone(),
-            warnings => format!("{} · {}", verdict.status, counted(warnings, "warning")),
+            warnings => format!("{} · {}", verdict.status, plural(warnings as u32, "warning")),
         };
         match verdict.marks.iter().filter(|mark| mark.failure.is_some()).count() {
             0 => Self { tone: "good", icon: icon::CHECK, text, brief: "Passing".to_owned() },

@@ -90,7 +90,7 @@ fn draw_lights(editor: &Editor, layer: &Layer, lit: &[(Span, &str)]) {
     layer.show(&editor.view, decorations);
     // Never from under someone who is typing.
     if let Some(at) = first.filter(|_| !editor.view.has_focus()) {
-        let scroll = EditorView::scroll_into_view(at, &object(&[("yMargin", 60.into())]));
+        let scroll = EditorView::scroll_into_view(at, &object(&[("yMargin", 48.into())]));
         editor.view.dispatch(&object(&[("effects", scroll)]));
     }
 }

@@ -102,6 +102,8 @@ fn extensions(app: App, path: &str) -> JsValue {
         call("search", &[object(&[("top", true.into())])]),
         call("EditorView.contentAttributes.of", &[attributes]),
         call("EditorView.updateListener.of", &[on_update]),
+        // Room under the cursor for the remark on a line that is half typed.
+        call("EditorView.cursorScrollMargin.of", &[object(&[("x", 5.into()), ("y", 54.into())])]),
         export("EditorView.lineWrapping"),
         language::extension(kind),
         popups::extension(app, path),

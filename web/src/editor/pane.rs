@@ -7,12 +7,13 @@ use super::{Editor, FileEditor};
 use crate::chrome::step_through_tabs;
 use crate::icon::{self, Icon};
 use crate::paths;
-use crate::state::{App, Dialog};
+use crate::state::{App, Dialog, Pane};
 
 #[component]
 pub fn EditorPane(plays: bool) -> impl IntoView {
     let app = App::get();
-    let shown = if plays { app.play_file } else { app.rules_file };
+    let (shown, pane) = if plays { (app.play_file, Pane::Play) } else { (app.rules_file, Pane::Rules) };
+    let is_enlarged = move || app.enlarged.get() && app.pane.get() == pane;
     let own_paths = Memo::new(move |_| {
         app.files.with(|files| files.keys().filter(|path| paths::is_play(path) == plays).cloned().collect::<Vec<_>>())
     });
@@ -40,6 +41,18 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 on:click=move |_| app.editor(&shown.get_untracked()).iter().for_each(Editor::format)
             >
                 <Icon path=icon::FORMAT />
+            </button>
+            <button
+                class="button quiet square small enlarge full-only"
+                aria-label=if plays { "Enlarge the play" } else { "Enlarge the rules" }
+                title="Enlarge"
+                aria-pressed=move || is_enlarged().to_string()
+                on:click=move |_| {
+                    app.enlarged.set(!is_enlarged());
+                    app.pane.set(pane);
+                }
+            >
+                <Icon path=icon::ENLARGE />
             </button>
         </div>
         <div class="editors">

@@ -43,6 +43,8 @@ pub struct App {
 
     pub tab: RwSignal<Tab>,
     pub pane: RwSignal<Pane>,
+    /// Whether the editor of `pane` takes the other one's room.
+    pub enlarged: RwSignal<bool>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub dark: RwSignal<bool>,
     pub toast: RwSignal<Option<String>>,
@@ -106,6 +108,7 @@ impl App {
             frame: RwSignal::default(),
             tab: RwSignal::new(Tab::Why),
             pane: RwSignal::new(Pane::Rules),
+            enlarged: RwSignal::default(),
             dialog: RwSignal::default(),
             dark: RwSignal::default(),
             toast: RwSignal::default(),

@@ -1,5 +1,7 @@
 //! The page's end of the line to the worker: jobs, questions, and the watchdog that replaces a worker that has failed.
 
+mod preview;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,6 +35,8 @@ pub struct Client {
     retried: bool,
     /// Whether the worker no longer holds the run on screen. If the text cannot run, that run is recorded again.
     run_lost: bool,
+    /// What the views are told until the first worker is ready.
+    preview: Vec<Answer>,
     last_ticket: u32,
     waiting: BTreeMap<u32, Box<dyn FnOnce(Response)>>,
     busy_periods: u32,
@@ -96,6 +100,8 @@ impl App {
                 client.last_ticket += 1;
                 client.waiting.insert(client.last_ticket, Box::new(then));
                 client.send(&Request::Ask { ticket: client.last_ticket, question });
+            } else if let Some(answer) = preview::answer(&client.preview, &question) {
+                queue_microtask(move || self.in_context(|| then(Response::View(answer))));
             }
         });
     }
@@ -155,6 +161,7 @@ fn receive(app: App, reply: Reply) {
     match reply {
         Reply::Ready => app.client.update_value(|client| {
             client.ready = true;
+            client.preview.clear();
             client.submit(app);
         }),
         Reply::Working => {}

@@ -1,0 +1,54 @@
+//! The opening recipe's run as the build recorded it, which a first visit shows while the engine downloads.
+//!
+//! The worker runs the same job as soon as it is ready, and its run takes this one's place.
+
+use js_sys::JSON;
+use ledger_engine::tooling::view::{Answer, Lanes, Query, Seek, Subject};
+use ledger_worker::protocol::{Question, Reply, Response};
+use leptos::prelude::*;
+
+use crate::state::App;
+
+impl App {
+    /// Call it just after the page's first job, if that is the opening recipe.
+    pub fn show_preview(self) {
+        for reply in recorded().unwrap_or_default() {
+            match reply {
+                Reply::Response { response: Some(Response::View(answer)), .. } => {
+                    self.client.write_value().preview.push(answer);
+                }
+                reply => super::receive(self, reply),
+            }
+        }
+    }
+}
+
+/// What the worker said to `js/preview.ts`.
+fn recorded() -> Option<Vec<Reply>> {
+    let json = document().get_element_by_id("preview")?.text_content()?;
+    serde_wasm_bindgen::from_value(JSON::parse(&json).ok()?).ok()
+}
+
+/// Only the opening view is recorded. The views ask anything else again of the worker's own run.
+pub fn answer(recorded: &[Answer], question: &Question) -> Option<Answer> {
+    let Question::View(query) = question else { return None };
+    recorded.iter().find_map(|answer| match (query, answer) {
+        (Query::Frame { seek: Seek::Opening, .. }, Answer::Frame(_))
+        | (Query::Why { subject: Subject::Step, .. }, Answer::Why(_)) => Some(answer.clone()),
+        (Query::Lanes(window), Answer::Lanes(lanes)) if (window.from, window.to) == (0, lanes.window.to) => {
+            Some(Answer::Lanes(stretched(lanes.clone(), window.columns)))
+        }
+        _ => None,
+    })
+}
+
+fn stretched(mut lanes: Lanes, columns: u16) -> Lanes {
+    let recorded = std::mem::replace(&mut lanes.window.columns, columns).max(1);
+    let stretch = |column: &mut u16| *column = (u32::from(*column) * u32::from(columns) / u32::from(recorded)) as u16;
+    lanes.steps.iter_mut().flat_map(|step| [&mut step.from, &mut step.to]).for_each(stretch);
+    for lane in &mut lanes.lanes {
+        lane.levels.iter_mut().map(|level| &mut level.column).for_each(stretch);
+        lane.beats.iter_mut().chain(&mut lane.refusals).for_each(stretch);
+    }
+    lanes
+}
