@@ -10,7 +10,7 @@ test("edit a number, see the play fail, scrub, share, and open the link elsewher
   await mine.edit("dodge.ledger", "MoveSpeed x 3.5", "MoveSpeed x 2");
   await mine.status(/1 failing/);
   await mine.says(".line-failed", /expect hero.MoveSpeed = 21/);
-  await mine.says(".remark.failure", /expected 21, got 12.*6 x 3.5/);
+  await mine.says(".remark.failure", /expected hero.MoveSpeed = 21, got 12.*6 x 3.5/);
 
   await mine.page.getByRole("slider").focus();
   await mine.page.keyboard.press("Home");
@@ -44,6 +44,18 @@ test("broken text shows its error and fix, and the last good run as stale", asyn
   await it.passes();
   assert.equal(await it.text("a.ledger"), `# 🛡 盾\n${RULES}`);
   assert.ok(await it.page.locator(".stale-badge").isHidden());
+});
+
+test("typing beside a remark loses no line break", async () => {
+  for (const after of ["", "\n", "\n\n", "\n  save\n"]) {
+    const text = (value) => `${play().trimEnd()}\n  expect h.Health = ${value}${after}`;
+    const it = await suite.open(link({ ...SMALL, "a.play": text(1) }));
+    await it.says(".remark.failure", /got 100/);
+    await it.select("a.play", "= 1", 0);
+    await it.page.keyboard.type("00");
+    assert.equal(await it.text("a.play"), text(100));
+    await it.page.close();
+  }
 });
 
 test("clicking a line lights it and the rules that fired, in whichever play it is", async () => {

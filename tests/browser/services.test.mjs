@@ -36,6 +36,7 @@ test("hover gives a keyword's help, and a value at the playhead", async () => {
   await it.editor("a.play").locator(".code-field", { hasText: "Health" }).hover();
   await it.says(".hover dl", "盾90 / 100");
 
+  await it.page.mouse.move(0, 0);
   await it.page.locator(".cm-line", { hasText: "make 盾" }).click();
   await it.says(".line-current", /make 盾/);
   await it.select("a.play", "盾.Hea", 0);

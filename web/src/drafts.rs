@@ -83,7 +83,7 @@ impl App {
     /// Stores the files if they have changed, or if another tab has written over them.
     pub fn keep_draft(self) {
         let mut keeper = self.keeper.write_value();
-        let taken = keeper.id.as_deref().is_some_and(|id| stored(id) != keeper.stored);
+        let taken = keeper.id.as_deref().and_then(stored).is_some_and(|json| keeper.stored.as_ref() != Some(&json));
         let refused = keeper.id.as_ref().is_some_and(|id| keeper.unsaved.contains_key(id));
         if !taken && !refused && self.files.with_untracked(|files| *files == keeper.kept) {
             return;
@@ -110,13 +110,6 @@ impl App {
             keeper.stored = Some(json);
         }
         self.storage_trouble.set(trouble);
-    }
-
-    /// A draft that another tab has deleted stays deleted, until it is edited here.
-    pub fn keep_draft_if_overwritten(self) {
-        if self.draft_id().is_some_and(|id| stored(&id).is_some()) {
-            self.keep_draft();
-        }
     }
 
     pub fn draft(self, id: &str) -> Option<Draft> {

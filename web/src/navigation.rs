@@ -34,7 +34,7 @@ pub fn follow(app: App) {
             point_at_draft(&id);
         }
     });
-    listen(&window(), "storage", move |_: Event| app.keep_draft_if_overwritten());
+    listen(&window(), "storage", move |_: Event| app.keep_draft());
     listen(&document(), "visibilitychange", move |_: Event| app.keep_draft());
     listen(&window(), "beforeunload", move |event: Event| {
         app.keep_draft();

@@ -54,6 +54,10 @@ pub fn connect(app: App, address: String) {
 impl App {
     /// Runs the files once typing pauses.
     pub fn run_soon(self) {
+        // A reload takes the address before the page hears of it, so the address must name the draft by then.
+        if self.draft_id().is_none() {
+            self.keep_draft();
+        }
         restart_timer(self.edit_timer, DEBOUNCE, move || self.run_now());
     }
 

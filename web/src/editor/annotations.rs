@@ -121,7 +121,11 @@ fn problem_remark(problem: &Problem, index: usize, severity: &str) -> Option<Ele
 fn failure_remark(failure: &Failure) -> Option<Element> {
     let remark = element("div", "remark error failure", "")?;
     let message = match (&failure.expected, &failure.actual) {
-        (Some(expected), Some(actual)) => &format!("expected {expected}, got {actual}"),
+        (Some(expected), Some(actual)) => {
+            let is_named_already = |&(name, _): &(&str, &str)| expected.starts_with(&format!("{name} "));
+            let value = actual.split_once(" = ").filter(is_named_already).filter(|(_, rest)| !rest.contains(" = "));
+            &format!("expected {expected}, got {}", value.map_or(actual.as_str(), |(_, value)| value))
+        }
         _ => &failure.message,
     };
     add_prose(&remark, "remark-message", message)?;

@@ -64,6 +64,8 @@ extern "C" {
     pub type DecorationSet;
     #[wasm_bindgen(method)]
     pub fn map(this: &DecorationSet, changes: &JsValue) -> DecorationSet;
+    #[wasm_bindgen(method)]
+    pub fn update(this: &DecorationSet, spec: &JsValue) -> DecorationSet;
 
     #[derive(Clone)]
     pub type StateEffectType;
@@ -75,6 +77,10 @@ extern "C" {
     pub fn effects(this: &Transaction) -> Vec<StateEffect>;
     #[wasm_bindgen(method, getter)]
     pub fn changes(this: &Transaction) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = docChanged)]
+    pub fn doc_changed(this: &Transaction) -> bool;
+    #[wasm_bindgen(method, getter, js_name = newDoc)]
+    pub fn new_doc(this: &Transaction) -> Text;
 
     pub type ViewUpdate;
     #[wasm_bindgen(method, getter, js_name = docChanged)]

@@ -1,6 +1,7 @@
 //! Decorations that the page sets from outside, and that move with edits until it sets them again.
 
 use js_sys::Array;
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Element;
 
@@ -22,7 +23,7 @@ impl Layer {
         let kind = replace.clone();
         let update = function(move |set: DecorationSet, transaction: Transaction| {
             let replacement = transaction.effects().into_iter().find(|effect| effect.is(&kind));
-            replacement.map_or_else(|| set.map(&transaction.changes()).into(), |effect| effect.value())
+            replacement.map_or_else(|| moved(set, &transaction).into(), |effect| effect.value())
         });
         let create = function(|_: JsValue, _: JsValue| export("Decoration.none"));
         let provide = function(|field: JsValue, _: JsValue| call("EditorView.decorations.from", &[field]));
@@ -34,6 +35,22 @@ impl Layer {
         let effect = self.replace.of(&decorations.finish());
         view.dispatch(&object(&[("effects", array([effect.into()]))]));
     }
+}
+
+/// Drops any block that the edit has left where [`Decorations::below`] would not put one.
+fn moved(set: DecorationSet, transaction: &Transaction) -> DecorationSet {
+    if !transaction.doc_changed() {
+        return set;
+    }
+    let doc = transaction.new_doc();
+    let keep = Closure::<dyn Fn(u32, u32, JsValue) -> bool>::new(move |at, _, decoration: JsValue| {
+        match field(&field(&decoration, "spec"), "side").as_f64() {
+            None => true,
+            Some(side) if side < 0.0 => doc.line_at(at).start() == at,
+            Some(_) => at == doc.length(),
+        }
+    });
+    set.map(&transaction.changes()).update(&object(&[("filter", keep.as_ref().clone())]))
 }
 
 /// A set of decorations for one document, in the making.
@@ -65,9 +82,12 @@ impl Decorations {
         let widget = WidgetType::new();
         let copy = field(element, "cloneNode").unchecked_into::<js_sys::Function>().bind1(element, &JsValue::TRUE);
         let _ = js_sys::Reflect::set(&widget, &"toDOM".into(), &copy);
-        let spec = object(&[("widget", widget.into()), ("block", true.into()), ("side", 1.into())]);
+        // With a block between a line and its line break, CodeMirror drops the break when that line is typed on. So the
+        // block goes before the next line, if there is one.
         let end = self.doc.line_at(position).end();
-        self.ranges.push(&Decoration::widget(&spec).range(end, end));
+        let (at, side) = if end < self.doc.length() { (end + 1, -1) } else { (end, 1) };
+        let spec = object(&[("widget", widget.into()), ("block", true.into()), ("side", side.into())]);
+        self.ranges.push(&Decoration::widget(&spec).range(at, at));
     }
 
     pub fn finish(self) -> JsValue {
