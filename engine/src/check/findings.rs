@@ -105,12 +105,14 @@ impl Findings {
     }
 
     pub fn closest<'a>(&mut self, word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-        if self.comparisons > MAX_COMPARISONS {
-            return None;
-        }
-        let candidates: Vec<_> = candidates.collect();
+        closest(word, &self.compared(candidates))
+    }
+
+    /// The candidates for a suggestion, or none once too many have been gone through.
+    pub fn compared<'a>(&mut self, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let candidates = if self.comparisons > MAX_COMPARISONS { Vec::new() } else { candidates.collect() };
         self.comparisons += candidates.len();
-        closest(word, &candidates)
+        candidates
     }
 
     /// Whether so much more may be copied. Reports the first time that it may not.

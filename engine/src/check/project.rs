@@ -37,7 +37,7 @@ impl Analysis {
     fn new(path: &str, texts: Texts, catalog: Option<Rc<CheckedCatalog>>, own: Findings) -> Self {
         let all = catalog.iter().map(|catalog| &catalog.findings).chain([&own]);
         let mut diagnostics: Vec<_> = all.flat_map(Findings::diagnostics).cloned().collect();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        sort(&mut diagnostics);
         let compiled = catalog.as_ref().and_then(|catalog| catalog.catalog.clone());
         let compilation =
             Compilation { path: path.to_owned(), sources: texts.sources, diagnostics, catalog: compiled, plays: None };
@@ -154,6 +154,11 @@ impl Project<'_> {
         check_catalog_lines(&lines, path, file, &mut findings);
 
         let plays = catalog.as_ref().and_then(|catalog| {
+            if let Some(named) = catalog_lines(&lines).next()
+                && catalog.texts.sources.get(FileId(0)).is_some_and(|source| source.text.trim().is_empty())
+            {
+                findings.add(Diagnostic::warning(named.span, format!("`{}` is empty", named.text)));
+            }
             findings.links.extend(catalog_lines(&lines).next().map(|named| (named.span, FileId(0))));
             let lower =
                 |line| Lowering::new(&texts.sources, &catalog.environment, &mut findings, Context::play()).script(line);
@@ -164,6 +169,10 @@ impl Project<'_> {
         analysis.compilation.plays = plays;
         analysis
     }
+}
+
+fn sort(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
 }
 
 fn catalog_lines(lines: &[Line<Declaration>]) -> impl Iterator<Item = &Name> {
@@ -220,6 +229,6 @@ fn warn_of_unused(analyses: &mut [Analysis]) {
     let warnings: Vec<_> = analyses.iter().map(warnings_for).collect();
     for (analysis, findings) in analyses.iter_mut().zip(warnings) {
         analysis.compilation.diagnostics.extend(findings.iter().flat_map(Findings::diagnostics).cloned());
-        analysis.compilation.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        sort(&mut analysis.compilation.diagnostics);
     }
 }

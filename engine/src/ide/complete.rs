@@ -61,9 +61,9 @@ impl Workspace<'_> {
         if text[start..offset].starts_with(|c: char| c.is_ascii_digit()) {
             return None;
         }
-        let mut expected = expected_at(start);
         // An operator can follow nearly any value, and is seldom what is wanted.
-        expected.sort_by_key(|it| matches!(it, Expected::Keyword(word) if OPERATORS.contains(word)));
+        let is_operator = |it: &Expected| matches!(it, Expected::Keyword(word) if OPERATORS.contains(word));
+        let (operators, expected): (Vec<_>, Vec<_>) = expected_at(start).into_iter().partition(is_operator);
         let cursor = Cursor { identity: self.files.identity(path), offset: start as u32 };
         if expected.contains(&Expected::Name(NameKind::Tag)) {
             start = before.trim_end_matches(|c| is_name_part(c) || c == '.').len();
@@ -76,14 +76,14 @@ impl Workspace<'_> {
         let probe = view.analysis.findings().find_map(|findings| findings.probe.as_ref());
         let head = token::tokens(line, 0..line.len()).next().map_or("", |token| token.word);
         let mut offer = Offer { view, probe, head, items: Vec::new(), labels: FxHashSet::default() };
-        expected.into_iter().for_each(|expected| offer.add_expected(expected));
+        expected.into_iter().chain(operators).for_each(|expected| offer.add_expected(expected));
         Some(Completions { start: start as u32, end: end as u32, items: offer.items })
     }
 
     fn complete_path(&self, path: &str, typed: &str, offset: usize, after: &str) -> Completions {
         let is_quoted = typed.starts_with('"');
         let catalogs =
-            self.paths.iter().filter(|&&other| other != path && FileKind::of(other) == Some(FileKind::Ledger));
+            self.nameable.iter().filter(|&&other| other != path && FileKind::of(other) == Some(FileKind::Ledger));
         let item = |other: &&str| {
             let named = relative(path, other);
             let label = if !is_quoted && named.contains([' ', '#']) { format!("\"{named}\"") } else { named };

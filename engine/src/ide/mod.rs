@@ -25,6 +25,8 @@ use crate::syntax::{FileId, FileKind, Source, Span};
 /// A project as it stands. It is checked when first asked about, so make a new one after each edit.
 pub struct Workspace<'a> {
     paths: &'a [&'a str],
+    /// The files that an `include` or a `catalog` line could name.
+    nameable: Vec<&'a str>,
     files: &'a dyn Files,
     analyses: OnceCell<Vec<Analysis>>,
 }
@@ -53,7 +55,12 @@ impl<'a> Workspace<'a> {
     /// Takes every file of the project, so that an included file is understood as part of what includes it, and a
     /// rename reaches every play.
     pub fn new(paths: &'a [&'a str], files: &'a dyn Files) -> Self {
-        Self { paths, files, analyses: OnceCell::new() }
+        Self { paths, nameable: paths.to_vec(), files, analyses: OnceCell::new() }
+    }
+
+    /// Offers these paths in completion, in place of the project's own. They are not checked.
+    pub fn knowing(self, nameable: Vec<&'a str>) -> Self {
+        Self { nameable, ..self }
     }
 
     /// One for each path, as from `check_together`.

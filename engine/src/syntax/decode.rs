@@ -13,6 +13,10 @@ pub enum DecodeError {
     /// A word processor's format, named.
     Document(&'static str),
     Binary,
+    /// Text in every other way.
+    StrayZero {
+        line: usize,
+    },
     BrokenUtf16,
     UnknownEncoding {
         line: usize,
@@ -36,10 +40,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     };
     // DOS tools end a file with Ctrl-Z, and an interrupted write pads it with zeros.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    if text.contains('\0') {
-        return Err(DecodeError::Binary);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find('\0') {
+        Some(at) => Err(DecodeError::StrayZero { line: 1 + text[..at].matches('\n').count() }),
+        None => Ok(text),
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Keywords, spaces and line ends are ASCII, so UTF-16 has its zeros in the high byte of each pair.
@@ -83,6 +88,7 @@ impl fmt::Display for DecodeError {
             Self::TooLarge => write!(f, "the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             Self::Document(format) => write!(f, "the file is {format}; save it as plain UTF-8 text"),
             Self::Binary => f.write_str("the file is binary, not text"),
+            Self::StrayZero { line } => write!(f, "line {line} has a NUL byte, so the file is binary or damaged"),
             Self::BrokenUtf16 => f.write_str("the file is UTF-16, but damaged or cut off"),
             Self::UnknownEncoding { line } => write!(f, "line {line} is not in UTF-8; save the file as UTF-8"),
         }
@@ -118,6 +124,7 @@ mod tests {
         assert_eq!(decode(b"# \xc3\xa9\n\n# \xe9"), Err(DecodeError::UnknownEncoding { line: 3 }));
         assert_eq!(decode(b"\xff\xfea\0b"), Err(DecodeError::BrokenUtf16));
         assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Err(DecodeError::Binary));
+        assert_eq!(decode(b"rate 1\r\nstat Armor # a long line\0\n"), Err(DecodeError::StrayZero { line: 2 }));
         assert_eq!(decode(b"{\\rtf1 stat"), Err(DecodeError::Document("rich text (RTF)")));
         assert_eq!(decode(&vec![b' '; MAX_FILE_BYTES + 1]), Err(DecodeError::TooLarge));
     }

@@ -5,6 +5,7 @@ use crate::catalog::{EventKind, EventName, Id, TagId};
 use crate::check::declare::{PLACE_FIELDS, tag_parts};
 use crate::check::environment::{Symbol, SymbolKind};
 use crate::check::findings::Reference;
+use crate::syntax::forms::RESERVED;
 use crate::syntax::spelling::differ_only_in_case;
 use crate::syntax::tree::Name;
 use crate::syntax::{Diagnostic, Span};
@@ -118,7 +119,7 @@ impl Lowering<'_> {
         let variables = takes_variables.then(|| self.scope.names()).into_iter().flatten();
         let candidates = variables.chain(declared).chain(words.iter().copied());
         let meant = self.findings.closest(text, candidates).map(str::to_owned);
-        let meant = meant.or_else(|| self.nested_tag(text).filter(|_| kinds == [SymbolKind::Tag]));
+        let meant = meant.or_else(|| if kinds == [SymbolKind::Tag] { self.nested_tag(text) } else { None });
         let other = SymbolKind::DECLARED.iter().find_map(|&kind| environment.find(kind, text));
 
         let error = match (meant, other) {
@@ -128,24 +129,26 @@ impl Lowering<'_> {
             (_, Some(other)) => {
                 let message = format!("`{text}` is {}, not {wanted}", other.kind.described());
                 let error = Diagnostic::error(name.span, message).label(environment.name(other).span, "declared here");
-                match (other.kind, kinds[0]) {
-                    (SymbolKind::Pool, SymbolKind::Stat) => {
-                        error.hint("a pool moves by `deal`, `heal`, `set` and `add`; its maximum may be a stat")
-                    }
-                    (SymbolKind::Effect, SymbolKind::Tag) => self.offer_declaration(
-                        error.hint(format!("to test for the effect, write `has {text}`")),
-                        name,
-                        kinds,
-                    ),
-                    _ => self.offer_declaration(error, name, kinds),
+                match advice(other.kind, kinds[0], text) {
+                    Some(advice) => error.hint(advice),
+                    // A tag is often named after what carries it.
+                    None if kinds == [SymbolKind::Tag] => self.offer_declaration(error, name, kinds),
+                    None => error,
                 }
             }
             (meant, None) => {
                 let error = Diagnostic::error(name.span, format!("unknown {noun} `{text}`"));
                 match meant {
+                    Some(meant) if has_loose_accents(text) != has_loose_accents(&meant) => {
+                        error.suggest(&meant).hint("one of the two stores its accents as separate characters")
+                    }
                     Some(meant) => error.suggest(&meant),
                     None if kinds.len() > 3 && PLACE_FIELDS.contains(&text) => {
                         error.hint("a unit is moved with `place` or `move`")
+                    }
+                    None if kinds == [SymbolKind::Event] && !words.is_empty() => {
+                        let error = error.hint(format!("the built-in events are {}", words.join(", ")));
+                        self.offer_declaration(error, name, kinds)
                     }
                     None => self.offer_declaration(error, name, kinds),
                 }
@@ -156,26 +159,25 @@ impl Lowering<'_> {
 
     /// `Element.Fire`, for `Fire`.
     fn nested_tag(&mut self, last_part: &str) -> Option<String> {
-        let tags = self.environment.names(SymbolKind::Tag).iter().take(10_000);
-        let mut nested = tags.filter(|tag| tag.text.rsplit_once('.').is_some_and(|(_, last)| last == last_part));
-        nested.next().map(|tag| tag.text.to_string())
+        let tags = self.findings.compared(self.environment.names(SymbolKind::Tag).iter().map(|tag| &*tag.text));
+        tags.into_iter().find(|tag| tag.rsplit_once('.').is_some_and(|(_, last)| last == last_part)).map(str::to_owned)
     }
 
     /// Where one short line declares the name, offers that line.
     fn offer_declaration(&self, error: Diagnostic, name: &Name, kinds: &[SymbolKind]) -> Diagnostic {
+        let heads_block = matches!(kinds[0], SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype);
         let keyword = match kinds[0] {
             SymbolKind::Tag => "tags",
             SymbolKind::Stage => "stages",
             kind @ (SymbolKind::Stat | SymbolKind::Link | SymbolKind::Event) => kind.name(),
-            kind @ (SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype) => kind.name(),
+            kind if heads_block => kind.name(),
             _ => return error,
         };
-        if self.environment.find(kinds[0], &name.text).is_some() {
+        if RESERVED.contains(&name.text.as_str()) {
             return error;
         }
         let line = format!("{keyword} {}", name.text);
         // After the last line of its kind if that heads no block, or else at the end of the catalog.
-        let heads_block = matches!(kinds[0], SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype);
         let last = self.environment.names(kinds[0]).last().filter(|_| !heads_block).map(|last| last.span);
         let file = last.unwrap_or_default().file;
         let Some(source) = self.sources.get(file) else { return error };
@@ -186,4 +188,22 @@ impl Lowering<'_> {
         let error = error.hint(format!("declare it in the catalog with `{line}`"));
         error.fix(format!("Add `{line}`"), Span { file, start: at, end: at }, format!("{break_before}{gap}{line}\n"))
     }
+}
+
+/// How to use a name of the kind that was found, where it is often taken for the kind wanted.
+fn advice(found: SymbolKind, wanted: SymbolKind, name: &str) -> Option<String> {
+    use SymbolKind::{Ability, Effect, Pool, Stat, Tag};
+    Some(match (found, wanted) {
+        (Pool, Stat) => "a pool moves by `deal`, `heal`, `set` and `add`; its maximum may be a stat".to_owned(),
+        (Effect, Tag) => format!("test for the effect with `has {name}`, or declare a tag too with `tags {name}`"),
+        (Tag, Effect) => format!("test for the tag with `is {name}`, or pick effects by it with `tagged {name}`"),
+        (Ability, Effect) => format!("an ability is given with `grants {name}`, and used with `act`"),
+        (Effect, Ability) => format!("an effect is held from the start with `has {name}`, or put on with `apply`"),
+        _ => return None,
+    })
+}
+
+/// As text from macOS can: it looks the same as with accented letters, but is not.
+fn has_loose_accents(name: &str) -> bool {
+    name.contains(|c| matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}'))
 }

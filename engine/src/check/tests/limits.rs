@@ -39,7 +39,8 @@ fn deep_blocks_tags_and_includes_are_refused() {
         &format!("ability A\n{}", numbered(2000, |depth| format!("{:depth$}if true\n", ""))),
         "more than 32 deep",
     );
-    assert_refused(&format!("tags A{}", ".A".repeat(100_000)), "at most 16 deep");
+    assert_refused(&format!("tags A{}", ".A".repeat(16)), "at most 16 deep");
+    assert_refused(&format!("tags A{}", ".A".repeat(100_000)), "longer than the limit of 255 bytes");
     let chain = (0..1000).map(|n| (format!("{n}.ledger"), format!("include \"{}.ledger\"", n + 1)));
     let compilation = check("0.ledger", &chain.collect::<std::collections::BTreeMap<_, _>>());
     assert_eq!(messages(&compilation), ["64.ledger:1: includes nest more than 64 deep"]);
@@ -67,6 +68,11 @@ fn long_chains_compile_in_either_order() {
 
 #[test]
 fn copies_are_bounded() {
+    let variants = numbered(5000, |n| format!("ability A{n} is A\n"));
+    assert_refused(
+        &format!("ability A\n  let a = \"{}\"\n{variants}", "a".repeat(1 << 20)),
+        "copied words and symbols",
+    );
     let heirs = numbered(5000, |n| format!("archetype A{n} is A{}\n  tags T\n", n - 1));
     assert_refused(&format!("tags T\narchetype A0\n{heirs}"), "copied words and symbols");
     assert_refused(&format!("ability A\n{}", "  let a = 1\n  wait 1t\n".repeat(5000)), "copied words and symbols");

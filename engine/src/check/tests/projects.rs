@@ -27,6 +27,15 @@ fn a_file_that_cannot_be_read_is_one_error() {
 }
 
 #[test]
+fn an_empty_catalog_is_named_before_the_errors_that_it_causes() {
+    let list = [("a.play", "catalog a.ledger\nplay \"p\"\n  make a B"), ("a.ledger", "\n")];
+    assert_eq!(
+        messages(&check("a.play", &files(&list))),
+        ["a.play:1: `a.ledger` is empty", "a.play:3: unknown archetype `B`"]
+    );
+}
+
+#[test]
 fn a_play_is_checked_even_if_its_catalog_has_errors() {
     let compilation =
         check("a.play", &files(&[("a.play", "catalog a.ledger\nplay \"p\"\n  make a B"), ("a.ledger", "stat")]));

@@ -21,6 +21,12 @@ impl Parser<'_> {
 
     pub(super) fn action(&mut self, head: &'static str) -> Action {
         match head {
+            "deal" | "heal"
+                if self.peek().word == "to" && self.line.tokens.iter().filter(|it| it.word == "to").count() == 1 =>
+            {
+                self.expected("an amount");
+                Action::Missing
+            }
             "deal" | "heal" => Action::Hit {
                 heals: head == "heal",
                 amount: self.expr(),

@@ -96,7 +96,14 @@ impl Parser<'_> {
     pub(super) fn name_and_value(&mut self, kind: NameKind) -> Binding {
         let name = self.name(kind);
         let next = self.peek();
-        if self.eat("=") {
+        if next.word == "." {
+            let error = Diagnostic::error(
+                name.span.to(self.span_of(next)),
+                "the name stands alone here, with no unit before it",
+            );
+            let example = format!("the unit comes last, as in `set {} VALUE on {}`", self.ahead(1).word, name.text);
+            self.fail(if kind == NameKind::Settable { error.hint(example) } else { error });
+        } else if self.eat("=") {
             let error = Diagnostic::error(self.span_of(next), "the value follows the name with no `=`");
             self.report(error.fix("Remove `=`", self.span(name.span.end, self.peek().start), " "));
         }
@@ -214,7 +221,8 @@ impl Parser<'_> {
             "Change" => NameKind::Pool,
             _ => NameKind::Free,
         };
-        (self.at_name(kind, followers) && !self.at_note() && self.peek().word != "holder").then(|| self.name(kind))
+        (self.at_name(kind, followers) && !matches!(self.peek().word, "holder" | "to" | "on" | "from"))
+            .then(|| self.name(kind))
     }
 
     fn ability_line(&mut self) -> Option<AbilityLine> {

@@ -116,7 +116,10 @@ impl Parser<'_> {
     }
 
     fn question(&mut self, question: Question, who: Expr, kind: NameKind) -> ExprKind {
-        if self.peek().word == "not" {
+        if question == Question::Has && matches!(self.peek().word, "no" | "not") {
+            let error = Diagnostic::error(self.span_of(self.peek()), "the opposite of `has` is `lacks`");
+            self.fail(error.hint(format!("as in `{} lacks {}`", self.written(who.span), self.ahead(1).word)));
+        } else if self.peek().word == "not" {
             let error = Diagnostic::error(self.span_of(self.peek()), "`not` goes before the whole test");
             self.fail(error.hint("as in `not holder is dead`"));
         }
@@ -219,11 +222,16 @@ impl Parser<'_> {
     /// The `N` of `nearest N enemies` and `target N enemies`.
     pub(super) fn count_of_units(&mut self) -> Expr {
         let token = self.peek();
-        if token.word != "dead" && Side::ALL.iter().all(|(side, _)| *side != token.word) {
-            return self.expr_at(Level::Sum);
+        let error = Diagnostic::error(self.span_of(token), "expected a count and a side");
+        let is_last_word = matches!(self.ahead(1).word, "" | "within" | "where" | "of");
+        match token.word {
+            "enemy" if is_last_word => self.fail(error.suggest("1 enemies")),
+            "ally" if is_last_word => self.fail(error.suggest("1 allies")),
+            "dead" | "enemies" | "allies" | "others" | "anyone" => {
+                self.report(error.suggest(&format!("1 {}", token.word)))
+            }
+            _ => return self.expr_at(Level::Sum),
         }
-        let error = Diagnostic::error(self.span_of(token), "this needs a count before it");
-        self.report(error.suggest(&format!("1 {}", token.word)));
         self.node(self.line.taken_to, ExprKind::Missing)
     }
 

@@ -55,7 +55,7 @@ impl Parser<'_> {
             let start = end - code.len();
             if code.starts_with('#') {
                 let length = code.trim_end_matches(token::is_space).len();
-                self.mark(self.span(start as u32, (start + length) as u32), Role::Comment);
+                self.comments.push_back(self.span(start as u32, (start + length) as u32));
             } else if !code.is_empty() || cursor.is_some() {
                 let indent = line[..start - range.start].chars().fold(0, |column, c| match c {
                     '\t' => (column / tab_width + 1) * tab_width,
@@ -160,12 +160,14 @@ impl Parser<'_> {
     pub(super) fn begin_line(&mut self) {
         let RawLine { start, end, .. } = self.lines[self.next_line];
         self.next_line += 1;
+        self.mark_comments_before(start);
         let (mut tokens, mut tried) = (std::mem::take(&mut self.line.tokens), std::mem::take(&mut self.line.tried));
         tokens.clear();
         tried.clear();
         self.line = LineState { tokens, tried, taken_to: start, is_open: true, ..LineState::default() };
         self.read_tokens_from(start);
-        self.parsed.tokens += self.line.tokens.len() as u32;
+        // A long text or name costs as much to keep and to copy as several tokens.
+        self.parsed.tokens += (self.line.tokens.len() as u32).max((end - start) / 32);
         if self.parsed.tokens > MAX_TOKENS {
             let message = format!("the file has more than the limit of {MAX_TOKENS} words and symbols");
             self.fail(Diagnostic::error(self.span(start, start), message));
@@ -173,6 +175,12 @@ impl Parser<'_> {
         }
         self.line.has_cursor = self.options.cursor == Some(end) && self.line.comment.is_none();
         self.parsed.depths.push((start, self.heads.len() as u8));
+    }
+
+    pub(super) fn mark_comments_before(&mut self, offset: u32) {
+        while let Some(comment) = self.comments.pop_front_if(|comment| comment.start < offset) {
+            self.mark(comment, Role::Comment);
+        }
     }
 
     /// Replaces the tokens not yet taken. Paths and notes are not made of tokens.

@@ -131,20 +131,26 @@ fn thousands(span: Span, written: &str, separator: char) -> Diagnostic {
     Diagnostic::error(span, "a number has no thousands separator").suggest(&written.replace(separator, ""))
 }
 
+/// The unit that a word stands for.
+pub fn unit_meant(word: &str) -> Option<&'static str> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "%" | "percent" => "%",
+        "s" | "sec" | "secs" | "second" | "seconds" => "s",
+        "ms" | "milliseconds" => "ms",
+        "t" | "tick" | "ticks" | "turn" | "turns" => "t",
+        _ => return None,
+    })
+}
+
 fn unknown_unit(span: Span, digits: &str, unit: &str) -> Diagnostic {
-    let error = |message: String| Diagnostic::error(span, message);
-    let meant = match unit.to_ascii_lowercase().as_str() {
-        lower @ ("s" | "ms" | "t") => {
-            return error(format!("`{unit}` is in the wrong case: units are lower case"))
-                .suggest(&format!("{digits}{lower}"));
-        }
-        "sec" | "secs" | "second" | "seconds" => Some("s"),
-        "tick" | "ticks" | "turn" | "turns" => Some("t"),
-        "f" => Some(""),
-        _ if unit.starts_with('_') => return thousands(span, &format!("{digits}{unit}"), '_'),
-        _ => None,
-    };
-    let error = error(format!("`{unit}` is not a unit"));
+    if unit.starts_with('_') {
+        return thousands(span, &format!("{digits}{unit}"), '_');
+    }
+    // The `f` of `0.5f` is a habit from C# and C++.
+    let meant = unit_meant(unit).or((unit == "f").then_some(""));
+    let is_miscased = meant.is_some_and(|meant| meant.eq_ignore_ascii_case(unit));
+    let problem = if is_miscased { "is in the wrong case: units are lower case" } else { "is not a unit" };
+    let error = Diagnostic::error(span, format!("`{unit}` {problem}"));
     match meant {
         Some(meant) => error.suggest(&format!("{digits}{meant}")),
         None => error.hint("a number may end in `%`, `s`, `ms` or `t`, and a name does not start with a digit"),

@@ -1,6 +1,7 @@
 //! Naming the cause of a syntax error, where a likely one can be seen.
 
 use super::Parser;
+use super::literals::unit_meant;
 use crate::syntax::forms::{self, Group};
 use crate::syntax::spelling::closest;
 use crate::syntax::token::{Token, TokenKind};
@@ -16,7 +17,7 @@ impl Parser<'_> {
             all_forms().for_each(|form| self.offer(Expected::Head(form)));
         }
         let token = self.peek();
-        if token.kind != TokenKind::Name {
+        if token.kind != TokenKind::Name || self.is_flooded() && find(token.word).is_none() {
             self.expected("a keyword");
             return None;
         }
@@ -27,7 +28,7 @@ impl Parser<'_> {
             }
             let keywords: Vec<_> = all_forms().map(forms::keyword).collect();
             let error = Diagnostic::error(self.span_of(token), format!("no line here starts with `{}`", token.word));
-            match closest(token.word, &keywords).filter(|_| self.ahead(1).word != "=") {
+            match closest(token.word, &keywords).filter(|_| !matches!(self.ahead(1).word, "=" | ".")) {
                 Some(meant) if meant.eq_ignore_ascii_case(token.word) => {
                     self.report(self.wrong_case(token, meant));
                     find(meant)
@@ -37,15 +38,8 @@ impl Parser<'_> {
                     self.line.is_guess = true;
                     find(meant)
                 }
-                None if self.ahead(1).word == "=" && find("set").is_some() => {
-                    self.fail(error.hint(format!(
-                        "name a value with `let {0} = ...`, or change it with `set {0} ...`",
-                        token.word
-                    )));
-                    None
-                }
                 None => {
-                    self.fail(error.hint(format!("a line here starts with one of: {}", keywords.join(", "))));
+                    self.fail(error.hint(self.how_to_start(&keywords)));
                     None
                 }
             }
@@ -53,6 +47,25 @@ impl Parser<'_> {
         self.take(Role::Head(form));
         self.line.form = Some(form);
         Some(forms::keyword(form))
+    }
+
+    /// For a line that starts with no keyword: what it seems to be after, in the words of this place.
+    fn how_to_start(&self, keywords: &[&str]) -> String {
+        let [name, next, field] = [0, 1, 2].map(|distance| self.ahead(distance).word);
+        match next {
+            "." if keywords.contains(&"set") => format!("change it with `set {field} VALUE on {name}`, or `add`"),
+            "." if keywords.contains(&"stack") => format!("a modifier starts with the stat's bare name, `{field}`"),
+            "=" if keywords.contains(&"set") => {
+                format!("name a value with `let {name} = ...`, or change it with `set {name} ...`")
+            }
+            _ if keywords.contains(&"base") && (next == "=" || self.ahead(1).kind == TokenKind::Number) => {
+                format!("give a stat its value with `base {name} VALUE`")
+            }
+            _ if keywords.contains(&"stack") && self.ahead(1).kind == TokenKind::Number => {
+                format!("a modifier has the form `{}`", forms::MODIFIER)
+            }
+            _ => format!("a line here starts with one of: {}", keywords.join(", ")),
+        }
     }
 
     /// A keyword of another place.
@@ -66,6 +79,8 @@ impl Parser<'_> {
         self.layout_errors += 1;
         Some(if self.heads.is_empty() && !is_for_margin {
             self.lost_indentation(token).hint(belongs)
+        } else if token.word == "wait" && self.actions.iter().any(|group| group.find("advance").is_some()) {
+            Diagnostic::error(span, belongs).suggest("advance")
         } else {
             Diagnostic::error(span, belongs)
         })
@@ -84,7 +99,7 @@ impl Parser<'_> {
 
     /// Gives up on the line, because what comes next is not what its form needs.
     pub(super) fn expected(&mut self, what: &str) {
-        if self.line.failed || self.line.is_guess {
+        if self.line.failed || self.line.is_guess || self.is_flooded() {
             self.line.failed = true;
             return;
         }
@@ -110,9 +125,15 @@ impl Parser<'_> {
         let number = previous.filter(|previous| previous.kind == TokenKind::Number);
         match (token.word, number) {
             _ if token.kind == TokenKind::UnclosedText => error("this text has no closing quote"),
-            ("s" | "ms" | "t" | "%", Some(number)) => {
+            (word, Some(number)) if let Some(unit) = unit_meant(word) => {
                 let error = Diagnostic::error(self.span(number.start, token.end), "a unit is joined to its number");
-                Some(error.suggest(&format!("{}{}", number.word, token.word)))
+                Some(error.suggest(&format!("{}{unit}", number.word)))
+            }
+            (",", Some(_))
+                if self.line.form.is_some_and(|form| form.contains("PLACE"))
+                    && self.ahead(1).kind != TokenKind::Name =>
+            {
+                error("a place is written `point(x, y)`")
             }
             (digits, Some(_))
                 if token.kind == TokenKind::Number && digits.bytes().take_while(u8::is_ascii_digit).count() == 3 =>

@@ -12,6 +12,8 @@ mod mistakes;
 mod steps;
 mod words;
 
+use std::collections::VecDeque;
+
 use self::layout::RawLine;
 use super::forms::Group;
 use super::token::Token;
@@ -20,6 +22,8 @@ use super::{DecodeError, Diagnostic, Expected, FileId, FileKind, MAX_FILE_BYTES,
 
 /// How deep an expression's tree may be. Everything that walks one recurses.
 const MAX_EXPRESSION_DEPTH: u8 = 128;
+/// Messages quote names, so this bounds them too.
+const MAX_NAME_BYTES: usize = 255;
 const MAX_BLOCK_DEPTH: u8 = 32;
 /// For one file, and for a catalog with all that it includes. Memory follows tokens more closely than bytes.
 pub const MAX_TOKENS: u32 = 2_000_000;
@@ -56,7 +60,7 @@ pub fn parse(text: &str, file: FileId, kind: FileKind, options: Options) -> Pars
     layout::with_best_tab_width(text, file, |tab_width| {
         let mut parser = Parser::new(text, file, options, tab_width);
         parser.parsed.declarations = parser.file(kind);
-        parser.parsed.marks.sort_unstable_by_key(|mark| mark.span.start);
+        parser.mark_comments_before(u32::MAX);
         (parser.parsed, parser.layout_errors)
     })
 }
@@ -67,6 +71,8 @@ struct Parser<'a> {
     options: Options,
     parsed: Parsed,
     lines: Vec<RawLine>,
+    /// The lines that are only a comment, and have yet to be marked.
+    comments: VecDeque<Span>,
     next_line: usize,
     /// The indentation of the head of each block that is open.
     heads: Vec<u32>,
@@ -108,6 +114,7 @@ impl<'a> Parser<'a> {
             options,
             parsed: Parsed::default(),
             lines: Vec::new(),
+            comments: VecDeque::new(),
             next_line: 0,
             heads: Vec::new(),
             layout_errors: 0,
@@ -137,12 +144,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether more errors would go unreported. The one over the limit tells the checker that there were more.
+    fn is_flooded(&self) -> bool {
+        self.parsed.diagnostics.len() - self.warnings > MAX_ERRORS
+    }
+
     /// Reports a mistake that the line can be read past.
     fn report(&mut self, diagnostic: Diagnostic) {
-        let errors = self.parsed.diagnostics.len() - self.warnings;
-        let reported = if diagnostic.is_error() { errors } else { self.warnings };
-        // One over the limit tells the checker that there were more.
-        if !self.line.failed && reported <= MAX_ERRORS {
+        let has_room = if diagnostic.is_error() { !self.is_flooded() } else { self.warnings <= MAX_ERRORS };
+        if !self.line.failed && has_room {
             self.warnings += usize::from(!diagnostic.is_error());
             self.parsed.diagnostics.push(diagnostic);
         }

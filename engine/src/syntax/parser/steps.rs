@@ -119,10 +119,6 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn at_note(&self) -> bool {
-        self.line.in_expect && self.peek().word == "from"
-    }
-
     fn note(&mut self) -> Option<String> {
         let start = self.peek().start;
         if !self.eat("from") {

@@ -1,6 +1,6 @@
 //! Taking keywords, symbols and names from the current line.
 
-use super::Parser;
+use super::{MAX_NAME_BYTES, Parser};
 use crate::syntax::forms::RESERVED;
 use crate::syntax::spelling::one_of;
 use crate::syntax::token::{Token, TokenKind};
@@ -142,6 +142,13 @@ impl<'a> Parser<'a> {
             let part = self.take(Role::Name(kind));
             name.text.extend([".", part.word]);
             name.span.end = part.end;
+        }
+        if name.text.len() > MAX_NAME_BYTES {
+            self.fail(Diagnostic::error(
+                name.span,
+                format!("this name is longer than the limit of {MAX_NAME_BYTES} bytes"),
+            ));
+            return self.missing_name();
         }
         name
     }
