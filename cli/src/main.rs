@@ -4,6 +4,7 @@ mod commands;
 mod diagnostics;
 mod disk;
 mod exit;
+mod lsp;
 mod output;
 mod paths;
 mod project;
@@ -50,6 +51,8 @@ enum Command {
     Unlink(unlink::Arguments),
     /// Write a static web page for each recipe in a folder
     Cookbook(cookbook::Arguments),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(lsp::Arguments),
     /// For `cargo xtask dist` alone; any release may change it
     #[command(hide = true)]
     RenderDocs(docs::Arguments),
@@ -73,6 +76,7 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Link(arguments) => link::run(&arguments),
         Command::Unlink(arguments) => unlink::run(&arguments),
         Command::Cookbook(arguments) => cookbook::run(&arguments),
+        Command::Lsp(arguments) => lsp::run(&arguments),
         Command::RenderDocs(arguments) => docs::run(&arguments),
     })
 }

@@ -127,7 +127,7 @@ impl Search {
 }
 
 /// Hidden names (editors' locks among them), and what package managers and builds write.
-fn is_passed_over(path: &Path) -> bool {
+pub fn is_passed_over(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name == "node_modules" || path.join("CACHEDIR.TAG").exists()
 }

@@ -19,7 +19,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--port N]             build the playground and serve it on 127.0.0.1:8137
-  test [native|wasm|browser]   run every test, or one kind
+  test [KIND]                  run every test, or one kind: native, lsp, wasm or browser
   dist                         write the static site to dist/
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
@@ -51,6 +51,7 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["serve", "--port", port] => serve::run(&tools, port.parse().ok()?),
         ["test"] => test::all(&tools),
         ["test", "native"] => test::native(&tools),
+        ["test", "lsp"] => test::lsp(&tools),
         ["test", "wasm"] => test::wasm(&tools),
         ["test", "browser"] => test::browser(&tools),
         ["dist"] => dist::run(&tools),

@@ -33,6 +33,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     chromium(tools)?;
     chromedriver(tools)?;
     native(tools)?;
+    language_server(tools)?;
     wasm(tools)?;
     site(tools)?;
     announce("All tests passed");
@@ -42,6 +43,20 @@ pub fn all(tools: &Tools) -> Result<()> {
 pub fn native(tools: &Tools) -> Result<()> {
     announce("Running the native tests");
     tools.command("cargo").args(["test", "--locked", "--no-fail-fast"]).run()
+}
+
+pub fn lsp(tools: &Tools) -> Result<()> {
+    dist::build_ledger(tools)?;
+    language_server(tools)
+}
+
+/// Needs the `ledger` program built.
+fn language_server(tools: &Tools) -> Result<()> {
+    tools.provide_node_modules("tests/lsp")?;
+    announce("Testing the language server");
+    let mut command = tools.command("npm");
+    command.arg("test").current_dir(workspace::root().join("tests/lsp"));
+    command.env("LEDGER_BIN", workspace::ledger_program(tools)?).run()
 }
 
 pub fn wasm(tools: &Tools) -> Result<()> {

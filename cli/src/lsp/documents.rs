@@ -1,0 +1,182 @@
+//! The files that the editor has open, laid over those on disk, and which of them belong together.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use ledger_engine::tooling::ide::{Workspace, named_paths};
+use ledger_engine::tooling::{FileKind, Files, Source};
+use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
+
+use super::convert;
+use crate::disk::Disk;
+use crate::paths::is_passed_over;
+
+/// How many entries are looked at in the search for files that name the open ones. A game's folder can be vast.
+const MAX_ENTRIES: usize = 200_000;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub source: Rc<Source>,
+}
+
+pub struct Documents {
+    folders: Vec<String>,
+    /// By identity.
+    open: BTreeMap<String, Document>,
+    on_disk: OnceCell<Vec<String>>,
+    /// For each file, by identity, the identities of the files that it names.
+    named: RefCell<HashMap<String, Vec<String>>>,
+}
+
+impl Documents {
+    pub fn new(folders: Vec<String>) -> Self {
+        Self { folders, open: BTreeMap::new(), on_disk: OnceCell::new(), named: RefCell::default() }
+    }
+
+    pub fn open(&mut self, item: TextDocumentItem) {
+        // A file that was never saved has no ending to tell its kind by.
+        let ending = if item.language_id.ends_with("play") { "play" } else { "ledger" };
+        let path = convert::path(item.uri.as_str()).unwrap_or_else(|| format!("{}.{ending}", item.uri.as_str()));
+        self.close(&item.uri);
+        let source = Rc::new(Source::new(path.clone(), item.text));
+        self.open.insert(self.identity(&path), Document { uri: item.uri, version: item.version, source });
+    }
+
+    pub fn change(&mut self, change: DidChangeTextDocumentParams) {
+        let uri = change.text_document.uri;
+        let Some((identity, document)) = self.open.iter_mut().find(|(_, document)| document.uri == uri) else { return };
+        for edit in change.content_changes {
+            let old = &document.source;
+            let text =
+                match edit.range.map(|range| [range.start, range.end].map(|it| convert::offset(old, it) as usize)) {
+                    Some([start, end]) => [&old.text[..start], &edit.text, &old.text[end.max(start)..]].concat(),
+                    None => edit.text,
+                };
+            document.source = Rc::new(Source::new(old.path.clone(), text));
+        }
+        document.version = change.text_document.version;
+        self.named.get_mut().remove(identity);
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.open.retain(|_, document| document.uri != *uri);
+        self.look_again();
+    }
+
+    pub fn change_folders(&mut self, change: &WorkspaceFoldersChangeEvent) {
+        let [added, removed] = [&change.added, &change.removed]
+            .map(|folders| folders.iter().filter_map(|folder| convert::path(folder.uri.as_str())).collect::<Vec<_>>());
+        self.folders.retain(|folder| !removed.contains(folder));
+        self.folders.extend(added);
+        self.look_again();
+    }
+
+    /// Forgets what was learnt from the disk.
+    pub fn look_again(&mut self) {
+        self.on_disk.take();
+        self.named.get_mut().clear();
+        // Saving a new file gives it a real path.
+        let open = std::mem::take(&mut self.open);
+        self.open = open.into_values().map(|document| (self.identity(&document.source.path), document)).collect();
+    }
+
+    pub fn all_open(&self) -> impl Iterator<Item = &Document> {
+        self.open.values()
+    }
+
+    pub fn by_path(&self, path: &str) -> Option<&Document> {
+        self.open.get(&self.identity(path))
+    }
+
+    pub fn by_uri(&self, uri: &Uri) -> Result<Rc<Source>, String> {
+        match self.open.values().find(|document| document.uri == *uri) {
+            Some(document) => Ok(document.source.clone()),
+            None => self.source(&convert::path(uri.as_str()).ok_or("the document is not open")?),
+        }
+    }
+
+    pub fn source(&self, path: &str) -> Result<Rc<Source>, String> {
+        match self.by_path(path) {
+            Some(document) => Ok(document.source.clone()),
+            None => Ok(Rc::new(Source::new(path.to_owned(), Disk::default().read(path)?))),
+        }
+    }
+
+    /// The editor's own spelling, where it has the file open.
+    pub fn uri(&self, path: &str) -> Option<Uri> {
+        self.by_path(path).map_or_else(|| convert::uri(path), |document| Some(document.uri.clone()))
+    }
+
+    /// Asks about some files, with every file that is joined to them by `include` and `catalog` lines.
+    pub fn with_workspace<T>(&self, paths: &[&str], ask: impl FnOnce(&Workspace) -> T) -> T {
+        let known = self.known(paths);
+        let mut neighbours: HashMap<&str, Vec<&str>> = HashMap::new();
+        let mut named = self.named.borrow_mut();
+        for (identity, path) in &known {
+            named.entry(identity.clone()).or_insert_with(|| {
+                let paths = named_paths(path, &self.read(path).unwrap_or_default());
+                paths.iter().map(|path| self.identity(path)).collect()
+            });
+        }
+        for (from, to) in named.iter().flat_map(|(from, all)| all.iter().map(move |to| (from, to))) {
+            neighbours.entry(from).or_default().push(to);
+            neighbours.entry(to).or_default().push(from);
+        }
+        let starts: Vec<String> = paths.iter().map(|path| self.identity(path)).collect();
+        let (mut pending, mut joined): (Vec<&str>, _) = (starts.iter().map(String::as_str).collect(), BTreeSet::new());
+        while let Some(identity) = pending.pop() {
+            if joined.insert(identity) {
+                pending.extend(neighbours.get(identity).into_iter().flatten());
+            }
+        }
+        let paths: Vec<&str> = joined.iter().filter_map(|&identity| known.get(identity).map(String::as_str)).collect();
+        ask(&Workspace::new(&paths, self).knowing(known.values().map(String::as_str).collect()))
+    }
+
+    /// Paths by identity: those on disk, those open, and these.
+    fn known(&self, paths: &[&str]) -> BTreeMap<String, String> {
+        let on_disk = self.on_disk.get_or_init(|| self.search()).iter().map(String::as_str);
+        let open = self.all_open().map(|document| document.source.path.as_str());
+        on_disk.chain(open).chain(paths.iter().copied()).map(|path| (self.identity(path), path.to_owned())).collect()
+    }
+
+    /// The files beside each open one, and those under the workspace's folders, nearest the top first.
+    fn search(&self) -> Vec<String> {
+        let beside = self.all_open().filter_map(|document| Path::new(&document.source.path).parent());
+        let mut folders: Vec<(PathBuf, bool)> =
+            beside.filter(|it| it.is_absolute()).map(|it| (it.to_owned(), false)).collect();
+        folders.extend(self.folders.iter().map(|folder| (folder.into(), true)));
+        folders.sort();
+        folders.dedup();
+        let (mut found, mut next, mut entries_left) = (Vec::new(), 0, MAX_ENTRIES);
+        while let Some((folder, descends)) = folders.get(next).cloned() {
+            next += 1;
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten().take(entries_left) {
+                entries_left -= 1;
+                let path = entry.path();
+                // A link to a folder is not followed, so the search cannot loop.
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.extend((descends && !is_passed_over(&path)).then_some((path, true)));
+                } else if let Some(text) =
+                    path.to_str().filter(|text| FileKind::of(text).is_some() && !is_passed_over(&path))
+                {
+                    found.push(text.to_owned());
+                }
+            }
+        }
+        found
+    }
+}
+
+impl Files for Documents {
+    fn read(&self, path: &str) -> Result<String, String> {
+        self.by_path(path).map_or_else(|| Disk::default().read(path), |document| Ok(document.source.text.clone()))
+    }
+
+    fn identity(&self, path: &str) -> String {
+        Disk::default().identity(path)
+    }
+}

@@ -1,0 +1,125 @@
+//! `ledger lsp`: the engine's editor services, over the Language Server Protocol on standard input and output.
+
+mod convert;
+mod diagnostics;
+mod documents;
+mod requests;
+mod tokens;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use lsp_server::{Connection, Message, Notification};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidChangeWatchedFiles, DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument,
+    DidSaveTextDocument, Exit, Notification as Notice,
+};
+use lsp_types::request::{RegisterCapability, Request as _};
+use serde_json::{Value, json};
+
+use self::diagnostics::Publisher;
+use self::documents::Documents;
+use crate::exit::Verdict;
+
+/// How long to wait for more, so that a burst of changes is checked once, at its end.
+const QUIET_TIME: Duration = Duration::from_millis(30);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Accepted because many editors pass it; there is no other transport
+    #[arg(long)]
+    stdio: bool,
+}
+
+pub fn run(_: &Arguments) -> Result<Verdict> {
+    let (connection, threads) = Connection::stdio();
+    let verdict = serve(&connection);
+    drop(connection);
+    // After a failure the reading thread may still be waiting for input.
+    let verdict = verdict?;
+    threads.join().context("the editor sent something that is not the Language Server Protocol")?;
+    Ok(verdict)
+}
+
+fn serve(connection: &Connection) -> Result<Verdict> {
+    let (id, client) = connection.initialize_start().context("an editor must start the session with `initialize`")?;
+    let server = json!({ "name": "ledger", "version": env!("CARGO_PKG_VERSION") });
+    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": server }))?;
+    if client["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
+        connection.sender.send(watch_files().into())?;
+    }
+
+    let mut documents = Documents::new(folders(&client));
+    let (mut publisher, mut is_stale, mut waiting) = (Publisher::default(), false, None);
+    while let Some(message) = waiting.take().or_else(|| connection.receiver.recv().ok()) {
+        match message {
+            Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(Verdict::Passed),
+            Message::Request(request) => {
+                let response = requests::answer(&documents, request);
+                waiting = connection.receiver.try_recv().ok();
+                connection.sender.send(response.into())?;
+            }
+            Message::Notification(notification) if notification.method == Exit::METHOD => break,
+            Message::Notification(notification) => {
+                is_stale |= note(&mut documents, notification).is_some();
+                waiting = connection.receiver.recv_timeout(QUIET_TIME).ok();
+            }
+            Message::Response(_) => {}
+        }
+        if is_stale && waiting.is_none() {
+            is_stale = false;
+            for notification in publisher.publish(&documents) {
+                connection.sender.send(notification.into())?;
+            }
+        }
+    }
+    // The protocol asks for a failing status where no `shutdown` came first.
+    Ok(Verdict::Failed)
+}
+
+fn capabilities() -> Value {
+    json!({
+        "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::FULL, "save": true },
+        "completionProvider": { "triggerCharacters": ["."] },
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentHighlightProvider": true,
+        "documentSymbolProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "documentFormattingProvider": true,
+        "semanticTokensProvider": { "legend": { "tokenTypes": tokens::TYPES, "tokenModifiers": [] }, "full": true },
+        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+    })
+}
+
+fn watch_files() -> lsp_server::Request {
+    let watchers = json!({ "watchers": [{ "globPattern": "**/*.{ledger,play}" }] });
+    let registration = json!({ "id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": watchers });
+    lsp_server::Request::new(0.into(), RegisterCapability::METHOD.into(), json!({ "registrations": [registration] }))
+}
+
+fn folders(client: &Value) -> Vec<String> {
+    let listed = client["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+    listed.chain([&client["rootUri"]]).filter_map(|uri| convert::path(uri.as_str()?)).collect()
+}
+
+/// Gives something if the notification may have changed any diagnostic.
+fn note(documents: &mut Documents, notification: Notification) -> Option<()> {
+    fn read<N: Notice>(params: Value) -> Option<N::Params> {
+        serde_json::from_value(params).inspect_err(|error| eprintln!("ignored `{}`: {error}", N::METHOD)).ok()
+    }
+    let Notification { method, params } = notification;
+    match method.as_str() {
+        DidOpenTextDocument::METHOD => documents.open(read::<DidOpenTextDocument>(params)?.text_document),
+        DidChangeTextDocument::METHOD => documents.change(read::<DidChangeTextDocument>(params)?),
+        DidCloseTextDocument::METHOD => documents.close(&read::<DidCloseTextDocument>(params)?.text_document.uri),
+        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => documents.look_again(),
+        DidChangeWorkspaceFolders::METHOD => {
+            documents.change_folders(&read::<DidChangeWorkspaceFolders>(params)?.event)
+        }
+        _ => return None,
+    }
+    Some(())
+}
