@@ -50,7 +50,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
 /// Keywords, spaces and line ends are ASCII, so UTF-16 has its zeros in the high byte of each pair.
 fn is_utf16(bytes: &[u8], high: usize) -> bool {
     let ascii = |high: usize| bytes.chunks_exact(2).filter(|pair| pair[high] == 0 && pair[1 - high] != 0).count();
-    ascii(high) > 2 * ascii(1 - high) && ascii(high) * 20 > bytes.len()
+    let has_nul = || bytes.chunks_exact(2).any(|pair| pair == [0, 0]);
+    ascii(high) > 2 * ascii(1 - high) && ascii(high) * 20 > bytes.len() && !has_nul()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
