@@ -1,7 +1,11 @@
 //! Runaway inputs, each under a cap of 1 GiB and, in a release build, 10 s of processor time. See `docs/limits.md`.
 
-use assert_cmd::Command;
+use std::io::BufReader;
+use std::process::{Command, Stdio};
+
 use base64::Engine;
+use lsp_server::Message;
+use serde_json::json;
 
 use crate::project::{PROGRAM, Project, Ran};
 
@@ -11,12 +15,16 @@ const SECONDS: u32 = if cfg!(debug_assertions) { 300 } else { 10 };
 const BASE: &str =
     "stat MaxHealth = 1000000000\npool Health max MaxHealth\ndamage Health\narchetype Unit\n  full Health\n";
 
-fn capped(project: &Project, line: &str, input: impl Into<Vec<u8>>) -> Ran {
+fn capped_process(project: &Project, line: &str) -> Command {
     let script = format!("ulimit -v {} && ulimit -t {SECONDS} && exec \"$0\" {line}", 1 << 20);
     let mut command = Command::new("sh");
     // Each thread reserves address space, which the cap counts.
     command.args(["-c", &script, PROGRAM]).current_dir(project.path("")).env("RAYON_NUM_THREADS", "2");
-    Ran::from(command.write_stdin(input))
+    command
+}
+
+fn capped(project: &Project, line: &str, input: impl Into<Vec<u8>>) -> Ran {
+    Ran::from(assert_cmd::Command::from(capped_process(project, line)).write_stdin(input))
 }
 
 fn play(rules: &str, steps: &str) -> Ran {
@@ -26,10 +34,31 @@ fn play(rules: &str, steps: &str) -> Ran {
     capped(&project, "play a.play", "")
 }
 
-/// Checks a catalog by the command line and by the language server, which must both say these words, if any.
+/// The command line and the language server must both give an error with these words, or both none.
 fn check(project: &Project, words: Option<&str>) {
-    let checked = capped(project, "check a.ledger", "").exits(words.is_some().into());
-    checked.says(words.unwrap_or("no errors"));
+    capped(project, "check a.ledger", "").exits(words.is_some().into()).says(words.unwrap_or("no errors"));
+    let published = open_in_editor(project);
+    assert!(published.contains(words.unwrap_or(r#""diagnostics":[]"#)), "{published:.1000}");
+}
+
+/// Opens `a.ledger`, and returns the first batch of diagnostics.
+fn open_in_editor(project: &Project) -> String {
+    let mut server = capped_process(project, "lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut send = |message| serde_json::from_value::<Message>(message).unwrap().write(&mut input).unwrap();
+    let uri = format!("file://{}", project.path("a.ledger").display());
+    let document = json!({ "uri": uri, "languageId": "ledger", "version": 1, "text": project.read("a.ledger") });
+    send(json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }));
+    send(json!({ "method": "initialized", "params": {} }));
+    send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }));
+    let mut messages = std::iter::from_fn(|| Message::read(&mut output).unwrap());
+    assert!(matches!(messages.next(), Some(Message::Response(_))));
+    let mut batch = vec![messages.next().expect("the server died")];
+    send(json!({ "id": 2, "method": "shutdown" }));
+    send(json!({ "method": "exit" }));
+    batch.extend(messages);
+    assert!(server.wait().unwrap().success());
+    serde_json::to_string(&batch).unwrap()
 }
 
 #[test]
@@ -55,7 +84,7 @@ fn an_include_cycle_is_harmless() {
 fn includes_a_hundred_deep() {
     let project = Project::empty().with("a.ledger", "include \"0.ledger\"\n").with("100.ledger", "");
     (0..100).for_each(|n| project.write(&format!("{n}.ledger"), format!("include \"{}.ledger\"\n", n + 1)));
-    capped(&project, "check a.ledger", "").exits(1).says("64");
+    check(&project, Some("64 "));
 }
 
 #[test]
