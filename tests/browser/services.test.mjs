@@ -29,6 +29,18 @@ test("completion offers what may come next, in broken text, and lets Enter end a
   await eventually(() => it.text("a.play"), `${FILES["a.play"]}  expect 盾.Health > 0\n  save\n  repeat 2\n    save\n`);
 });
 
+test("a mechanic typed with no thought for indentation comes out right", async () => {
+  const it = await open();
+  await it.select("a.ledger", "full Health", 0);
+  const rule = (head, action) => `  ${head} Damage of holder \n    ${action} \n`;
+  const effect = `\neffect Hide \n${rule("before", "scale 50%")}${rule("after", "heal 1 to holder")}`;
+  await it.page.keyboard.type(`\nhas Hide \n${effect.replace(/^ +/gm, "")}`);
+  for (const key of ["Backspace", "Backspace", "Tab"]) await it.page.keyboard.press(key);
+  await it.page.keyboard.type("persists");
+  assert.equal((await it.text("a.ledger")).replace(/ +$/gm, ""), `${FILES["a.ledger"]}  has Hide\n${effect}  persists\n`.replace(/ +$/gm, ""));
+  await it.says(".remark.failure", /got 96/);
+});
+
 test("hover gives a keyword's help, and a value at the playhead", async () => {
   const it = await open();
   await it.editor("a.play").locator(".code-keyword", { hasText: "deal" }).hover();

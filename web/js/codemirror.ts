@@ -1,7 +1,7 @@
 // The parts of CodeMirror that web/src/editor binds. All logic is there.
 export { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 export { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
-export { indentService } from "@codemirror/language";
+export { indentOnInput, indentService } from "@codemirror/language";
 export { search, searchKeymap } from "@codemirror/search";
 export { EditorState, StateEffect, StateField } from "@codemirror/state";
 export {

@@ -32,7 +32,6 @@ const KEYS: [(&str, Command); 9] = [
     }),
 ];
 
-/// Tab is left to the browser, so that it always leads out of the editor.
 pub fn keys(app: App, path: &str) -> JsValue {
     let own = KEYS.map(|(key, command)| {
         let path = path.to_owned();

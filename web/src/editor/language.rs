@@ -1,44 +1,23 @@
-//! What an editor knows of the language without the worker: colours, indentation and comments.
+//! What an editor knows of the language without the worker: colours and comments.
 
 use std::cell::RefCell;
 
 use ledger_engine::tooling::{FileKind, highlight};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
-use super::codemirror::{EditorState, EditorView, Text, array, call, function, number};
+use super::codemirror::{EditorView, Text, array, call, function, number};
 use super::layer::Decorations;
 use super::offsets::Offsets;
-use crate::browser::{field, object};
+use crate::browser::object;
 
 /// Only what is in view is coloured, and not even that if it is one enormous line.
 const MOST_UNITS_COLOURED: u32 = 100_000;
 const MOST_LINES_OF_CONTEXT: u32 = 200;
 
-const BLOCK_HEADS: [&str; 17] = [
-    "effect",
-    "ability",
-    "archetype",
-    "behaviour",
-    "play",
-    "trial",
-    "overall",
-    "before",
-    "after",
-    "every",
-    "start",
-    "expire",
-    "end",
-    "if",
-    "else",
-    "for",
-    "repeat",
-];
-
 pub fn extension(kind: FileKind) -> JsValue {
     let data = array([object(&[("commentTokens", object(&[("line", "#".into())]))])]);
     array([
         call("EditorView.decorations.of", &[colours(kind)]),
-        call("indentService.of", &[function(indentation)]),
         call("EditorState.languageData.of", &[function(move |_: JsValue, _: JsValue| data.clone())]),
     ])
 }
@@ -78,17 +57,4 @@ fn colour(doc: &Text, from: u32, to: u32, kind: FileKind) -> JsValue {
         decorations.mark(position(token.start), position(token.end), &format!("code-{}", token.class.name()));
     }
     decorations.finish()
-}
-
-/// One level deeper after a block's head. Elsewhere CodeMirror keeps the indentation of the line above.
-fn indentation(context: JsValue, position: JsValue) -> JsValue {
-    let doc = field(&context, "state").unchecked_into::<EditorState>().doc();
-    let position = position.as_f64().unwrap_or_default() as u32;
-    let line = doc.slice(doc.line_at(position).start(), position);
-    let words = line.trim_start_matches(' ');
-    if words.split(' ').next().is_some_and(|word| BLOCK_HEADS.contains(&word)) {
-        ((line.len() - words.len()) as u32 + 2).into()
-    } else {
-        JsValue::NULL
-    }
 }

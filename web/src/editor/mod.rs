@@ -6,6 +6,7 @@ pub mod codemirror;
 mod commands;
 mod edits;
 mod element;
+mod indentation;
 mod language;
 mod layer;
 mod live;
@@ -107,6 +108,7 @@ fn extensions(app: App, path: &str) -> JsValue {
         export("EditorView.lineWrapping"),
         language::extension(kind),
         popups::extension(app, path),
+        indentation::extension(),
         commands::keys(app, path),
     ])
 }

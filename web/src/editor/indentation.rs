@@ -1,0 +1,73 @@
+//! Indentation that follows the blocks as they are typed.
+
+use js_sys::RegExp;
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::codemirror::{EditorState, EditorView, Line, Text, array, call, function};
+use crate::browser::{field, object};
+
+const LEVEL: u32 = 2;
+/// Words that head a block: at the margin, directly inside an effect, and anywhere else.
+const DECLARATIONS: &str = "effect|ability|archetype|behaviour|play|trial";
+const RULES: &str = "before|after|every";
+const OTHER_HEADS: &str = "start|expire|end|overall|if|else|for|repeat";
+
+pub fn extension() -> JsValue {
+    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{RULES}) $"), "");
+    let data = array([object(&[("indentOnInput", moves_out.into())])]);
+    array([
+        call("indentService.of", &[function(indentation)]),
+        call("indentOnInput", &[]),
+        call("EditorState.languageData.of", &[function(move |_: JsValue, _: JsValue| data.clone())]),
+        call("keymap.of", &[array([object(&[("key", "Tab".into()), ("run", function(indent_empty_line))])])]),
+    ])
+}
+
+fn starts_with(text: &str, words: &str) -> bool {
+    words.split('|').any(|word| text.split_whitespace().next() == Some(word))
+}
+
+fn depth(text: &str) -> u32 {
+    (text.len() - text.trim_start_matches(' ').len()) as u32
+}
+
+/// The lines above that hold code, nearest first.
+fn code_above(doc: &Text, line: Line) -> impl Iterator<Item = String> {
+    let above = |line: &Line| line.start().checked_sub(1).map(|end| doc.line_at(end));
+    let lines = std::iter::successors(Some(line), above).skip(1).map(|line| line.text());
+    lines.filter(|text| !text.trim().is_empty() && !text.trim_start().starts_with('#'))
+}
+
+/// With `null`, and so in a file that is indented with tabs, CodeMirror keeps the indentation that is there.
+fn indentation(context: JsValue, position: JsValue) -> JsValue {
+    let doc = field(&context, "state").unchecked_into::<EditorState>().doc();
+    let position = position.as_f64().unwrap_or_default() as u32;
+    let line = doc.line_at(position);
+    let columns = if field(&context, "simulatedBreak").as_f64().is_some() {
+        let ended = doc.slice(line.start(), position);
+        let is_head = [DECLARATIONS, RULES, OTHER_HEADS].iter().any(|words| starts_with(&ended, words));
+        (is_head && !ended.starts_with('\t')).then(|| depth(&ended) + LEVEL)
+    } else if starts_with(&line.text(), DECLARATIONS) {
+        Some(0)
+    } else if starts_with(&line.text(), RULES) {
+        code_above(&doc, line).map(|text| depth(&text)).take_while(|&depth| depth > 0).min()
+    } else {
+        None
+    };
+    columns.map_or(JsValue::NULL, JsValue::from)
+}
+
+/// Tab goes no deeper than one level past the line above. After that it leaves the editor, so it is never trapped.
+fn indent_empty_line(view: EditorView, _: JsValue) -> JsValue {
+    let doc = view.doc();
+    let line = doc.line_at(view.cursor());
+    let (text, end) = (line.text(), line.end());
+    let indents = !view.has_selection()
+        && depth(&text) as usize == text.len()
+        && code_above(&doc, line).next().is_some_and(|above| depth(&text) <= depth(&above));
+    if indents {
+        let changes = object(&[("from", end.into()), ("insert", " ".repeat(LEVEL as usize).into())]);
+        view.dispatch(&object(&[("changes", changes), ("selection", object(&[("anchor", (end + LEVEL).into())]))]));
+    }
+    indents.into()
+}
