@@ -61,7 +61,7 @@ test("the log copies as text, and downloads as CSV and JSON", async () => {
   assert.deepEqual(JSON.parse(await download("JSON")).lines.map((line) => line.change), [-50]);
 });
 
-test("a long log holds only the rows in view, follows the playhead, and works from the keyboard", async () => {
+test("a long log holds only the rows in view, follows the playhead, exports whole, and works from the keyboard", async () => {
   const it = await openDuel(suite, ["repeat 10000", "  deal 1 to d", "  heal 1 to d"]);
   await showTab(it, "Log");
   const current = () => it.page.locator(".log [aria-selected=true]").evaluateAll((rows) => rows.map((row) => row.ariaPosInSet));
@@ -69,6 +69,9 @@ test("a long log holds only the rows in view, follows the playhead, and works fr
   assert.ok((await it.page.locator(".log .entry").count()) < 60);
   await keys(it, "Home", "PageUp");
   await eventually(current, ["10"]);
+  const [file] = await Promise.all([it.page.waitForEvent("download"), it.press("JSON")]);
+  const steps = JSON.parse(await readFile(await file.path(), "utf8")).lines.map((line) => line.step);
+  assert.deepEqual(steps, Array.from({ length: 20002 }, (_, index) => index + 1));
   await it.page.getByRole("listbox", { name: "Battle log" }).focus();
   await it.page.keyboard.press("End");
   await it.page.keyboard.press("ArrowUp");

@@ -2,11 +2,13 @@
 
 use super::Timeline;
 use super::record::Line;
-use super::view::{LogFilter, LogFormat};
+use super::view::{Account, LogFilter, LogFormat};
 use crate::number::Number;
 use crate::world::duration_of;
 
 const COLUMNS: [&str; 10] = ["step", "tick", "seconds", "kind", "unit", "other", "pool", "change", "balance", "text"];
+
+const PIECE_ROWS: u32 = 10_000;
 
 enum Cell {
     Empty,
@@ -15,36 +17,31 @@ enum Cell {
 }
 
 impl Timeline {
-    pub(super) fn export(&self, filter: LogFilter, format: LogFormat) -> String {
-        let selection = self.select(filter);
-        let lines = selection.lines.iter().map(|&line| &self.recording.lines[line as usize]);
-        let mut out = String::new();
-        match format {
-            LogFormat::Text => {
-                out.extend(selection.account.iter().map(|account| format!("Opening balance {}\n", account.opening)));
-                out.extend(lines.map(|line| self.plain_line(line, selection.account.is_some())));
-                out.extend(selection.account.iter().map(|account| format!("Closing balance {}\n", account.closing)));
-            }
-            LogFormat::Csv => {
-                // Without the byte order mark, Excel reads the file in the system's code page.
-                out = format!("\u{feff}{}\r\n", COLUMNS.join(","));
-                out.extend(lines.map(|line| self.cells(line).map(csv).join(",") + "\r\n"));
-            }
-            LogFormat::Json => {
-                out += "{\n  \"version\": 1,\n";
-                out.extend(selection.account.iter().map(|account| {
-                    format!("  \"opening\": {},\n  \"closing\": {},\n", account.opening, account.closing)
-                }));
-                out += "  \"lines\": [";
-                for (index, line) in lines.enumerate() {
+    /// The piece that starts at a row, and the row that the next starts at.
+    pub(super) fn export(&mut self, filter: LogFilter, format: LogFormat, first: u32) -> (String, Option<u32>) {
+        let selection = self.take_selection(filter);
+        let (account, next) = (selection.account.as_ref(), first.saturating_add(PIECE_ROWS));
+        let next = Some(next).filter(|&next| (next as usize) < selection.lines.len());
+        let mut text = if first == 0 { head(format, account) } else { String::new() };
+        for (row, &line) in selection.lines.iter().enumerate().skip(first as usize).take(PIECE_ROWS as usize) {
+            let line = &self.recording.lines[line as usize];
+            text += &match format {
+                LogFormat::Text => self.plain_line(line, account.is_some()),
+                LogFormat::Csv => self.cells(line).map(csv).join(",") + "\r\n",
+                LogFormat::Json => {
                     let field = |(name, cell)| format!("\"{name}\": {}", json(cell));
                     let fields: Vec<_> = COLUMNS.into_iter().zip(self.cells(line)).map(field).collect();
-                    out += &format!("{}\n    {{{}}}", if index == 0 { "" } else { "," }, fields.join(", "));
+                    format!("{}\n    {{{}}}", if row == 0 { "" } else { "," }, fields.join(", "))
                 }
-                out += "\n  ]\n}\n";
-            }
+            };
         }
-        out
+        match (next, format, account) {
+            (None, LogFormat::Text, Some(account)) => text += &format!("Closing balance {}\n", account.closing),
+            (None, LogFormat::Json, _) => text += "\n  ]\n}\n",
+            _ => {}
+        }
+        self.selection = Some(selection);
+        (text, next)
     }
 
     fn plain_line(&self, line: &Line, in_account: bool) -> String {
@@ -70,6 +67,20 @@ impl Timeline {
             number(line.movement.map(|movement| movement.value)),
             Cell::Text(self.sentence(line)),
         ]
+    }
+}
+
+fn head(format: LogFormat, account: Option<&Account>) -> String {
+    match (format, account) {
+        (LogFormat::Text, None) => String::new(),
+        (LogFormat::Text, Some(account)) => format!("Opening balance {}\n", account.opening),
+        // Without the byte order mark, Excel reads the file in the system's code page.
+        (LogFormat::Csv, _) => format!("\u{feff}{}\r\n", COLUMNS.join(",")),
+        (LogFormat::Json, _) => {
+            let balances = account
+                .map(|account| format!("  \"opening\": {},\n  \"closing\": {},\n", account.opening, account.closing));
+            format!("{{\n  \"version\": 1,\n{}  \"lines\": [", balances.unwrap_or_default())
+        }
     }
 }
 

@@ -20,8 +20,7 @@ pub struct Selection {
 
 impl Timeline {
     pub(super) fn log(&mut self, filter: LogFilter, at: Position, first: u32, count: u32) -> LogSlice {
-        let selection =
-            self.selection.take().filter(|held| held.filter == filter).unwrap_or_else(|| self.select(filter));
+        let selection = self.take_selection(filter);
         let (total, count) = (selection.lines.len() as u32, count.min(MOST_ROWS));
         let first = first.min(total.saturating_sub(count));
         let passed = self.recording.lines_by(self.recording.steps.moment(at));
@@ -57,7 +56,12 @@ impl Timeline {
         }
     }
 
-    pub(super) fn select(&self, filter: LogFilter) -> Selection {
+    /// To be put back after use.
+    pub(super) fn take_selection(&mut self, filter: LogFilter) -> Selection {
+        self.selection.take().filter(|held| held.filter == filter).unwrap_or_else(|| self.select(filter))
+    }
+
+    fn select(&self, filter: LogFilter) -> Selection {
         let text = filter.text.to_lowercase();
         let words: Vec<_> = text.split_whitespace().collect();
         let has_words = |line| {

@@ -109,7 +109,10 @@ impl Timeline {
             Query::Frame { from, seek, page } => Answer::Frame(Box::new(self.frame(self.seek(from, seek), page))),
             Query::Lanes(window) => Answer::Lanes(self.lanes(window)),
             Query::Log { filter, at, first, count } => Answer::Log(self.log(filter, at, first, count)),
-            Query::Export { filter, format } => Answer::Export(self.export(filter, format)),
+            Query::Export { filter, format, first } => {
+                let (text, next) = self.export(filter, format, first);
+                Answer::Export(text, next)
+            }
             Query::Why { at, subject } => Answer::Why(self.why(at, subject)),
             Query::Write { at, steps, replace } => Answer::Write(self.write(at, &steps, replace)),
         }

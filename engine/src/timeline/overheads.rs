@@ -8,7 +8,7 @@ use crate::journal::{Datum, Outcome, Record};
 use crate::number::Number;
 
 const MOST_OVER_ONE_UNIT: usize = 7;
-const MOST_IN_ALL: usize = 40;
+const MOST_IN_ALL: usize = 16;
 const MOST_LINES_SEARCHED: usize = 4096;
 /// Words give way sooner than numbers, which people want to add up.
 const WORD_MS: u32 = 1300;
@@ -56,7 +56,10 @@ impl Timeline {
             let Some(overhead) = self.overhead(index, age_ms as u32) else { continue };
             let mut newer = shown.iter().filter(|newer| newer.unit == overhead.unit);
             let has_room = newer.clone().count() < MOST_OVER_ONE_UNIT;
-            if has_room && (overhead.kind.is_amount() || !newer.any(|newer| newer.text == overhead.text)) {
+            // A word or a cost that repeats says nothing new; each hit does.
+            let is_hit = matches!(overhead.kind, OverheadKind::Damage | OverheadKind::Healing);
+            if has_room && (is_hit || !newer.any(|newer| (newer.kind, &newer.text) == (overhead.kind, &overhead.text)))
+            {
                 shown.push(overhead);
             }
         }

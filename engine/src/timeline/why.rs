@@ -70,7 +70,7 @@ impl Timeline {
         }
         if step.ticks == 0 {
             if let Some(last) = lines[..self.recording.lines_by(now)].last() {
-                why.title += &format!(", and what happened last, in step {}", last.step);
+                why.title += &format!(" · the last event was in step {}", last.step);
                 self.add_tree(&self.explained(last.moment()), None, why);
             }
             return;
@@ -79,9 +79,9 @@ impl Timeline {
             own_lines.chunk_by(|a, b| a.entry.tick == b.entry.tick).rev().take(MOST_TICKS + 1).collect();
         if ticks.len() > MOST_TICKS {
             ticks.pop();
-            why.title += &format!(": its last {MOST_TICKS} ticks with events");
+            why.title += &format!(" · its last {MOST_TICKS} ticks with events, newest first");
         } else if ticks.is_empty() {
-            why.title += ": no events so far";
+            why.title += " · no events so far";
         }
         // The newest first, since that is where the playhead is.
         for tick in ticks {

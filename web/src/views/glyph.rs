@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::icon::Icon;
-pub use crate::icon::{CHECK, CHEVRON as DOWN, CROSS, PLUS};
+pub use crate::icon::{CHEVRON as DOWN, CROSS, PLUS};
 
 pub const START: &str = "M4 3.5v9M12 3.5 6.5 8l5.5 4.5z";
 pub const END: &str = "M12 3.5v9M4 3.5 9.5 8 4 12.5z";
@@ -18,6 +18,7 @@ pub const EVENT: &str = "M9 2 3.5 9H8l-1 5 5.5-7H8z";
 pub const MINUS: &str = "M3 8h10";
 pub const FIT: &str = "M2.5 4v8m11-8v8M5 8h6M6.5 6.5 5 8l1.5 1.5m3-3L11 8 9.5 9.5";
 pub const LANES: &str = "M2.5 4h7M6 8h7.5M4 12h5";
+pub const PIN: &str = "M5.5 2.5h5M6.5 2.5v4L4.5 9.5h7l-2-3v-4M8 9.5V14";
 pub const COPY: &str = "M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1";
 
 pub fn glyph(path: &'static str) -> AnyView {

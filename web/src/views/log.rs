@@ -121,15 +121,7 @@ pub fn Log() -> impl IntoView {
         LogSlice { total: 0, .. } => vec![span("muted", "Nothing matches.")],
         LogSlice { total, .. } => vec![span("muted", plural(*total, "line"))],
     };
-    let export = move |format, name: Option<&'static str>| {
-        move || {
-            app.ask(Query::Export { filter: filter.get_untracked(), format }, move |answer| match (answer, name) {
-                (Answer::Export(text), Some(name)) => browser::download(name, &text),
-                (Answer::Export(text), None) => browser::copy(&text),
-                _ => {}
-            });
-        }
-    };
+    let export = move |format| move || export(app, filter.get_untracked(), format, 0, String::new());
 
     view! {
         <div class="log">
@@ -149,12 +141,26 @@ pub fn Log() -> impl IntoView {
             </div>
             <div class="log-foot">
                 <p class="account number spacer" role="status">{footer}</p>
-                {icon_button(glyph::COPY, "Copy as text", "small", export(LogFormat::Text, None))}
-                {text_button("CSV", "quiet", export(LogFormat::Csv, Some("battle-log.csv")))}
-                {text_button("JSON", "quiet", export(LogFormat::Json, Some("battle-log.json")))}
+                {icon_button(glyph::COPY, "Copy as text", "small", export(LogFormat::Text))}
+                {text_button("CSV", "quiet", export(LogFormat::Csv))}
+                {text_button("JSON", "quiet", export(LogFormat::Json))}
             </div>
         </div>
     }
+}
+
+/// Gathers the pieces from a row on, and then hands over the whole.
+fn export(app: App, filter: LogFilter, format: LogFormat, first: u32, mut text: String) {
+    app.ask(Query::Export { filter: filter.clone(), format, first }, move |answer| {
+        let Answer::Export(piece, next) = answer else { return };
+        text += &piece;
+        match (next, format) {
+            (Some(next), _) => export(app, filter, format, next, text),
+            (None, LogFormat::Text) => browser::copy(&text),
+            (None, LogFormat::Csv) => browser::download("battle-log.csv", &text),
+            (None, LogFormat::Json) => browser::download("battle-log.json", &text),
+        }
+    });
 }
 
 fn cells(row: &LogRow, rate: u32, in_account: bool) -> Vec<AnyView> {

@@ -9,7 +9,7 @@ use super::glyph::{self, button, icon_button, span, text_button};
 use super::inquiry::Inquiry;
 use super::playhead::Playhead;
 use super::sandbox::Take;
-use super::text::{direction, literal, plural, pool_tone, signed, time};
+use super::text::{direction, literal, pool_tone, signed, time};
 use crate::state::App;
 
 #[component]
@@ -96,7 +96,7 @@ impl Cards {
         let Readout { class, name, content, claim, expanded, act } = readout;
         let pin = unit.name.as_ref().map(|unit| {
             let line = format!("expect {unit}{claim}");
-            icon_button(glyph::CHECK, &format!("Add {line}"), "small pin", move || self.take.expect(line.clone()))
+            icon_button(glyph::PIN, &format!("Add {line}"), "small pin", move || self.take.expect(line.clone()))
         });
         view! {
             <div class=format!("readout {class}") data-name=name.clone()>
@@ -221,18 +221,12 @@ impl Cards {
         let left = ability.timer.map_or(0, |timer| timer.ticks_left);
         let (charges, claim) = match ability.max_charges {
             1 => (String::new(), format!(" cooldown {} = {}", ability.name, literal(left, rate))),
-            most => (
-                format!("{}/{}", ability.charges, plural(most, "charge")),
-                format!(" charges {} = {}", ability.name, ability.charges),
-            ),
+            most => (format!("{}/{most}", ability.charges), format!(" charges {} = {}", ability.name, ability.charges)),
         };
-        let state = match (ability.timer, ability.max_charges) {
-            (Some(_), _) => span("value", time(left, rate)),
-            (None, most) => span("most", if most == 1 { "ready" } else { "" }),
-        };
+        let state = if left > 0 { span("value", time(left, rate)) } else { span("most", "ready") };
         let fill = ability.timer.map_or(0, part_left);
         Readout {
-            class: if ability.max_charges == 1 { "ability" } else { "ability charged" }.to_owned(),
+            class: "ability".to_owned(),
             name: ability.name.clone(),
             content: vec![span("stacks", charges), state, gauge("timer", fill, fill)],
             claim,

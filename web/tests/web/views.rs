@@ -89,5 +89,5 @@ async fn the_arena_describes_itself_and_keys_only_what_the_run_shows() {
     let page = page_at(5).await;
     let description = page.find(".arena svg").await.get_attribute("aria-label").unwrap();
     assert_eq!(description, "Arena. g at 0, 0; Fire; -1 Shells; 30 damage.");
-    assert_eq!(page.texts(".legend li").await, ["ndamage", "±nShells"]);
+    assert_eq!(page.texts(".legend li").await, ["damage", "Shells"]);
 }

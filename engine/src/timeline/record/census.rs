@@ -24,6 +24,8 @@ struct Member {
     amounts_shown: u32,
     /// It has nothing of its own, stands at the origin, and has had no part in anything.
     is_token: bool,
+    /// Rules made it, and it fills no pool: a shot that misses is let fly out of view.
+    is_projectile: bool,
     last_seen: Point,
     moves_along: [bool; 3],
 }
@@ -34,11 +36,15 @@ impl Census {
         let Some(unit) = line.unit else { return };
         let position = world.state.find(unit).map(|unit| drawn(world.state.unit(unit).position));
         if let Record::Made { archetype, .. } = line.entry.record {
-            let is_token = is_bare(&world.catalog.archetypes[archetype]) && position == Some([0; 3]);
+            let archetype = &world.catalog.archetypes[archetype];
+            let is_token = is_bare(archetype) && position == Some([0; 3]);
+            let is_summoned = line.entry.span.is_some_and(|span| world.catalog.sources.get(span.file).is_some());
+            let is_projectile = is_summoned && archetype.full.is_empty();
             self.units.push(Member {
                 made_line: index,
                 amounts_shown: 0,
                 is_token,
+                is_projectile,
                 last_seen: position.unwrap_or_default(),
                 moves_along: [false; 3],
             });
@@ -97,6 +103,9 @@ impl Census {
         let at = drawn(world.state.unit(unit).position);
         let before = std::mem::replace(&mut member.last_seen, at);
         member.moves_along = [0, 1, 2].map(|axis| member.moves_along[axis] || before[axis] != at[axis]);
+        if member.is_projectile && member.moves_along != [false; 3] {
+            return;
+        }
         let [low, high] = self.bounds.get_or_insert([at, at]);
         for axis in 0..3 {
             (low[axis], high[axis]) = (low[axis].min(at[axis]), high[axis].max(at[axis]));

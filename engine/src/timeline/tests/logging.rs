@@ -25,7 +25,7 @@ fn a_slice_says_how_far_the_playhead_has_come() {
 
 #[test]
 fn an_account_exports_in_each_format() {
-    let export = |format| record(STEPS).export(account(1, 0), format);
+    let export = |format| record(STEPS).export(account(1, 0), format, 0).0;
     insta::assert_snapshot!(export(LogFormat::Text), @r"
     Opening balance 100
          0s  h takes 10 damage from d (of 60; 50 absorbed)  -10 = 90
@@ -52,10 +52,11 @@ fn an_account_exports_in_each_format() {
 
 #[test]
 fn a_cue_stays_text_in_a_spreadsheet_and_in_json() {
-    let timeline = super::record_text("catalog a.ledger\nplay \"one\"\n  make h Hero\n  cue \"a;=1+1\t@b\\\" on h\n");
+    let mut timeline =
+        super::record_text("catalog a.ledger\nplay \"one\"\n  make h Hero\n  cue \"a;=1+1\t@b\\\" on h\n");
     let cue = LogFilter { text: "cue".into(), ..LogFilter::default() };
-    assert!(timeline.export(cue.clone(), LogFormat::Csv).ends_with(",\"cue \"\"a;'=1+1\t'@b\\\"\" on h\"\r\n"));
-    assert!(timeline.export(cue, LogFormat::Json).contains(r#""text": "cue \"a;=1+1\u0009@b\\\" on h"}"#));
+    assert!(timeline.export(cue.clone(), LogFormat::Csv, 0).0.ends_with(",\"cue \"\"a;'=1+1\t'@b\\\"\" on h\"\r\n"));
+    assert!(timeline.export(cue, LogFormat::Json, 0).0.contains(r#""text": "cue \"a;=1+1\u0009@b\\\" on h"}"#));
 }
 
 #[test]

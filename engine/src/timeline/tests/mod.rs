@@ -53,10 +53,15 @@ ability Dash
   charges 2
   apply Dashing to holder
 
+ability Shoot
+  make shot Team at holder.position
+  move shot to point(0, 90) over 1s
+
 archetype Team
 
 archetype Dummy
   full Health
+  grants Shoot
 
 archetype Hero
   base MaxShield 50

@@ -112,3 +112,10 @@ fn lanes_show_stacks_beats_cooldowns_and_refusals_on_the_steps_axis() {
     let zoomed = timeline.lanes(LanesWindow { from: timeline.at(inside(8, 40)).axis, first_lane: 3, ..window });
     assert_eq!((zoomed.total, zoomed.lanes[0].beats.len(), zoomed.lanes[0].levels[0].last), (4, 3, 2));
 }
+
+#[test]
+fn the_bounds_do_not_follow_a_shot_that_misses() {
+    let timeline = record("act d Shoot; advance 1s");
+    assert_eq!(timeline.at(Position::END).units[2].at, [0, 90_000, 0]);
+    assert_eq!(timeline.summary().bounds, [[0, 0, 0], [10_000, 0, 0]]);
+}

@@ -20,7 +20,7 @@ pub struct Summary {
     /// Every pool's name, by its number.
     pub pools: Vec<String>,
     pub damage_pool: Option<u32>,
-    /// The lowest and highest corners of a box that holds every unit throughout.
+    /// The lowest and highest corners of a box that holds every unit throughout, but for projectiles.
     pub bounds: [Point; 2],
     /// The kinds that the run shows, for the legend.
     pub overhead_kinds: Vec<OverheadKind>,
@@ -54,9 +54,11 @@ pub enum Query {
         first: u32,
         count: u32,
     },
+    /// A long log is written a piece at a time, so that the worker is never long silent.
     Export {
         filter: LogFilter,
         format: LogFormat,
+        first: u32,
     },
     Why {
         at: Position,
@@ -75,7 +77,8 @@ pub enum Answer {
     Frame(Box<Frame>),
     Lanes(Lanes),
     Log(LogSlice),
-    Export(String),
+    /// A piece of the file, and the row that the next one starts at.
+    Export(String, Option<u32>),
     Why(Why),
     /// `None` where the timeline cannot tell what the edit should be.
     Write(Option<Splice>),

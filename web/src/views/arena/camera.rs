@@ -8,6 +8,8 @@ const ROOM_ABOVE: f64 = 88.0;
 const ROOM_BELOW: f64 = 58.0;
 /// In pixels for a thousandth, so that a close pair is not stretched across the pane.
 const CLOSEST: f64 = 0.09;
+/// How much shorter a distance along `y` may be drawn.
+const FLATTEST: f64 = 0.28;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -24,17 +26,20 @@ impl Camera {
         let (rise, depth) = (f64::from(high[2]).max(0.0), -f64::from(low[2]).min(0.0));
         let (width, height) = (f64::from(width), f64::from(height));
         let across = (width - 2.0 * SIDE_ROOM.min(width / 7.0)).max(20.0);
-        let down = (height - ROOM_ABOVE - ROOM_BELOW).max(height / 4.0).max(20.0);
+        let widest = (across / extent(0)).min(CLOSEST);
+        // A deep floor needs the height more than the few units at its edges need room.
+        let is_deep = extent(1) * widest * FLATTEST > height - ROOM_ABOVE - ROOM_BELOW;
+        let (above, below) = if is_deep { (ROOM_ABOVE / 2.0, ROOM_BELOW / 2.0) } else { (ROOM_ABOVE, ROOM_BELOW) };
+        let down = (height - above - below).max(height / 4.0).max(20.0);
 
         let floor = if rise + depth > 0.0 { down * 0.6 } else { down };
-        let widest = (across / extent(0)).min(CLOSEST);
-        let slant = (floor / (extent(1) * widest)).clamp(0.28, 0.7);
+        let slant = (floor / (extent(1) * widest)).clamp(FLATTEST, 0.7);
         let x = widest.min(floor / (extent(1) * slant));
-        let y = x * if extent(1) > 1.0 { slant } else { 0.28 };
+        let y = x * if extent(1) > 1.0 { slant } else { FLATTEST };
         let z = x.min((down - extent(1) * y) / (rise + depth).max(1.0));
 
         let used = extent(1) * y + (rise + depth) * z;
-        let bottom = height - ROOM_BELOW.min(height / 3.0) - (down - used) * 0.3;
+        let bottom = height - below.min(height / 3.0) - (down - used - ROOM_ABOVE).max(0.0) * 0.45;
         let middle = |axis: usize| (f64::from(low[axis]) + f64::from(high[axis])) / 2.0;
         let centre = (width / 2.0, bottom - depth * z - extent(1) * y / 2.0);
         Self { middle: (middle(0), middle(1)), centre, scale: [x, y, z] }
@@ -56,6 +61,11 @@ impl Camera {
     /// The half-axes of a circle on the floor.
     pub fn circle(&self, radius: i32) -> (i32, i32) {
         (pixel(f64::from(radius) * self.scale[0]), pixel(f64::from(radius) * self.scale[1]))
+    }
+
+    /// Whether units are drawn so small that full-sized numbers would bury them.
+    pub fn is_distant(&self) -> bool {
+        self.circle(1000).0 < 22
     }
 
     /// A round distance between grid lines, in thousandths.

@@ -152,7 +152,12 @@ impl Figure<'_> {
             return drawing.path("dead-mark", cross(x, y, radius / 3));
         }
         if radius >= 9 {
-            drawing.text("initial", x, y + 4, unit.archetype.chars().take(1).collect());
+            drawing.text(
+                "initial",
+                x,
+                y + 4,
+                unit.label.chars().take(1).map(|first| first.to_ascii_uppercase()).collect(),
+            );
         }
         let width = self.bar_width();
         for (row, pool) in (0..).zip(unit.pools.iter().take(MOST_BARS)) {

@@ -50,10 +50,10 @@ pub fn Arena() -> impl IntoView {
     let legend = move || {
         let summary = playhead.summary.read();
         let key = |kind: &OverheadKind| match *kind {
-            OverheadKind::Damage => Some(("damage", "n", "damage".to_owned())),
-            OverheadKind::Healing => Some(("healing", "+n", "healing".to_owned())),
+            OverheadKind::Damage => Some(("damage", "", "damage".to_owned())),
+            OverheadKind::Healing => Some(("healing", "+", "healing".to_owned())),
             OverheadKind::Pool(pool) => {
-                Some((pool_tone(&summary, pool), "±n", summary.pools.get(pool as usize)?.clone()))
+                Some((pool_tone(&summary, pool), "", summary.pools.get(pool as usize)?.clone()))
             }
             _ => None,
         };

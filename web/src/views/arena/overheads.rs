@@ -30,10 +30,19 @@ impl Patch {
     }
 }
 
-/// Finds the free place nearest to where an overhead would float over `head`. In a full pane there may be none.
+/// Where a unit's overheads start from.
+#[derive(Clone, Copy)]
+pub struct Perch {
+    pub head: (i32, i32),
+    /// How far aside to keep from a neighbour that has numbers of its own.
+    pub lean: Option<i32>,
+    pub is_distant: bool,
+}
+
+/// Finds the free place nearest to where an overhead would float. In a full pane there may be none.
 pub fn place(
     overhead: &Overhead,
-    head: (i32, i32),
+    Perch { head, lean, is_distant }: Perch,
     taken: &[Patch],
     summary: &Summary,
     setting: Setting,
@@ -44,19 +53,21 @@ pub fn place(
         OverheadKind::Pool(pool) => (format!("amount {}", pool_tone(summary, pool)), summary.pools.get(pool as usize)),
         OverheadKind::Avoided | OverheadKind::Miss => ("word avoided".to_owned(), None),
         OverheadKind::Refusal => ("word refusal".to_owned(), None),
+        OverheadKind::Cue if overhead.text.chars().count() == 1 => ("amount sign".to_owned(), None),
         OverheadKind::Cue => ("word cue".to_owned(), None),
         OverheadKind::Event => ("word event".to_owned(), None),
     };
     let is_amount = overhead.kind.is_amount();
     let text = if is_amount { signed(&overhead.text) } else { shortened(&overhead.text, 26) };
     let suffix = suffix.map_or(String::new(), |name| format!(" {}", shortened(name, 12)));
-    let (letter, height) = if is_amount { (12, 22) } else { (8, 17) };
+    let (letter, height) = if class.starts_with("amount") && !is_distant { (12, 22) } else { (8, 17) };
     let half = (width(&text, letter) + width(&suffix, 7)) / 2 + 6;
 
     let age = (overhead.age_ms + setting.overshoot_ms).min(overhead.life_ms);
     let left = (overhead.life_ms - age) as i32 * 100 / overhead.life_ms as i32;
     let risen = if setting.still { 0 } else { RISE - RISE * left * left / 10_000 };
     let fan = if is_amount { FAN[overhead.ordinal as usize % FAN.len()] * (RISE + risen) / (2 * RISE) } else { 0 };
+    let fan = lean.filter(|_| is_amount).unwrap_or(if is_distant { fan / 2 } else { fan });
     let x = (head.0 + fan).min(setting.size.0 - half).max(half);
     let bottom = (head.1 - 2 - risen).max(height);
 
@@ -81,6 +92,7 @@ pub fn place(
         for up in upward.clone().filter(|&up| up >= -risen) {
             // Sideways costs more, since a number that strays seems to be a neighbour's.
             let cost = (fan + across).abs().max(across.abs()) * 2 + across.abs() + up.abs();
+            let cost = if across * lean.unwrap_or(0) < 0 { cost * 3 } else { cost };
             if best.is_none_or(|(least, _)| cost < least) && is_free(&at((across, up))) {
                 best = Some((cost, at((across, up))));
             }
@@ -89,7 +101,8 @@ pub fn place(
     let (_, patch) = best?;
     let opacity_percent = ((overhead.life_ms - age) * 100 / FADE_MS).min(100) as i32;
     let (x, y) = (patch.left + half, patch.bottom - height / 4);
-    Some((patch, Shape::Text { class: format!("overhead {class}"), x, y, text, suffix, opacity_percent }))
+    let class = format!("overhead {class}{}", if is_distant { " distant" } else { "" });
+    Some((patch, Shape::Text { class, x, y, text, suffix, opacity_percent }))
 }
 
 /// An estimate that errs wide. Letters beyond the Latin scripts are often square.

@@ -4,13 +4,15 @@ use ledger_engine::tooling::view::{Frame, Overhead, OverheadKind, Point, Summary
 
 use super::camera::Camera;
 use super::figures::{self, Figure};
-use super::overheads::{self, Patch};
+use super::overheads::{self, Patch, Perch};
 use crate::views::drawing::{Drawing, ellipse, line, rectangle};
 use crate::views::text::{plural, thousandths};
 
 /// How long a hit's streak, a cue's ring and a sidestep last.
 const FLASH_MS: u32 = 700;
 const SIDESTEP: i32 = 20;
+/// Two units nearer than this lean their numbers apart, and tie them to their heads with lines.
+const ELBOW_ROOM: i32 = 76;
 /// With more units than this, only the sandbox's own shows its ranges.
 const MOST_RANGED: usize = 6;
 const MOST_DESCRIBED: usize = 12;
@@ -84,8 +86,14 @@ impl Scene {
             scene.targets.push((figure.patch(), Target::Unit(figure.unit.unit)));
         }
         let mut taken: Vec<_> = figures.iter().map(Figure::patch).collect();
-        for figure in figures.iter().rev() {
-            figure.draw_captions(&mut scene.drawing, &mut taken, setting.size);
+        // Those that the play names get the room first. A projectile goes without.
+        for is_named in [true, false] {
+            let captioned = |figure: &&Figure| {
+                figure.unit.name.is_some() == is_named && (is_named || !figure.unit.pools.is_empty())
+            };
+            for figure in figures.iter().rev().filter(captioned) {
+                figure.draw_captions(&mut scene.drawing, &mut taken, setting.size);
+            }
         }
         taken.push(Patch {
             left: setting.size.0 - setting.legend.0,
@@ -150,14 +158,20 @@ impl Scene {
                 None if summary.bounds[0] == summary.bounds[1] => continue,
                 None => self.camera.project(overhead.at),
             };
-            let Some((patch, text)) = overheads::place(overhead, head, &taken, summary, setting) else { continue };
-            // Where a neighbour is as near as its own unit, a line says whose it is.
-            let middle = (patch.left + patch.right) / 2;
-            let is_rival = |other: &Figure| {
-                other.unit.unit != overhead.unit && (other.x - middle).abs() < (head.0 - middle).abs() + 24
+            let has_numbers = |unit| frame.overheads.iter().any(|other| other.unit == unit && other.kind.is_amount());
+            let is_near = |other: &&Figure| {
+                (other.x - head.0).abs() < ELBOW_ROOM && (other.patch().top - head.1).abs() < ELBOW_ROOM / 2
             };
-            if overhead.kind.is_amount() && figures.len() <= MOST_DESCRIBED && figures.iter().any(is_rival) {
-                leaders += &line((head.0, head.1 - 3), (middle, patch.bottom - 2));
+            let others = figures
+                .iter()
+                .filter(is_near)
+                .filter(|other| other.unit.unit != overhead.unit && has_numbers(other.unit.unit));
+            let rival = others.map(|other| head.0 - other.x).min_by_key(|apart| apart.abs());
+            let lean = rival.map(|apart| apart.signum() * (ELBOW_ROOM - apart.abs()) / 2);
+            let perch = Perch { head, lean, is_distant: self.camera.is_distant() };
+            let Some((patch, text)) = overheads::place(overhead, perch, &taken, summary, setting) else { continue };
+            if rival.is_some() && overhead.kind.is_amount() && !perch.is_distant && patch.bottom < head.1 - 12 {
+                leaders += &line((head.0, head.1 - 3), ((patch.left + patch.right) / 2, patch.bottom - 2));
             }
             texts.push(text);
             self.targets.push((patch, Target::Number(overhead.entry)));

@@ -195,7 +195,7 @@ fn run_time(app: App, playhead: Playhead, take: Take) -> RwSignal<bool> {
 fn status(take: Take, playhead: Playhead) -> Vec<AnyView> {
     let frame = playhead.frame();
     let (written @ 1.., Some(step)) = (take.written.get(), &frame.step) else {
-        let hint = "What you do is written into the play at the playhead. A readout's ✓ adds its expect. \
+        let hint = "What you do is written into the play at the playhead. Pin a readout to add its expect. \
                     Keys: 1 to 9, arrows, R, and . for a tick.";
         return vec![span("muted", hint)];
     };

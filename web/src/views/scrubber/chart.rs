@@ -48,7 +48,7 @@ impl Chart {
             drawing.text("lane-unit", 12, y + 4, "Steps".to_owned());
         }
         drawing.path("rail", line((self.x(0), y), (self.right(), y)));
-        let crowded = lanes.steps.len() as i32 * 13 > self.columns;
+        let crowded = lanes.steps.windows(2).any(|pair| pair[1].ticks == 0 && pair[1].to - pair[0].to < 12);
         let clearance = if crowded { 0 } else { 9 };
         for mark in &lanes.steps {
             let (from, x) = (self.x(mark.from) + clearance, self.x(mark.to));
@@ -88,13 +88,13 @@ impl Chart {
         if lanes.total == 0 && summary.steps > 0 {
             drawing.text("lane-unit", self.x(0), 15, "No pool, effect or cooldown changes in this play.".to_owned());
         }
+        let letters = ((self.gutter - 12) / LETTER_WIDTH).max(0) as usize;
+        let longest_label = lanes.lanes.iter().map(|lane| lane.unit_label.chars().count()).max().unwrap_or(0);
+        let indent = longest_label.min(letters * 2 / 5) + 1;
         for (index, lane) in (lanes.window.first_lane as i32..).zip(&lanes.lanes) {
             let top = index * LANE_HEIGHT;
             drawing.path("lane-rule", line((0, top), (self.right() + RIGHT_MARGIN, top)));
-            let letters = ((self.gutter - 12) / LETTER_WIDTH).max(0) as usize;
-            let unit = shortened(&lane.unit_label, letters / 3);
-            let indent = unit.chars().count() + 1;
-            drawing.text("lane-unit code", 12, top + 15, unit);
+            drawing.text("lane-unit code", 12, top + 15, shortened(&lane.unit_label, indent - 1));
             let name = shortened(&lane.name, letters.saturating_sub(indent));
             drawing.text("lane-name", 12 + indent as i32 * (LETTER_WIDTH + 1), top + 15, name);
             match lane.kind {

@@ -25,7 +25,12 @@ impl Zoom {
         });
         let zoom = Self { playhead, chosen, window };
         let needle = Memo::new(move |_| playhead.frame().axis);
-        Effect::new(move || zoom.bring_into_view(needle.get()));
+        Effect::new(move || {
+            // Between one project and the next there is no run.
+            let is_empty = playhead.summary.read().steps == 0;
+            let axis = needle.get();
+            if is_empty { zoom.fit() } else { zoom.bring_into_view(axis) }
+        });
         zoom
     }
 
