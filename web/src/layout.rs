@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::chrome::{Banners, Dialogs, Header, accept_drops, step_through_tabs};
 use crate::editor::EditorPane;
+use crate::lab::Lab;
 use crate::pipeline::Pipeline;
 use crate::state::{App, Pane, Tab};
 use crate::{browser, views};
@@ -11,11 +12,12 @@ use crate::{browser, views};
 type Panel = fn() -> AnyView;
 
 /// The inspector's tabs, in order.
-const TABS: [(Tab, &str, Panel); 4] = [
+const TABS: [(Tab, &str, Panel); 5] = [
     (Tab::Why, "Why", || views::Why().into_any()),
     (Tab::Log, "Log", || views::Log().into_any()),
     (Tab::Pipeline, "Pipeline", || Pipeline().into_any()),
     (Tab::Sandbox, "Sandbox", || views::Sandbox().into_any()),
+    (Tab::Lab, "Lab", || Lab::new(App::get()).view()),
 ];
 
 const PANES: [(Pane, &str); 5] = [

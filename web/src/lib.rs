@@ -8,6 +8,7 @@ pub mod cookbook;
 pub mod drafts;
 pub mod editor;
 pub mod icon;
+pub mod lab;
 pub mod layout;
 pub mod navigation;
 pub mod paths;

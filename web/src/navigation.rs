@@ -12,7 +12,7 @@ use web_sys::Event;
 
 use crate::browser::{self, listen};
 use crate::cookbook::{self, Recipe};
-use crate::state::App;
+use crate::state::{App, Tab};
 
 /// Opens what the address names, now and whenever it changes.
 pub fn follow(app: App) {
@@ -105,6 +105,11 @@ fn open_stored(app: App, id: &str) -> bool {
 impl App {
     pub fn open_recipe(self, recipe: &Recipe) {
         self.leave();
+        if recipe.header().theme == "Balance" {
+            self.tab.set(Tab::Lab);
+        } else if self.tab.get_untracked() == Tab::Lab {
+            self.tab.set(Tab::Why);
+        }
         let project = recipe.project();
         replace_entry(&JsValue::NULL, Some(&share::recipe_link(recipe.name, &project)));
         open(self, None, project, Seek::Opening);

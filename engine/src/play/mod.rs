@@ -1,6 +1,7 @@
 //! Runs plays and trials, through the same interpreter as a game.
 
 mod expectation;
+mod figures;
 mod history;
 mod narrator;
 mod report;

@@ -39,6 +39,7 @@ pub fn Share() -> impl IntoView {
     let is_local = is_this_machine(&window().location().hostname().unwrap_or_default());
     let warning = |text| view! { <p class="banner warn"><Icon path=icon::ALERT />{text}</p> };
     let is_long = link.len() > CHAT_LIMIT;
+    let is_other_run = app.sample.get_value() != Default::default();
     let about = format!(
         "Opens these files at step {} of this play. Nothing is uploaded: it is all in the link’s {} characters.",
         app.position.get_untracked().step,
@@ -50,6 +51,7 @@ pub fn Share() -> impl IntoView {
             <Copyable label="Link" text=link primary=true />
             {is_local.then(|| warning("This page’s address is one that only this machine can open. To share with others, host the site and make the link there."))}
             {is_long.then(|| warning("Some chats, Discord among them, refuse a message of over 2,000 characters. Send this link as a file there."))}
+            {is_other_run.then(|| warning("A link opens a trial at its first run. Say which run you mean, and they can open it in the Lab."))}
             <Copyable label="Embed code" text=frame primary=false />
         </div>
     }

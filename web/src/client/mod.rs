@@ -71,7 +71,13 @@ impl App {
         let project = self.project();
         self.client.update_value(|client| {
             let id = client.job.id + 1;
-            client.job = Arc::new(Job { id, files: project.files, play_file: project.play_file, play: project.play });
+            client.job = Arc::new(Job {
+                id,
+                files: project.files,
+                play_file: project.play_file,
+                play: project.play,
+                sample: self.sample.get_value(),
+            });
             client.retried = false;
             client.busy_periods = 0;
             client.submit(self);

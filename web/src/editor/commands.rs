@@ -104,7 +104,12 @@ impl App {
             let here = (self.play.get_untracked(), self.position.get_untracked().step);
             let later = failed.iter().find(|(_, failure)| (failure.play, failure.step) > here);
             let (span, failure) = later.unwrap_or(&failed[0]);
-            self.go_to(failure.play, Seek::To(Position::after(failure.step)));
+            let seek = Seek::To(Position::after(failure.step));
+            if failure.sample == self.sample.get_value() {
+                self.go_to(failure.play, seek);
+            } else {
+                self.choose_run(failure.play, failure.sample, seek);
+            }
             self.reveal(*span);
             return self.notify(&failure.message);
         }

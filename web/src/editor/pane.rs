@@ -33,6 +33,7 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 <Icon path=icon::PLUS />
             </button>
             <span class="spacer"></span>
+            {plays.then(crate::lab::SampleChip)}
             {plays.then(PlayChooser)}
             <button
                 class="button quiet square small"

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use ledger_engine::tooling::ide::Location;
 use ledger_engine::tooling::view::{Frame, Position};
-use ledger_worker::protocol::{Files, Verdict};
+use ledger_worker::protocol::{Files, Sample, Verdict};
 use leptos::prelude::*;
 
 pub use run::{Problems, Run};
@@ -28,6 +28,8 @@ pub struct App {
     pub rules_file: RwSignal<String>,
     pub play_file: RwSignal<String>,
     pub play: RwSignal<u32>,
+    /// The run to show, if `play` is a trial.
+    pub sample: StoredValue<Sample>,
 
     pub problems: RwSignal<Option<Arc<Problems>>>,
     /// The last good run.
@@ -69,6 +71,7 @@ pub enum Tab {
     Log,
     Pipeline,
     Sandbox,
+    Lab,
 }
 
 /// The pane in view, where there is room for only one.
@@ -99,6 +102,7 @@ impl App {
             rules_file: RwSignal::default(),
             play_file: RwSignal::default(),
             play: RwSignal::default(),
+            sample: StoredValue::default(),
             problems: RwSignal::default(),
             run: RwSignal::default(),
             verdict: RwSignal::default(),

@@ -3,6 +3,7 @@
 use ledger_engine::tooling::Span;
 use ledger_engine::tooling::share::Project;
 use ledger_engine::tooling::view::Seek;
+use ledger_worker::protocol::Sample;
 use leptos::prelude::*;
 
 use super::{App, Pane};
@@ -31,6 +32,7 @@ impl App {
         self.rules_file.set(String::new());
         self.show_files_that_exist();
         self.play.set(play);
+        self.sample.set_value(Sample::default());
         self.opened.update(|count| *count += 1);
         self.problems.set(None);
         self.run.set(None);
@@ -68,7 +70,12 @@ impl App {
     }
 
     pub fn choose_play(self, play: u32, landing: Seek) {
+        self.choose_run(play, Sample::default(), landing);
+    }
+
+    pub fn choose_run(self, play: u32, sample: Sample, landing: Seek) {
         self.play.set(play);
+        self.sample.set_value(sample);
         self.playhead().land_on(landing);
         self.run_now();
     }

@@ -22,18 +22,20 @@ pub struct Run {
     pub pools: Vec<String>,
     pub plays: Vec<PlayHead>,
     pub play: u32,
+    /// Which run of a trial it is, in words.
+    pub sample: String,
     pub job: Arc<Job>,
 }
 
 impl Run {
     pub fn new(job: Arc<Job>, recorded: Recorded) -> Self {
-        let Recorded { paths, pools, plays, play, summary, .. } = recorded;
+        let Recorded { paths, pools, plays, play, sample, summary, .. } = recorded;
         let mut sources = Sources::default();
         for path in paths {
             let text = job.files.get(&path).cloned().unwrap_or_default();
             sources.add(Source::new(path, text));
         }
-        Self { id: job.id, summary, sources, pools, plays, play, job }
+        Self { id: job.id, summary, sources, pools, plays, play, sample, job }
     }
 
     /// Such as `dodge.ledger:30`.

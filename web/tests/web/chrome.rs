@@ -20,7 +20,13 @@ async fn the_status_puts_errors_before_the_last_verdict() {
     };
     let judge = |status: &str, failure| {
         let marks = vec![Mark { failure, ..Mark::default() }];
-        page.app.verdict.set(Some(Arc::new(Verdict { job: 0, status: status.to_owned(), marks, complete: true })));
+        page.app.verdict.set(Some(Arc::new(Verdict {
+            job: 0,
+            status: status.to_owned(),
+            marks,
+            complete: true,
+            ..Verdict::default()
+        })));
     };
     assert_eq!(page.texts(".busy .status-text").await, ["Running…"]);
     check(&[false]);

@@ -4,6 +4,7 @@ mod chrome;
 mod cookbook;
 mod drafts;
 mod editor;
+mod lab;
 mod offsets;
 mod page;
 mod paths;

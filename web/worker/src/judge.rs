@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use ledger_engine::tooling::play::{self, MAX_PLAY_COST, Runner, StepKind, Stop, Tally, Totals, TrialPlan, Until};
 use ledger_engine::tooling::{Compilation, Level, Span};
 
-use crate::protocol::{Failure, Mark, Verdict};
+use crate::protocol::{Failure, Mark, Sample, Verdict};
+use crate::trial_marks::TrialMarks;
 
-/// Trials run again on every edit, so all of a file's together get this much work. Longer ones are for `ledger play`.
+/// Trials run again on every edit, so all of a file's together get this much work. Longer ones are for the Lab.
 const TRIALS_COST: u64 = 2 * MAX_PLAY_COST;
 /// What a run costs beyond its steps, so that a billion empty runs end too.
 const RUN_COST: u64 = 50;
@@ -31,7 +32,7 @@ struct Trial {
     combination: usize,
     run: u32,
     tally: Tally,
-    passed: bool,
+    marks: TrialMarks,
 }
 
 impl Judge {
@@ -96,17 +97,19 @@ impl Judge {
         let mut trial = self.trial.take().or_else(|| self.start_trial(index))?;
         let result = trial.plan.run(trial.combination, trial.run, false);
         let stopped = result.stopped;
+        if let Some(failure) = result.failure.as_deref().filter(|_| stopped) {
+            trial.marks.fail(Sample { combination: trial.combination as u32, run: trial.run }, failure);
+        }
         self.trials_cost += result.cost + RUN_COST;
         trial.tally.add(trial.run, result);
         trial.run += 1;
-        if stopped || trial.run == trial.plan.runs() {
+        if !stopped && trial.run == trial.plan.runs() {
             let report = std::mem::take(&mut trial.tally).finish(&trial.plan, trial.combination);
-            report.failures.iter().for_each(|failed| self.fail(index, &failed.failure));
-            trial.passed &= report.passed();
+            trial.marks.add(trial.combination as u32, &report);
             (trial.combination, trial.run) = (trial.combination + 1, 0);
         }
         if stopped || trial.combination == trial.plan.combinations() {
-            self.end_trial(index, trial.passed)
+            self.end_trial(index, trial.marks, stopped)
         } else {
             self.trial = Some(trial);
             Some(())
@@ -116,20 +119,15 @@ impl Judge {
     fn start_trial(&self, index: usize) -> Option<Trial> {
         let Compilation { catalog, plays, sources, .. } = &self.compilation;
         let plan = TrialPlan::new(catalog.clone()?, plays.as_ref()?.get(index)?.clone(), sources.clone())?;
-        Some(Trial { plan, combination: 0, run: 0, tally: Tally::default(), passed: true })
+        Some(Trial { plan, combination: 0, run: 0, tally: Tally::default(), marks: TrialMarks::new(index) })
     }
 
-    fn end_trial(&mut self, index: usize, passed: bool) -> Option<()> {
+    fn end_trial(&mut self, index: usize, marks: TrialMarks, stopped: bool) -> Option<()> {
         self.trials.pop_front();
-        self.totals.add_trial(passed);
-        let script = self.compilation.plays.as_ref()?.get(index)?.clone();
-        // Only the first failure among the runs is known, so a failed trial vouches for none of their lines.
-        let of_runs = script.body.lines.iter().filter(|_| passed);
-        for line in of_runs.chain(&script.trial.as_ref()?.overall.lines) {
-            if self.compilation.sources.text(line.span).starts_with("expect") {
-                self.mark(line.span);
-            }
-        }
+        let script = self.compilation.plays.as_ref()?.get(index)?;
+        let marks = if stopped { marks.into_failures() } else { marks.finish(script, &self.compilation.sources) };
+        self.totals.add_trial(marks.iter().all(|mark| mark.failure.is_none()));
+        self.marks.extend(marks.into_iter().map(|mark| (mark.span.start, mark)));
         Some(())
     }
 
@@ -143,16 +141,15 @@ impl Judge {
 
     fn verdict(&self) -> Verdict {
         let complete = !self.has_trials_to_run();
-        // The page draws its own tick or cross.
-        let mut status = self.totals.to_string().trim_start_matches(['✓', '✗', ' ']).to_owned();
-        if complete && !self.trials.is_empty() {
-            status += &format!(" ({} not run: too long to try on every edit)", self.trials.len());
-        }
-        Verdict { job: self.job, status, marks: self.marks.values().cloned().collect(), complete }
+        let left_out = self.trials.iter().filter(|_| complete).map(|&index| index as u32).collect();
+        let (job, totals, marks) = (self.job, self.totals, self.marks.values().cloned().collect());
+        let mut verdict = Verdict { job, status: String::new(), marks, complete, totals, left_out };
+        verdict.write_status();
+        verdict
     }
 }
 
-fn failure(play: usize, failure: &play::Failure) -> Failure {
+pub fn failure(play: usize, failure: &play::Failure) -> Failure {
     let play::Failure { step, message, expected, actual, note, .. } = failure.clone();
-    Failure { play: play as u32, step: step as u32, message, expected, actual, note }
+    Failure { play: play as u32, sample: Sample::default(), step: step as u32, message, expected, actual, note }
 }

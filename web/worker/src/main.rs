@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::Date;
+use js_sys::{Date, Uint8Array};
 use ledger_worker::Session;
+use ledger_worker::lab::Bench;
 use ledger_worker::protocol::Reply;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
@@ -15,6 +16,7 @@ const HEARTBEAT_MS: f64 = 250.0;
 
 struct Worker {
     session: Session,
+    bench: Bench,
     /// A message to itself goes to the back of the queue at once, where a timer would add 4 ms.
     alarm: MessageChannel,
     alarm_is_set: bool,
@@ -25,7 +27,13 @@ fn main() -> Result<(), JsValue> {
     console_error_panic_hook::set_once();
     let alarm = MessageChannel::new()?;
     let bell = alarm.port1();
-    let worker = Worker { session: Session::default(), alarm, alarm_is_set: false, last_heartbeat_ms: 0.0 };
+    let worker = Worker {
+        session: Session::default(),
+        bench: Bench::default(),
+        alarm,
+        alarm_is_set: false,
+        last_heartbeat_ms: 0.0,
+    };
     let worker = Rc::new(RefCell::new(worker));
     bell.set_onmessage(Some(&handler(&worker, |worker, _| worker.work())));
     scope().set_onmessage(Some(&handler(&worker, Worker::receive)));
@@ -44,6 +52,10 @@ fn handler(
 
 impl Worker {
     fn receive(&mut self, event: MessageEvent) -> Result<(), JsValue> {
+        if let Some(order) = event.data().dyn_ref::<Uint8Array>() {
+            let news = self.bench.answer(&order.to_vec()).map_err(|_| "the Lab's order could not be carried out")?;
+            return news.map_or(Ok(()), |news| scope().post_message(&Uint8Array::from(&news[..])));
+        }
         if let Some(reply) = self.session.receive(serde_wasm_bindgen::from_value(event.data())?) {
             send(&reply)?;
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ledger_engine::tooling::ide::{Completions, Hover, Location};
+use ledger_engine::tooling::play::Totals;
 use ledger_engine::tooling::view::{Answer, Query, Summary};
 use ledger_engine::tooling::{Span, listing};
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,16 @@ pub struct Job {
     pub files: Files,
     pub play_file: String,
     pub play: u32,
+    /// The run to record, if the play is a trial.
+    #[serde(default)]
+    pub sample: Sample,
+}
+
+/// One run of a trial. Both are counted from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample {
+    pub combination: u32,
+    pub run: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,6 +129,8 @@ pub struct Recorded {
     pub plays: Vec<PlayHead>,
     /// The play that was recorded: the one asked for, or the last if there are fewer.
     pub play: u32,
+    /// Which run of a trial it is, such as `run 57, plating = 25`. Empty for a play.
+    pub sample: String,
     pub summary: Summary,
 }
 
@@ -125,6 +138,15 @@ pub struct Recorded {
 pub struct PlayHead {
     pub title: String,
     pub span: Span,
+    pub trial: Option<TrialSize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TrialSize {
+    /// For each combination.
+    pub runs: u32,
+    pub combinations: u32,
+    pub measures: u32,
 }
 
 /// How every play and trial in the file went.
@@ -137,6 +159,30 @@ pub struct Verdict {
     pub marks: Vec<Mark>,
     /// False while trials are still running; another verdict follows.
     pub complete: bool,
+    pub totals: Totals,
+    /// The places in the file of the trials that are too long to try on every edit.
+    pub left_out: Vec<u32>,
+}
+
+impl Verdict {
+    /// Fills in a trial that was left out.
+    pub fn add_trial(&mut self, play: u32, marks: &[Mark]) {
+        self.left_out.retain(|&other| other != play);
+        self.totals.add_trial(marks.iter().all(|mark| mark.failure.is_none()));
+        for mark in marks {
+            let place = self.marks.partition_point(|other| other.span.start < mark.span.start);
+            self.marks.insert(place, mark.clone());
+        }
+        self.write_status();
+    }
+
+    pub(crate) fn write_status(&mut self) {
+        // The page draws its own tick or cross.
+        self.status = self.totals.to_string().trim_start_matches(['✓', '✗', ' ']).to_owned();
+        if !self.left_out.is_empty() {
+            self.status += &format!(" ({} not run: too long to try on every edit)", self.left_out.len());
+        }
+    }
 }
 
 /// An `expect` that ran, or another step that failed.
@@ -150,6 +196,8 @@ pub struct Mark {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub play: u32,
+    /// The run that it failed in, if the play is a trial.
+    pub sample: Sample,
     pub step: u32,
     pub message: String,
     pub expected: Option<String>,

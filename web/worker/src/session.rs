@@ -4,7 +4,7 @@ use ledger_engine::tooling::{Compilation, Timeline, listing};
 
 use crate::judge::Judge;
 use crate::protocol::{Checked, Job, PlayHead, Question, Recorded, Reply, Request, Response};
-use crate::{assist, problems};
+use crate::{assist, lab, problems};
 
 /// The work of one slice, in the engine's units: about a millisecond.
 const SLICE: u32 = 5_000;
@@ -25,6 +25,7 @@ enum Task {
 struct Run {
     job: u32,
     play: usize,
+    sample: String,
     compilation: Compilation,
     timeline: Timeline,
 }
@@ -84,7 +85,9 @@ fn check(job: &Job) -> (Option<Task>, Option<Reply>) {
     let (problems, chosen) = problems::check(job);
     let run = chosen.and_then(|compilation| {
         let play = (job.play as usize).min(compilation.plays.as_ref()?.len().checked_sub(1)?);
-        Some(Run { job: job.id, play, timeline: Timeline::new(&compilation, play)?, compilation })
+        let (sample, label) = lab::sample_of(&compilation, play, job.sample).unwrap_or_default();
+        let timeline = Timeline::of_run(&compilation, play, sample.combination as usize, sample.run)?;
+        Some(Run { job: job.id, play, sample: label, timeline, compilation })
     });
     let checked = Checked { job: job.id, problems, runs: run.is_some() };
     (run.map(Box::new).map(Task::Record), Some(Reply::Checked(checked)))
@@ -98,8 +101,13 @@ impl Run {
             job: self.job,
             paths: sources.iter().map(|(_, source)| source.path.clone()).collect(),
             pools: pools.into_iter().map(str::to_owned).collect(),
-            plays: plays.iter().flatten().map(|play| PlayHead { title: play.title.clone(), span: play.span }).collect(),
+            plays: plays
+                .iter()
+                .flatten()
+                .map(|play| PlayHead { title: play.title.clone(), span: play.span, trial: lab::size_of(play) })
+                .collect(),
             play: self.play as u32,
+            sample: self.sample.clone(),
             summary: self.timeline.summary(),
         }
     }

@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { AxeBuilder } from "@axe-core/playwright";
+import { eventually, link, RULES, SMALL, useSite } from "./playground.mjs";
+import { DESKTOP, PHONE } from "./site.mjs";
+
+const suite = useSite();
+const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const LEDGER = process.env.LEDGER_BIN ?? inRepository("target/debug/ledger");
+
+function simulate(recipe) {
+  const file = inRepository(`content/cookbook/mechanics/${recipe}.play`);
+  return JSON.parse(execFileSync(LEDGER, ["sim", file, "--format", "json"])).trials[0].combinations;
+}
+
+async function showLab(it) {
+  if (it.page.viewportSize().width < DESKTOP.width) await it.page.locator("[data-pane=inspect]").click();
+  await it.page.getByRole("tab", { name: "Lab" }).click();
+  return it;
+}
+
+async function openRecipe(name, profile) {
+  const it = await suite.open("", profile);
+  await it.openRecipe(name);
+  await it.says(".lab-status", /^Passing/);
+  return showLab(it);
+}
+
+async function openTrial(head, ...lines) {
+  const text = `catalog a.ledger\n\ntrial ${head}\n${lines.map((line) => `  ${line}\n`).join("")}`;
+  return showLab(await suite.open(link({ "a.ledger": RULES, "a.play": text })));
+}
+
+/** The unrounded numbers in a part of the Lab. */
+function numbers(it, selector) {
+  return it.page.locator(`${selector} data`).evaluateAll((found) => found.map((data) => Number(data.value)));
+}
+
+for (const recipe of ["time-to-kill", "armour-duel", "crit-tradeoff"]) {
+  test(`every number of ${recipe} is that of ledger sim`, async () => {
+    const it = await openRecipe(recipe);
+    const combinations = simulate(recipe);
+    assert.equal(await it.page.locator(".lab-table tbody tr").count(), combinations.length);
+    for (const [row, { measures, damage }] of combinations.entries()) {
+      await it.page.locator(`#lab-row-${row}`).click();
+      assert.deepEqual(await numbers(it, ".lab-bars"), damage.map((share) => share.mean));
+      for (const [index, measure] of measures.entries()) {
+        if (measures.length > 1) await it.page.locator(`#lab-measure-${index}`).click();
+        const { mean, interval, percentiles, histogram, lowest, highest } = measure;
+        assert.deepEqual(await numbers(it, ".lab-headline"), [mean, ...interval]);
+        const isShare = measure.unit === "share";
+        const inTable = isShare ? [] : [percentiles[5], percentiles[50], percentiles[95]];
+        assert.deepEqual(await numbers(it, "tr:has(:checked)"), [mean, ...interval, ...inTable]);
+        const runs = await it.page.locator(".lab-runs > button").evaluateAll((all) => all.map(({ title }) => title));
+        const samples = [measure.lowest_run, measure.median_run, measure.highest_run];
+        assert.deepEqual(runs, samples.map((run) => `Open run ${run} in the timeline`));
+        if (isShare) continue;
+        assert.deepEqual(await numbers(it, ".lab-percentiles"), Object.values(percentiles));
+        assert.deepEqual(await numbers(it, ".lab-runs"), [lowest, percentiles[50], highest]);
+        const bars = await it.page.locator(".lab-histogram rect").allTextContents();
+        const filled = histogram.filter(({ count }) => count > 0).map(({ from, below, count }) => [from, below, count]);
+        assert.deepEqual(bars.map((bar) => bar.match(/[\d.]+/g).map(Number)), filled);
+      }
+    }
+  });
+}
+
+test("the highest run, and any other, opens in the timeline", async () => {
+  const it = await openRecipe("crit-tradeoff");
+  const { highest, highest_run: run } = simulate("crit-tradeoff")[1].measures[0];
+  await it.page.locator("#lab-row-0").press("ArrowDown");
+  await eventually(() => it.page.evaluate(() => document.activeElement.id), "lab-row-1");
+  await it.page.getByRole("button", { name: /^Highest run/ }).press("Enter");
+  await it.says(".lab-sample", `run ${run}, odds = 10%, multiplier = 200%`);
+  await it.says(".pane-units", new RegExp(`dummy.*Health\\D*${500 - highest}\\b`, "s"));
+  assert.equal(await it.page.evaluate(() => document.activeElement.role), "slider");
+
+  await it.page.locator(".lab-sample").click();
+  await it.page.getByLabel("Or any run").fill("199");
+  await it.page.keyboard.press("Enter");
+  await it.says(".lab-sample", "run 199, odds = 10%, multiplier = 200%");
+});
+
+test("a pin shows what an edit did, and a broken expectation shows everywhere", async () => {
+  const it = await openTrial('"t" runs 20', "vary blow over 10, 20", "make h Hero", "deal blow to h",
+    "measure left = h.Health", "overall", "  expect mean(left) >= 80");
+  await it.says(".lab-status", /^Passing/);
+  await it.press("Pin");
+  await it.edit("a.ledger", "MaxHealth 100", "MaxHealth 95");
+  await it.says(".lab-table td .chip", "−5\n−5");
+  await it.says(".lab-troubles p", /^blow = 20: .*75/);
+  await it.status("1 trial, 1 failing");
+  await it.says(".line-failed", /expect mean\(left\)/);
+});
+
+test("the run that failed opens at its failure, from the Lab and from the status", async () => {
+  const it = await openTrial('"t" runs 200', "make h Hero", "deal random(0, 100) to h", "expect h.Health > 5", "advance 1s");
+  await it.status("1 trial, 1 failing");
+  const open = it.page.getByRole("button", { name: /^Open run \d+$/ });
+  const run = (await open.textContent()).replace("Open ", "");
+  assert.notEqual(run, "run 0");
+  await open.click();
+  await it.says(".lab-sample", run);
+  await it.says(".line-current", /expect h.Health > 5/);
+
+  await it.page.reload();
+  await it.status("1 trial, 1 failing");
+  await it.says(".lab-sample", "run 0");
+  await it.page.locator(".status").click();
+  await it.says(".lab-sample", run);
+});
+
+test("a long trial runs on several workers, and is cancelled by its button or by an edit", async () => {
+  const it = await openTrial('"t" runs 5000000', "make h Hero", "repeat 300", "  deal 0.1 to h", "measure left = h.Health");
+  await it.says(".lab-progress", /^[1-9][\d,]* of 5,000,000 runs/);
+  assert.ok(it.page.workers().length >= 3);
+  await it.press("Cancel");
+  await it.says(".lab-status", /^Cancelled/);
+  await eventually(() => it.page.workers().length, 1);
+  await it.page.keyboard.press("Enter");
+  await it.says(".lab-progress", /^[1-9][\d,]* of 5,000,000 runs/);
+  await it.edit("a.play", "5000000", "7");
+  await it.says(".lab-status", "Passing 7 runs");
+  assert.deepEqual(await numbers(it, ".lab-headline"), [70, 70, 70]);
+});
+
+test("a trial too long for every edit gets its marks and status from the Lab", async () => {
+  const it = await openTrial('"t" runs 1250000', "measure one = 1", "overall", "  expect mean(one) = 2");
+  await it.status("1 trial, 1 failing");
+  await it.says(".line-failed", /expect mean\(one\)/);
+  await it.page.reload();
+  await it.status(/1 not run/);
+});
+
+test("a trial too large, or a run that never ends, is refused and the page goes on", async () => {
+  const it = await openTrial('"t" runs 1000000000', "repeat 1", "  let n = 1", "measure time = now");
+  await it.says(".lab-troubles", /1,000,000,000 values.*limit is 10,000,000/);
+  assert.equal(it.page.workers().length, 1);
+  await it.edit("a.play", "runs 1000000000\n  repeat 1", "runs 1000\n  repeat 1000000000");
+  await it.says(".lab-troubles p", /^Run \d+ ended the trial: .*more than 2000000 steps/);
+  await it.edit("a.play", "repeat 1000000000", "repeat 2");
+  await it.says(".lab-status", "Passing 1,000 runs");
+});
+
+test("workers that cannot load are reported, and can be tried again", async () => {
+  const it = await suite.open(link(SMALL));
+  await it.passes();
+  suite.site.rewrite = (path, body) => (path.startsWith("worker") ? null : body);
+  await showLab(it);
+  await it.press("Make this play a trial");
+  await it.says(".lab-status", /workers stopped answering/);
+  suite.site.rewrite = (_path, body) => body;
+  await it.press("Run");
+  await it.says(".lab-status", "Passing 200 runs");
+  await it.says(".lab-detail figcaption strong", "h_health\nDamage by source");
+  await it.status("1 play, 3 steps, 1 trial, all passing");
+});
+
+for (const [colorScheme, viewport] of [["light", DESKTOP], ["dark", DESKTOP], ["light", PHONE]]) {
+  test(`axe finds nothing in the ${colorScheme} theme, ${viewport.width} wide, and nothing overflows`, async () => {
+    const it = await openRecipe("crit-tradeoff", await suite.profile({ colorScheme, viewport, reducedMotion: "reduce" }));
+    await it.press("Pin");
+    if (viewport === PHONE) await it.page.locator("[data-pane=play]").click();
+    await it.edit("crit-tradeoff.play", "CritChance = odds", "CritChance = odds + 20%");
+    await showLab(it);
+    await it.says(".lab-status", /^Failing/);
+    const { violations } = await new AxeBuilder({ page: it.page }).analyze();
+    assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target}`)), []);
+    assert.equal(await it.page.locator(".lab-body").evaluate((body) => body.scrollWidth - body.clientWidth), 0);
+  });
+}

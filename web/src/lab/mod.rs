@@ -1,0 +1,183 @@
+//! The Lab tab: runs the play file's trials on workers of its own, and shows what they found.
+
+mod charts;
+mod crew;
+mod dom;
+mod frame;
+mod report;
+mod schedule;
+mod starter;
+mod state;
+
+use ledger_engine::tooling::Span;
+use ledger_engine::tooling::view::{Position, Seek};
+use ledger_worker::lab::Findings;
+use ledger_worker::protocol::Sample;
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlElement, Worker};
+
+pub use schedule::Schedule;
+pub use starter::trial_from;
+
+use crate::browser::{field, listen};
+use crate::cookbook;
+use crate::state::{App, Pane, Tab};
+use dom::Tag;
+use state::State;
+
+/// A handle on the Lab's state.
+#[derive(Clone, Copy)]
+pub struct Lab {
+    app: App,
+    state: StoredValue<State, LocalStorage>,
+    root: NodeRef<Div>,
+}
+
+/// What a control does.
+#[derive(Clone, Copy)]
+enum Action {
+    /// The one that its `select` has.
+    ShowTrial,
+    ShowMeasure(usize),
+    ShowCombination(usize),
+    Cancel,
+    Run,
+    TogglePin,
+    Open(Sample, Position),
+    /// The run that its form names.
+    OpenNumbered(u32),
+    Reveal(Span),
+    AddTrial,
+    OpenExample,
+}
+
+impl Lab {
+    pub fn new(app: App) -> Self {
+        Self { app, state: StoredValue::new_local(State::default()), root: NodeRef::new() }
+    }
+
+    pub fn view(self) -> AnyView {
+        let (app, root) = (self.app, self.root);
+        Effect::new(move || {
+            // `follow` reads these, but not all of them every time.
+            root.track();
+            app.run.track();
+            app.files.track();
+            app.play_file.track();
+            app.tab.track();
+            app.verdict.track();
+            untrack(|| self.update(&mut |_| {}));
+        });
+        view! { <div class="lab" node_ref=root></div> }.into_any()
+    }
+
+    /// Takes the end of a trial, which is counted among the file's trials.
+    pub fn conclude(self, trial: usize, ending: Result<Findings, &'static str>) {
+        let mut ending = Some(ending);
+        self.update(&mut |state| ending.take().into_iter().for_each(|ending| state.conclude(trial, ending)));
+    }
+
+    /// Makes a change, starts or stops the workers to suit, and draws what is new.
+    fn update(self, change: &mut dyn FnMut(&mut State)) {
+        let Some(mut state) = self.state.try_write_value() else { return };
+        change(&mut state);
+        state.follow(self.app, &|worker| self.hear(worker));
+        let Some(root) = self.root.get_untracked().filter(|_| std::mem::take(&mut state.changed)) else { return };
+        let drawn = frame::draw(self, &state);
+        // Taking the focused element away fires events.
+        drop(state);
+        frame::show(&root, drawn);
+    }
+
+    fn hear(self, worker: &Worker) {
+        for name in ["message", "error"] {
+            let sender = worker.clone();
+            listen(worker, name, move |event: Event| {
+                event.prevent_default();
+                let Some(mut state) = self.state.try_write_value() else { return };
+                let ending = state.crew.receive(&sender, &event);
+                frame::show_progress(&state.crew.schedule);
+                if let (Some(trial), Some(ending)) = (state.running, ending) {
+                    drop(state);
+                    self.conclude(trial, ending);
+                }
+            });
+        }
+    }
+
+    fn on(self, name: &str, action: Action, tag: Tag) -> Tag {
+        listen(&tag.0, name, move |event: Event| untrack(|| self.act(action, &event)));
+        tag
+    }
+
+    /// The id lets the focus stay on it when the Lab is drawn again.
+    fn button(self, id: &str, class: &str, action: Action) -> Tag {
+        self.on("click", action, dom::html("button", class).with("id", &format!("lab-{id}")))
+    }
+
+    fn act(self, action: Action, event: &Event) {
+        let (app, target) = (self.app, field(event, "target"));
+        let shown = || self.state.read_value().shown_outcome();
+        match action {
+            Action::Open(sample, position) => self.open(sample, position),
+            Action::OpenNumbered(combination) => {
+                event.prevent_default();
+                let run = field(&field(&target, "run"), "valueAsNumber").as_f64().unwrap_or_default() as u32;
+                self.open(Sample { combination, run }, Position::END);
+            }
+            Action::Reveal(span) => {
+                if let Some(outcome) = shown()
+                    && let Some(source) = outcome.run.sources.get(span.file)
+                {
+                    app.reveal_in(&source.path, &source.text, span.start..span.end);
+                }
+            }
+            Action::AddTrial => starter::add_trial(app),
+            Action::OpenExample => cookbook::find("armour-duel").into_iter().for_each(|recipe| app.open_recipe(recipe)),
+            _ => {
+                let choice = field(&target, "selectedIndex").as_f64().unwrap_or_default() as usize;
+                self.update(&mut |state| state.act(action, choice));
+            }
+        }
+    }
+
+    /// Puts a run of the shown trial in the timeline, and gives the arena and the readouts their room back.
+    fn open(self, sample: Sample, position: Position) {
+        let Some(play) = self.state.read_value().shown_play() else { return };
+        self.app.choose_run(play, sample, Seek::To(position));
+        self.app.tab.set(Tab::Why);
+        self.app.pane.set(Pane::Arena);
+        focus(".track");
+    }
+}
+
+/// Which run of a trial the timeline shows. It leads back to the Lab.
+#[component]
+pub fn SampleChip() -> impl IntoView {
+    let app = App::get();
+    let label = move || app.run.get().map(|run| run.sample.clone()).unwrap_or_default();
+    view! {
+        <button class="chip accent lab-sample" title="Choose another in the Lab" on:click=move |_| app.show(Tab::Lab)>
+            {label}
+        </button>
+    }
+}
+
+fn focus(selector: &str) -> bool {
+    let found = document().query_selector(selector).ok().flatten();
+    found.is_some_and(|element| element.unchecked_ref::<HtmlElement>().focus().is_ok())
+}
+
+/// Such as `12,000`.
+fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+fn counted(count: u32, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count.into()), if count == 1 { "" } else { "s" })
+}
