@@ -30,6 +30,7 @@ pub fn build(tools: &Tools) -> Result<PathBuf> {
     announce("Building the playground");
     // Offline, Trunk takes its helpers from PATH instead of downloading its own. It rejects the usual `NO_COLOR=1`.
     tools.command("trunk").args(["build", "--release", "--offline"]).env_remove("NO_COLOR").run()?;
+    crate::package::add_to_site(tools, &workspace::root().join("dist"))?;
 
     announce("Writing the cookbook and the docs");
     let ledger = workspace::ledger_program(tools)?;

@@ -27,6 +27,7 @@ pub fn run(tools: &Tools) -> Result<()> {
     check.packages(&clone)?;
     announce("Depending on the engine by git URL");
     check.dependent(&url, &clone)?;
+    crate::package::test(tools)?;
     announce("Every way to install works");
     Ok(())
 }

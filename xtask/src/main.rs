@@ -3,6 +3,7 @@
 mod bench_web;
 mod dist;
 mod install_check;
+mod package;
 mod process;
 mod serve;
 mod test;
@@ -19,8 +20,9 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--port N]             build the playground and serve it on 127.0.0.1:8137
-  test [KIND]                  run every test, or one kind: native, lsp, wasm or browser
-  dist                         write the static site to dist/
+  test [KIND]                  run every test, or one kind: native, lsp, wasm, package or browser
+  dist                         write the static site and the npm package to dist/
+  package                      write only the npm package
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
   setup                        only install the tools
@@ -54,7 +56,9 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["test", "lsp"] => test::lsp(&tools),
         ["test", "wasm"] => test::wasm(&tools),
         ["test", "browser"] => test::browser(&tools),
+        ["test", "package"] => package::test(&tools),
         ["dist"] => dist::run(&tools),
+        ["package"] => package::run(&tools),
         ["bench", "web"] => bench_web::run(&tools),
         ["install-check"] => install_check::run(&tools),
         ["setup"] => tools.provide_all(),

@@ -35,6 +35,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     native(tools)?;
     language_server(tools)?;
     wasm(tools)?;
+    crate::package::test(tools)?;
     site(tools)?;
     announce("All tests passed");
     Ok(())

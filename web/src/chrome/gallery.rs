@@ -48,6 +48,7 @@ pub fn Gallery() -> impl IntoView {
                 placeholder="Search by name, or by a keyword such as absorb"
                 on:input=move |event| query.set(event_target_value(&event))
             />
+            <a class="button" href="shooter/index.html" target="_blank" rel="noopener">"Play the shooter"</a>
             <button class="button" on:click=start_blank><Icon path=icon::PLUS />"New"</button>
         </div>
         <div class="dialog-body gallery">

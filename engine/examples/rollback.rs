@@ -1,0 +1,134 @@
+//! Rollback under GGRS's sync test, which rewinds on every frame, plays the frames again, and fails if a checksum
+//! differs. A networked session makes the same three requests. Run it with `cargo run --example rollback`.
+
+use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use ggrs::{GgrsRequest, PredictRepeatLast, SessionBuilder};
+use ledger_engine::{Aim, Catalog, Event, NewUnit, Snapshot, Unit, World};
+use serde::{Deserialize, Serialize};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const FRAMES: u32 = 3600;
+const REWOUND_FRAMES: usize = 7;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Button {
+    #[default]
+    None,
+    Fireball,
+    Dodge,
+}
+
+struct Session;
+
+impl ggrs::Config for Session {
+    type Input = Button;
+    type InputPredictor = PredictRepeatLast;
+    type State = (Snapshot, Match);
+    type Address = ();
+}
+
+/// What the game keeps outside the world. It rolls back too, unit handles above all.
+#[derive(Clone, Copy, Hash)]
+struct Match {
+    mages: [Unit; 2],
+    wins: [u32; 2],
+}
+
+struct Game {
+    world: World,
+    state: Match,
+}
+
+impl Game {
+    fn new() -> Result<Self> {
+        let catalog = Catalog::compile(include_str!("duel.ledger"))?;
+        let mut world = World::new(&catalog, 7);
+        let mages = [enter(&mut world, 0)?, enter(&mut world, 1)?];
+        Ok(Self { world, state: Match { mages, wins: [0, 0] } })
+    }
+
+    fn answer(&mut self, request: GgrsRequest<Session>) -> Result<()> {
+        match request {
+            GgrsRequest::SaveGameState { cell, frame } => {
+                let mut checksum = DefaultHasher::new();
+                (self.world.checksum(), self.state).hash(&mut checksum);
+                cell.save(frame, Some((self.world.snapshot(), self.state)), Some(checksum.finish().into()));
+            }
+            GgrsRequest::LoadGameState { cell, .. } => {
+                let saved = cell.data().ok_or("that frame was never saved")?;
+                self.world.restore(&saved.0)?;
+                self.state = saved.1;
+            }
+            GgrsRequest::AdvanceFrame { inputs } => self.advance([inputs[0].0, inputs[1].0])?,
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, buttons: [Button; 2]) -> Result<()> {
+        let Self { world, state } = self;
+        let (fireball, dodge) = (world.catalog().ability("Fireball")?, world.catalog().ability("Dodge")?);
+        for (player, button) in buttons.into_iter().enumerate() {
+            match button {
+                Button::None => continue,
+                Button::Fireball => world.act(state.mages[player], fireball, state.mages[1 - player])?,
+                Button::Dodge => world.act(state.mages[player], dodge, Aim::Nothing)?,
+            };
+        }
+        world.advance(1)?;
+
+        // A frame that is played again gives its events again: fine for state that rolls back, but not for sounds.
+        for event in world.drain_events().collect::<Vec<_>>() {
+            let Event::Died { unit, .. } = event else { continue };
+            let loser = usize::from(unit == state.mages[1]);
+            state.wins[1 - loser] += 1;
+            world.despawn(unit)?;
+            state.mages[loser] = enter(world, loser)?;
+        }
+        Ok(())
+    }
+}
+
+fn enter(world: &mut World, player: usize) -> Result<Unit> {
+    let mage = NewUnit::new(world.catalog().archetype("Mage")?).at([8.0 * player as f64, 0.0]);
+    let team = world.make(world.catalog().archetype("Team")?)?;
+    Ok(world.make(mage.link(world.catalog().link("team")?, team))?)
+}
+
+/// Stands in for two people, who press their buttons at different rhythms.
+fn button(player: usize, frame: u32) -> Button {
+    match frame % [47, 71][player] {
+        0 => Button::Fireball,
+        35 => Button::Dodge,
+        _ => Button::None,
+    }
+}
+
+fn play(rewound_frames: usize) -> Result<Game> {
+    let mut session = SessionBuilder::<Session>::new().with_check_distance(rewound_frames).start_synctest_session()?;
+    let mut game = Game::new()?;
+    for frame in 0..FRAMES {
+        for player in 0..2 {
+            session.add_local_input(player, button(player, frame))?;
+        }
+        for request in session.advance_frame()? {
+            game.answer(request)?;
+        }
+    }
+    Ok(game)
+}
+
+fn main() -> Result<()> {
+    let [left, right] = play(REWOUND_FRAMES)?.state.wins;
+    println!("{FRAMES} frames stayed in sync, rewinding {REWOUND_FRAMES} each time; the score is {left} to {right}");
+    Ok(())
+}
+
+#[test]
+fn a_match_that_is_always_rewound_ends_like_one_that_never_is() {
+    let (rewound, straight) = (play(REWOUND_FRAMES).unwrap(), play(0).unwrap());
+    assert_ne!(rewound.state.wins, [0, 0], "no death was rolled back");
+    assert_eq!((rewound.world.checksum(), rewound.state.wins), (straight.world.checksum(), straight.state.wins));
+}

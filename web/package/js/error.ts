@@ -1,0 +1,39 @@
+import type { Diagnostic } from "./types.js";
+
+/** What went wrong. Later releases may add codes. */
+export type ErrorCode =
+  // Compiling
+  | "BadRules"
+  // A call that made no sense
+  | "UnknownName"
+  | "NoSuchUnit"
+  | "OtherCatalog"
+  | "BadNumber"
+  | "NoDamagePool"
+  | "TooManyUnits"
+  | "EndOfTime"
+  | "Disposed"
+  // A save that was refused
+  | "NotASave"
+  | "CutOff"
+  | "Damaged"
+  | "Newer"
+  | "RateChanged"
+  | "TooLarge"
+  // The module itself
+  | "NotLoaded"
+  | "Crashed";
+
+/** A call that did nothing. One with an argument of the wrong type throws a `TypeError` instead. */
+export class LedgerError extends Error {
+  override readonly name = "LedgerError";
+  readonly code: ErrorCode;
+  /** For `"BadRules"`, every error in the catalog. */
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown; diagnostics?: readonly Diagnostic[] }) {
+    super(message, options);
+    this.code = code;
+    this.diagnostics = options?.diagnostics ?? [];
+  }
+}
