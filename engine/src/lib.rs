@@ -9,6 +9,9 @@ mod host;
 
 mod ide;
 
+#[cfg(test)]
+mod invariants;
+
 mod journal;
 
 mod listing;

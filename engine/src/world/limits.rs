@@ -11,6 +11,8 @@ pub const MAX_WORK: u64 = 1_000_000;
 pub const MAX_EFFORT: u64 = 50_000_000;
 /// The same, for one read of a stat.
 pub const MAX_READ_EFFORT: u64 = 5_000_000;
+/// How often, in one cause, settling may move maxima and so start again.
+pub const MAX_SETTLING_ROUNDS: u32 = 1000;
 pub const MAX_UNITS: usize = 200_000;
 /// Bounds units times stats, pools and links.
 pub const MAX_UNIT_CELLS: usize = 1 << 23;

@@ -17,6 +17,8 @@ pub use eval::{Costs, Denial, Eval, Frame};
 pub use event::{Event, Sender};
 pub use run::{Applying, Flow, Run, Settings};
 pub use save::{LoadError, LoadReport};
+#[cfg(test)]
+pub use state::FEW_UNITS_IN_TESTS;
 pub use state::{Aim, Instance, State, UnitRef, Value, duration_of, whole_ticks};
 
 use crate::catalog::{Catalog, StatId};

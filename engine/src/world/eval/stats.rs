@@ -24,6 +24,7 @@ pub type Terms<'a> = SmallVec<[Term<'a>; 8]>;
 
 impl<'a> Eval<'a> {
     pub(super) fn fresh_stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
+        let earlier = self.scratch.notes.len();
         let base = self.base(unit, stat);
         let mut terms = Terms::new();
         self.gather_terms(unit, stat, &mut terms);
@@ -35,7 +36,7 @@ impl<'a> Eval<'a> {
         if let Some(max) = &declared.max {
             value = value.min(self.formula(max, unit));
         }
-        self.place_faults(&declared.name.span);
+        self.place_faults(earlier, &declared.name.span);
         value
     }
 
@@ -81,6 +82,7 @@ impl<'a> Eval<'a> {
         let mut any_compete = false;
         for held in self.held_modifiers(unit, stat) {
             let modifier = &self.catalog.modifiers[held.modifier];
+            let earlier = self.scratch.notes.len();
             if self.catalog.plans.volatile_modifiers[held.modifier] {
                 self.scratch.reads.spoil();
                 self.scratch.exert(1);
@@ -91,7 +93,7 @@ impl<'a> Eval<'a> {
                 terms.push(Term { modifier, instance: held.instance, value, counts: true });
                 any_compete |= modifier.strongest.is_some();
             }
-            self.place_faults(&modifier.span);
+            self.place_faults(earlier, &modifier.span);
         }
         if any_compete {
             self.keep_strongest(terms);
@@ -144,15 +146,16 @@ impl<'a> Eval<'a> {
 
     #[inline]
     fn formula(&mut self, formula: &Formula, unit: UnitRef) -> Number {
+        let earlier = self.scratch.notes.len();
         let value = self.number(&formula.value, &Frame::of(unit));
-        self.place_faults(&formula.span);
+        self.place_faults(earlier, &formula.span);
         value
     }
 
-    /// Gives this line to the faults just met.
+    /// Gives this line to the faults just met. The `earlier` notes belong to the lines that led here.
     #[inline]
-    fn place_faults(&mut self, span: &Span) {
-        for note in &mut self.scratch.notes {
+    fn place_faults(&mut self, earlier: usize, span: &Span) {
+        for note in self.scratch.notes.iter_mut().skip(earlier) {
             if let Note::StatFault(_, place @ None) = note {
                 *place = Some(*span);
             }

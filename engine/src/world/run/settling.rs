@@ -2,10 +2,13 @@
 
 use super::Run;
 use crate::catalog::{NumberExpr, PoolId};
+use crate::journal::Fault;
 use crate::world::event::Sender;
+use crate::world::limits::MAX_SETTLING_ROUNDS;
 use crate::world::state::UnitRef;
 
-/// Maxima that read each other's pools may never come to rest. Once the cause is cut short, they get this many rounds.
+/// Maxima that read each other's pools may never come to rest. Once the cause is cut short, they get this many rounds;
+/// and then as many again without `keeps ratio`, in which pools can only fall.
 const ROUNDS_AFTER_CUT: u32 = 64;
 
 impl Run<'_> {
@@ -19,7 +22,7 @@ impl Run<'_> {
 
     /// Ends a cause. Settling raises events, whose rules may move maxima again, so it goes in rounds.
     pub(super) fn settle_all(&mut self) {
-        let mut rounds_after_cut = 0;
+        let (mut rounds, mut rounds_after_cut) = (0, 0);
         while !self.state.unsettled.is_empty() || self.state.watched_are_stale {
             if std::mem::take(&mut self.state.watched_are_stale) {
                 self.queue_watched();
@@ -27,6 +30,10 @@ impl Run<'_> {
             let start = self.scratch.units.len();
             self.scratch.units.append(&mut self.state.unsettled);
             self.scratch.units[start..].sort_unstable();
+            rounds += 1;
+            if rounds > MAX_SETTLING_ROUNDS {
+                self.scratch.cut_short(Fault::TooMuchWork);
+            }
             rounds_after_cut += u32::from(self.scratch.cut);
             for index in start..self.scratch.units.len() {
                 let unit = self.scratch.units[index];
@@ -34,6 +41,8 @@ impl Run<'_> {
                 self.scratch.exert(16);
                 if rounds_after_cut <= ROUNDS_AFTER_CUT {
                     self.catalog.pools.ids().for_each(|pool| self.settle(unit, pool));
+                } else if rounds_after_cut <= 2 * ROUNDS_AFTER_CUT {
+                    self.catalog.pools.ids().for_each(|pool| self.settle_without_ratio(unit, pool));
                 }
                 let settling = &mut self.state.unit_mut(unit).settling;
                 settling.needed = settling.queued;
@@ -60,6 +69,15 @@ impl Run<'_> {
         level.max = settled.max;
         let by = settled.value.saturating_sub(level.value);
         self.change(unit, pool, by, Sender::default());
+    }
+
+    #[cold]
+    fn settle_without_ratio(&mut self, unit: UnitRef, pool: PoolId) {
+        if self.state.exists(unit) {
+            // A pool is scaled only when its maximum differs from the one that it last settled to.
+            self.state.pools.get_mut(unit, pool).max = self.eval().maximum(unit, pool);
+            self.settle(unit, pool);
+        }
     }
 
     /// A maximum that was just read and is not in the cache may depend on other units.

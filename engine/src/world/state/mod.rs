@@ -26,6 +26,12 @@ use crate::number::{Number, Point};
 /// Up to this many units, looking at them all is quicker than the grid.
 const FEW_UNITS: usize = 64;
 
+#[cfg(test)]
+thread_local! {
+    /// Replaces [`FEW_UNITS`], so that a test can run one play with the grid and without it.
+    pub static FEW_UNITS_IN_TESTS: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
+}
+
 #[derive(Clone, Debug)]
 pub struct State {
     pub now: u64,
@@ -158,7 +164,7 @@ impl State {
         }
         if let Some(grid) = &mut self.grid {
             grid.relocate(slot, None, Some(at));
-        } else if self.slots_in_use() > FEW_UNITS {
+        } else if self.is_crowded() {
             let grid = self.grid.insert(Box::default());
             for (id, position) in self.units.iter().filter_map(|unit| Some((unit.id?, unit.position))) {
                 grid.relocate(id.slot, None, Some(position));
@@ -217,6 +223,10 @@ impl State {
 
     #[inline]
     pub fn is_crowded(&self) -> bool {
+        #[cfg(test)]
+        if let Some(few) = FEW_UNITS_IN_TESTS.get() {
+            return self.slots_in_use() > few;
+        }
         self.slots_in_use() > FEW_UNITS
     }
 

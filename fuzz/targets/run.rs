@@ -1,0 +1,42 @@
+//! Whatever compiles runs: alike at every journal level, within its pools' bounds, and to a world that a save keeps.
+#![no_main]
+
+use ledger_engine::World;
+use ledger_engine::tooling::play::Runner;
+use ledger_engine::tooling::{Level, Number, decode};
+use ledger_fuzz::{Project, one_play_each, play_briefly, sow};
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(init: sow("run", one_play_each), |bytes: &[u8]| -> Corpus {
+    let Ok(text) = decode(bytes) else { return Corpus::Reject };
+    let project = Project::parse(&text);
+    let compilation = project.check();
+    if compilation.plays.is_none() {
+        return Corpus::Reject;
+    }
+    let Some(catalog) = project.catalog() else { return Corpus::Reject };
+    let pairs = Project::runners(&compilation, Level::Off).zip(Project::runners(&compilation, Level::Explain));
+    for (mut quiet, mut explained) in pairs.take(2) {
+        let mut journal = Vec::new();
+        play_briefly(&mut quiet, |_, _| {});
+        play_briefly(&mut explained, |entries, _| journal.extend(entries.iter().take(200 - journal.len()).cloned()));
+        assert!(explained.narrator().remarks(&journal).all(|remark| !remark.text.is_empty()));
+        assert_eq!(quiet.world().checksum(), explained.world().checksum());
+        assert_eq!(quiet.report().failure_count, explained.report().failure_count);
+        assert_within_bounds(&quiet);
+
+        let (loaded, report) = World::load(&catalog, &quiet.world().save()).unwrap();
+        assert_eq!((loaded.checksum(), report.losses), (quiet.world().checksum(), vec![]));
+    }
+    Corpus::Keep
+});
+
+fn assert_within_bounds(runner: &Runner) {
+    let world = runner.world();
+    for unit in world.state.units_oldest_first() {
+        for pool in world.catalog.pools.ids() {
+            let level = world.state.pools.get(unit, pool);
+            assert!((Number::ZERO..=level.max).contains(&level.value));
+        }
+    }
+}
