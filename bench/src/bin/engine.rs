@@ -1,0 +1,82 @@
+//! Times the engine against itself: with events and without, at two sizes, and taking snapshots.
+//!
+//! `engine once NAME PART` runs one part in `PART` of a workload once and prints its seconds and the sum of its final
+//! state, for a profiler or for comparing with a browser.
+
+use std::hint::black_box;
+
+use ledger_bench::scaling::{GROWTHS, afflicted};
+use ledger_bench::timing::{Contender, best_times, demand_agreement, milliseconds};
+use ledger_bench::workloads::{Recording, WORKLOADS};
+use ledger_bench::{Job, Result};
+
+fn main() -> Result<()> {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => events().and_then(|()| growth()).and_then(|()| snapshots()),
+        [mode, name, part] if mode == "once" => once(name, part.parse()?, Recording::Off),
+        [mode, name, part] if mode == "drained" => once(name, part.parse()?, Recording::Drained),
+        _ => Err("usage: engine [once|drained WORKLOAD PART]".into()),
+    }
+}
+
+fn once(name: &str, part: usize, recording: Recording) -> Result<()> {
+    let workload = WORKLOADS.iter().find(|workload| workload.name == name).ok_or("no such workload")?;
+    let input = (workload.input)(part.max(1));
+    let job = (workload.ledger)(&input, recording)?;
+    let start = std::time::Instant::now();
+    let state = job()?;
+    println!("{} {}", start.elapsed().as_secs_f64(), state.iter().sum::<f64>());
+    Ok(())
+}
+
+fn events() -> Result<()> {
+    println!("| Workload | Events off | On and drained | Ratio |\n|---|--:|--:|--:|");
+    for workload in &WORKLOADS {
+        let input = (workload.input)(1);
+        let contenders: [Contender; 2] =
+            [&|| (workload.ledger)(&input, Recording::Off), &|| (workload.ledger)(&input, Recording::Drained)];
+        demand_agreement(workload.name, &contenders)?;
+        print_pair(workload.name, &best_times(&contenders, 5)?);
+    }
+    Ok(())
+}
+
+fn growth() -> Result<()> {
+    println!("\n| Ten times the | Small | Large | Ratio |\n|---|--:|--:|--:|");
+    for growth in &GROWTHS {
+        let times = best_times(&[&|| Ok((growth.job)(growth.size)), &|| Ok((growth.job)(growth.size * 10))], 5)?;
+        print_pair(&format!("{} (from {})", growth.name, growth.size), &times);
+    }
+    Ok(())
+}
+
+fn print_pair(name: &str, times: &[f64]) {
+    println!("| {name} | {} | {} | {:.2} |", milliseconds(times[0]), milliseconds(times[1]), times[1] / times[0]);
+}
+
+fn snapshots() -> Result<()> {
+    const REPEATS: u32 = 20;
+    println!("\n| Units, four effects each | Snapshot | Restore | Checksum |\n|--:|--:|--:|--:|");
+    for units in [100, 10_000] {
+        let (world, _) = afflicted(units, 4)?;
+        let (world, snapshot) = (&world, &world.snapshot());
+        let repeated = |action: fn(&mut ledger_engine::World, &ledger_engine::Snapshot)| -> Result<Job> {
+            let mut world = world.clone();
+            Ok(Box::new(move || {
+                (0..REPEATS).for_each(|_| action(&mut world, snapshot));
+                Ok(Vec::new())
+            }))
+        };
+        let contenders: [Contender; 3] = [
+            &|| repeated(|world, _| drop(black_box(world.snapshot()))),
+            &|| repeated(|world, snapshot| drop(black_box(world.restore(snapshot)))),
+            &|| repeated(|world, _| _ = black_box(world.checksum())),
+        ];
+        let each: Vec<String> = best_times(&contenders, 5)?
+            .iter()
+            .map(|time| format!("{:.0} µs", time * 1e6 / f64::from(REPEATS)))
+            .collect();
+        println!("| {units} | {} |", each.join(" | "));
+    }
+    Ok(())
+}
