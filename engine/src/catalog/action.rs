@@ -10,6 +10,7 @@ use super::{
 };
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Action {
     /// The verb runs once for each unit of the group, with `it` as that unit.
     On(GroupExpr, Verb),
@@ -30,6 +31,7 @@ pub enum Action {
 
 /// What an action does to one unit.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Verb {
     Deal(Sending),
     Heal(Sending),
@@ -142,6 +144,7 @@ pub enum Setting {
 
 /// What a `before` rule does to its event.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Alteration {
     Prevent,
     Scale(NumberExpr),
@@ -165,4 +168,11 @@ pub enum Sink {
     Pool(PoolId),
     /// This entry of `Effect::lets`, a number.
     Let(u32),
+}
+
+impl Alteration {
+    #[inline]
+    pub fn can_raise_events(&self) -> bool {
+        matches!(self, Self::Absorb { .. } | Self::Redirect { .. })
+    }
 }

@@ -29,6 +29,7 @@ pub struct Line {
 
 /// Each `usize` is an index into [`Body::lines`].
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Operation {
     Action(Action),
     Let(LocalId, ValueExpr),

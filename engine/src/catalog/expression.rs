@@ -3,6 +3,8 @@
 //! A duration is a [`NumberExpr`] in ticks. Every conversion is spelled out: a group that stands for a unit is
 //! [`UnitExpr::First`], a unit that stands for a group is [`GroupExpr::One`], and a unit that stands for a point is
 //! [`PointExpr::Position`].
+//!
+//! The enums that the interpreter matches most are `repr(u8)`: a plain tag is quicker to read than one packed in a niche.
 
 use std::sync::Arc;
 
@@ -65,6 +67,7 @@ pub enum Choice<T> {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum NumberExpr {
     Constant(Number),
     Variable(Variable),
@@ -140,7 +143,7 @@ pub enum Binary {
 }
 
 impl Binary {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: Number, right: Number) -> crate::number::Checked {
         match self {
             Self::Add => left.plus(right),
@@ -171,6 +174,7 @@ pub enum Statistic {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Condition {
     Constant(bool),
     Variable(Variable),
@@ -246,6 +250,7 @@ pub enum TextExpr {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum UnitExpr {
     None,
     Holder,
@@ -262,6 +267,7 @@ pub enum UnitExpr {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum GroupExpr {
     /// Empty if the unit is `none`.
     One(UnitExpr),
@@ -282,6 +288,15 @@ pub struct Selector {
     pub within: Option<NumberExpr>,
     pub centre: Option<PointExpr>,
     pub filter: Option<Condition>,
+}
+
+impl Selector {
+    /// Whether it looks around the holder, with no `where` and only constants for its count and range.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        let is_constant = |number: &Option<NumberExpr>| matches!(number, None | Some(NumberExpr::Constant(_)));
+        matches!(self, Self { of: UnitExpr::Holder, centre: None, filter: None, .. }) && is_constant(&self.nearest) && is_constant(&self.within)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -49,6 +49,14 @@ impl Catalog {
         Self { names: Names::new(&declared), declared, rules, modifiers, plans }
     }
 
+    /// The line that gives a stat's base on a unit of this archetype, unless `set` or `with` has replaced it.
+    #[inline]
+    pub fn base_formula(&self, archetype: ArchetypeId, stat: StatId) -> Option<&Formula> {
+        let bases = &self.archetypes[archetype].bases;
+        let own = bases.binary_search_by_key(&stat, |base| base.0).ok().map(|index| &bases[index].1);
+        own.or(self.stats[stat].base.as_ref())
+    }
+
     pub fn event_name(&self, name: EventName) -> &Name {
         match name {
             EventName::Pool(pool) => &self.pools[pool].name,

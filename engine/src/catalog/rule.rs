@@ -29,6 +29,12 @@ pub struct Trigger {
 }
 
 impl Trigger {
+    /// The bits of one phase's `of` triggers, for every kind of event.
+    #[inline]
+    pub const fn every_of(phase: Phase) -> u64 {
+        ((u64::MAX >> 4) / 0b11_1111) << (phase as u32 * 2)
+    }
+
     /// One bit of 64 for each trigger, so that a unit can tell at once that it holds no rule for an event.
     #[inline]
     pub const fn bit(self) -> u64 {

@@ -41,6 +41,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether this node's own value changes as time passes.
+    #[inline]
     pub fn reads_time(self) -> bool {
         use NumberExpr::{Cooldown, Now, Remaining, SelfRemaining};
         matches!(self, Self::Number(Now | SelfRemaining | Remaining(..) | Cooldown(..)))

@@ -69,7 +69,7 @@ impl World {
 
     /// Brings a dead unit back with this much in its damage pool.
     pub fn revive(&mut self, unit: Unit, health: f64) -> Result<Outcome, Error> {
-        self.catalog.compiled.damage.ok_or(Error::NoDamagePool)?;
+        self.needs_damage_pool()?;
         let (unit, health) = (self.find(unit)?, fixed(health)?);
         Ok(self.command(|run| run.revive(unit, health, Sender::default())))
     }
@@ -115,9 +115,14 @@ impl World {
         self.inner.run().cause(None, Cause::Command, act)
     }
 
+    #[inline]
+    fn needs_damage_pool(&self) -> Result<(), Error> {
+        if self.catalog.compiled.damage.is_some() { Ok(()) } else { Err(Error::NoDamagePool) }
+    }
+
     fn send_to_damage_pool(&mut self, kind: EventKind, to: Unit, amount: &Amount) -> Result<Outcome, Error> {
-        self.catalog.compiled.damage.ok_or(Error::NoDamagePool)?;
-        self.send(to, amount, |run, unit, amount, sender| run.send(kind, unit, amount, sender))
+        self.needs_damage_pool()?;
+        self.send(to, amount, |run, unit, amount, sender| run.send(kind, unit, amount, &sender))
     }
 
     #[inline]
@@ -143,8 +148,10 @@ impl World {
     fn apply_effect(&mut self, to: Unit, application: &Application) -> Result<Outcome, Error> {
         let (unit, source) = (self.find(to)?, self.find_if_any(application.source)?);
         let (effect, stacks) = (self.catalog.id(application.effect)?, application.stacks.into());
-        let values = application.values.iter().map(|(name, value)| self.given_value(effect, name, *value));
-        let values = values.collect::<Result<Vec<_>, _>>()?;
+        let mut values = Vec::new();
+        for (name, value) in &application.values {
+            values.push(self.given_value(effect, name, *value)?);
+        }
         let duration = application.ticks.map(|ticks| NumberExpr::Constant(duration_of(ticks)));
         let (duration, frame) = (duration.as_ref(), &Frame::default());
         Ok(self.command(|run| {

@@ -93,6 +93,8 @@ pub enum Event {
     #[non_exhaustive]
     Cue {
         unit: Unit,
+        /// Where the unit stood, since it may have moved or gone by now.
+        position: Point,
         text: Arc<str>,
         /// What follows `with`, in order.
         values: Vec<(Arc<str>, CueValue)>,
@@ -164,10 +166,10 @@ pub enum CueValue {
 
 /// The event that a journal entry is to a host, if any.
 #[inline]
-pub fn describe(catalog: &Catalog, entry: Entry) -> Option<Event> {
+pub fn describe(catalog: &Catalog, entry: &Entry) -> Option<Event> {
     let identity = catalog.identity;
     Some(match entry.record {
-        Record::Event(event) => return describe_event(identity, event),
+        Record::Event(ref event) => return describe_event(identity, event),
         Record::Moved { unit, pool, delta, value } if delta.millionths() != 0 => Event::PoolChanged {
             unit: Unit(unit),
             pool: Pool::new(identity, pool),
@@ -182,11 +184,10 @@ pub fn describe(catalog: &Catalog, entry: Entry) -> Option<Event> {
         Record::Interrupted { unit, ability } => {
             Event::Interrupted { unit: Unit(unit), ability: Ability::new(identity, ability) }
         }
-        Record::Cue { unit, text, values, .. } => Event::Cue {
-            unit: Unit(unit),
-            text,
-            values: values.into_iter().map(|(name, value)| (name, cue_value(value))).collect(),
-        },
+        Record::Cue { unit, at, ref text, ref values, .. } => {
+            let values = values.iter().map(|(name, value)| (name.clone(), cue_value(value.clone()))).collect();
+            Event::Cue { unit: Unit(unit), position: float_point(at), text: text.clone(), values }
+        }
         Record::Fault(fault) => {
             Event::Fault { fault, location: entry.span.map(|span| Location::new(&catalog.compiled.sources, span)) }
         }
@@ -195,7 +196,7 @@ pub fn describe(catalog: &Catalog, entry: Entry) -> Option<Event> {
 }
 
 #[inline]
-fn describe_event(catalog: Identity, record: EventRecord) -> Option<Event> {
+fn describe_event(catalog: Identity, record: &EventRecord) -> Option<Event> {
     let (target, source) = (record.target.map(Unit), record.source.map(Unit));
     let attempt = match (record.kind, record.name) {
         (EventKind::Damage, _) => Attempt::Damage,
@@ -213,7 +214,7 @@ fn describe_event(catalog: Identity, record: EventRecord) -> Option<Event> {
         (_, Some(EventName::Pool(_)) | None) => return None,
     };
     let unit = if record.kind == EventKind::Activate { source? } else { target? };
-    let (tags, amount) = (Tags { catalog, ids: record.tags }, float(record.amount));
+    let (tags, amount) = (Tags { catalog, ids: SmallVec::from_slice(&record.tags) }, float(record.amount));
     Some(match (record.outcome, attempt) {
         (Outcome::Refused(reason), _) => Event::Refused { unit, source, attempt, reason },
         (Outcome::Already, _) => return None,

@@ -35,6 +35,8 @@ pub(super) mod sealed {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Identity(pub(in crate::host) u64);
 
+    /// Not part of the API, though a bound on [`Named`](super::Named) lets other crates reach it.
+    #[doc(hidden)]
     pub trait Handle {
         type Id;
         const KIND: &'static str;

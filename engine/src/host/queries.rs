@@ -28,6 +28,8 @@ pub struct HeldEffect {
     pub stacks: u64,
     /// Absent if it is untimed.
     pub ticks_left: Option<u64>,
+    /// Since its time last began. With `ticks_left`, the whole of a bar.
+    pub ticks_gone: u64,
     /// Who applied it last, unless they have despawned.
     pub source: Option<Unit>,
 }
@@ -42,6 +44,8 @@ pub struct Cooldown {
     pub max_charges: u32,
     /// Until the next charge returns; 0 when full.
     pub ticks_left: u64,
+    /// Since that charge began to return; 0 when full. With `ticks_left`, the whole of a sweep.
+    pub ticks_gone: u64,
 }
 
 impl World {
@@ -89,6 +93,12 @@ impl World {
         Ok(float_point(self.inner.state.unit(self.find(unit)?).position))
     }
 
+    /// The radius of the unit's body, if it has one.
+    pub fn radius(&self, unit: Unit) -> Result<Option<f64>, Error> {
+        let unit = self.find(unit)?;
+        Ok(self.inner.look(|eval| eval.radius(unit)).map(float))
+    }
+
     /// Whether the unit is dead.
     #[inline]
     pub fn is_dead(&self, unit: Unit) -> Result<bool, Error> {
@@ -122,6 +132,7 @@ impl World {
                 effect: Effect::new(self.catalog.identity, instance.effect),
                 stacks: instance.stacks.unsigned_abs(),
                 ticks_left: instance.expiry_tick.map(|tick| tick.saturating_sub(state.now)),
+                ticks_gone: state.now - instance.since_tick,
                 source: state.live(instance.source).map(|source| Unit(source.number)),
             }
         }))
@@ -129,12 +140,17 @@ impl World {
 
     /// An ability's charges, and the time until the next returns.
     pub fn cooldown(&self, unit: Unit, ability: Ability) -> Result<Cooldown, Error> {
-        let state = self.inner.ability_state(self.find(unit)?, self.catalog.id(ability)?);
-        Ok(Cooldown {
-            charges: state.charges as u32,
-            max_charges: state.charge_limit as u32,
-            ticks_left: state.ticks_left,
-        })
+        let (unit, ability, now) = (self.find(unit)?, self.catalog.id(ability)?, self.now());
+        let (charges, max_charges) = self.inner.look(|eval| (eval.charges_in_hand(unit, ability), eval.charge_limit(unit, ability)));
+        let recharge = self.inner.state.unit(unit).recharging(ability);
+        let (ticks_left, ticks_gone) = recharge.map_or((0, 0), |next| (next.due_tick - now, now - next.since_tick));
+        Ok(Cooldown { charges: charges as u32, max_charges: max_charges as u32, ticks_left, ticks_gone })
+    }
+
+    /// The abilities that anything grants the unit, in catalog order.
+    pub fn abilities(&self, unit: Unit) -> Result<impl Iterator<Item = Ability> + use<>, Error> {
+        let catalog = self.catalog.identity;
+        Ok(self.inner.granted_abilities(self.find(unit)?).into_iter().map(move |ability| Ability::new(catalog, ability)))
     }
 
     /// Why [`World::act`] would be refused, or nothing if it can be used. A `before` rule may still prevent it.

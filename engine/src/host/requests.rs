@@ -144,7 +144,7 @@ impl From<Effect> for Application {
     }
 }
 
-/// What an ability is used at. A [`Unit`], an `Option<Unit>`, a slice of units and a [`Point`] convert into one.
+/// What an ability is used at. A [`Unit`], an `Option<Unit>`, a slice of units and a point convert into one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Aim<'a> {
@@ -180,5 +180,17 @@ impl<'a> From<&'a [Unit]> for Aim<'a> {
 impl From<Point> for Aim<'_> {
     fn from(point: Point) -> Self {
         Self::Point(point)
+    }
+}
+
+impl From<[f64; 2]> for Aim<'_> {
+    fn from(point: [f64; 2]) -> Self {
+        Self::Point(point.into())
+    }
+}
+
+impl From<[f64; 3]> for Aim<'_> {
+    fn from(point: [f64; 3]) -> Self {
+        Self::Point(point.into())
     }
 }

@@ -1,5 +1,6 @@
 //! A world's life: making it, moving its time, and keeping and bringing back its state.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use super::event::describe;
@@ -16,7 +17,7 @@ pub struct World {
     pub(super) inner: world::World,
     pub(super) catalog: Catalog,
     /// Not yet drained when the rules were reloaded.
-    earlier_events: Vec<Event>,
+    earlier_events: VecDeque<Event>,
 }
 
 /// A world's state at one moment, for rollback. To keep one beyond this process, use [`World::save`].
@@ -30,7 +31,7 @@ pub struct Snapshot {
 impl World {
     /// An empty world at tick 0, recording events.
     pub fn new(catalog: &Catalog, seed: u64) -> Self {
-        Self::around(world::World::new(catalog.compiled.clone(), seed, Level::Events), catalog)
+        Self::around(world::World::new(catalog.compiled.clone(), seed, Level::Outcomes), catalog)
     }
 
     /// The rules that it runs.
@@ -45,11 +46,14 @@ impl World {
     }
 
     /// Runs this many ticks. Those in which nothing is due cost nothing.
+    #[inline]
     pub fn advance(&mut self, ticks: u64) -> Result<(), Error> {
-        let last_tick = self.now().checked_add(ticks).filter(|&tick| tick <= MAX_TICK).ok_or(Error::EndOfTime)?;
-        let mut run = self.inner.run();
-        while run.state.now < last_tick {
-            run.run_next_tick(last_tick, u64::MAX);
+        if ticks > MAX_TICK - self.now() {
+            return Err(Error::EndOfTime);
+        }
+        let last_tick = self.now() + ticks;
+        while self.now() < last_tick {
+            self.inner.run().run_next_tick(last_tick, u64::MAX);
         }
         Ok(())
     }
@@ -57,16 +61,14 @@ impl World {
     /// Takes what has happened since this was last called, in order.
     ///
     /// A world that is never drained forgets its oldest events, and so does not grow without bound.
+    #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
-        let catalog = &self.catalog;
-        self.earlier_events
-            .drain(..)
-            .chain(self.inner.journal.drain().filter_map(move |entry| describe(catalog, entry)))
+        Drain { world: self, next: 0 }
     }
 
     /// Turns the recording of events on or off. Nothing else changes, but a world runs faster without.
     pub fn set_recording(&mut self, on: bool) {
-        self.inner.set_level(if on { Level::Events } else { Level::Off });
+        self.inner.set_level(if on { Level::Outcomes } else { Level::Off });
     }
 
     /// The state as it is now.
@@ -85,7 +87,7 @@ impl World {
         }
         self.inner.state.clone_from(&snapshot.state);
         self.inner.scratch.dice.clone_from(&snapshot.dice);
-        self.inner.journal.drain();
+        self.inner.journal.clear();
         self.earlier_events.clear();
         Ok(())
     }
@@ -102,7 +104,7 @@ impl World {
 
     /// A world from a save, recording events, and what it lost if the catalog has been edited since.
     pub fn load(catalog: &Catalog, save: &[u8]) -> Result<(Self, LoadReport), LoadError> {
-        let (inner, report) = world::World::load(catalog.compiled.clone(), save, Level::Events)?;
+        let (inner, report) = world::World::load(catalog.compiled.clone(), save, Level::Outcomes)?;
         Ok((Self::around(inner, catalog), report))
     }
 
@@ -111,24 +113,61 @@ impl World {
     /// Units keep their handles. Look names up again in the new catalog; events from before carry the old one's.
     pub fn reload(&mut self, catalog: &Catalog) -> Result<LoadReport, LoadError> {
         let (inner, report) = world::World::load(catalog.compiled.clone(), &self.save(), self.inner.journal.level)?;
-        let mut earlier_events: Vec<Event> = self.drain_events().collect();
+        let mut earlier_events: VecDeque<Event> = self.drain_events().collect();
         earlier_events.drain(..earlier_events.len().saturating_sub(MAX_KEPT_ENTRIES));
         *self = Self { earlier_events, ..Self::around(inner, catalog) };
         Ok(report)
     }
 
     fn around(inner: world::World, catalog: &Catalog) -> Self {
-        Self { inner, catalog: catalog.clone(), earlier_events: Vec::new() }
+        Self { inner, catalog: catalog.clone(), earlier_events: VecDeque::new() }
     }
 
     #[inline]
     pub(super) fn find(&self, unit: Unit) -> Result<UnitRef, Error> {
-        self.inner.state.find(unit.0).ok_or(Error::NoSuchUnit(unit))
+        match self.inner.state.find(unit.0) {
+            Some(found) => Ok(found),
+            None => Err(Error::NoSuchUnit(unit)),
+        }
     }
 
     #[inline]
     pub(super) fn find_if_any(&self, unit: Option<Unit>) -> Result<Option<UnitRef>, Error> {
         unit.map(|unit| self.find(unit)).transpose()
+    }
+}
+
+/// Reads the journal in place, and clears it when dropped.
+struct Drain<'a> {
+    world: &'a mut World,
+    next: usize,
+}
+
+impl Iterator for Drain<'_> {
+    type Item = Event;
+
+    #[inline]
+    fn next(&mut self) -> Option<Event> {
+        if !self.world.earlier_events.is_empty() {
+            return self.world.earlier_events.pop_front();
+        }
+        loop {
+            let entry = self.world.inner.journal.entries().get(self.next)?;
+            self.next += 1;
+            if let event @ Some(_) = describe(&self.world.catalog, entry) {
+                return event;
+            }
+        }
+    }
+}
+
+impl Drop for Drain<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.world.earlier_events.is_empty() {
+            self.world.earlier_events.clear();
+        }
+        self.world.inner.journal.clear();
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
 pub enum Record {
     /// The root of a tree. A cause in which nothing happened has no entry.
     Cause(Cause),
@@ -100,6 +101,7 @@ pub enum Record {
     Cue {
         unit: UnitNumber,
         by: Option<UnitNumber>,
+        at: Point,
         text: Arc<str>,
         values: Vec<(Arc<str>, Datum)>,
     },

@@ -12,10 +12,14 @@ use crate::syntax::Span;
 pub const MAX_KEPT_ENTRIES: usize = 1 << 18;
 /// One cause records no more than this many entries.
 pub const MAX_CAUSE_ENTRIES: usize = 1 << 19;
+/// A fault is how a runaway cause ends, so faults get this much room beyond the limit.
+const ROOM_FOR_FAULTS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Off,
+    /// All that a game is told: what happened, in order, but not the tree of causes and rules behind it.
+    Outcomes,
     #[default]
     Events,
     /// Also the rules that did not run, and the values that lines read.
@@ -25,11 +29,13 @@ pub enum Level {
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub level: Level,
-    /// How many entries the limits have cost.
-    pub dropped: u64,
+    /// A limit has cost it some entries.
+    pub has_gaps: bool,
     entries: Vec<Entry>,
-    /// The indexes of the entries that are still gaining children, the cause first.
-    open: Vec<usize>,
+    /// The index of the first entry of the cause under way.
+    cause: usize,
+    /// The index of the entry that is gaining children.
+    parent: usize,
     tick: u64,
 }
 
@@ -39,13 +45,14 @@ pub struct Journal {
 pub struct Mark(Option<usize>);
 
 impl Journal {
-    pub fn new(level: Level) -> Self {
-        Self { level, ..Self::default() }
-    }
-
     #[inline]
     pub fn is_on(&self) -> bool {
         self.level != Level::Off
+    }
+
+    #[inline]
+    pub fn shows_causes(&self) -> bool {
+        self.level >= Level::Events
     }
 
     #[inline]
@@ -53,52 +60,66 @@ impl Journal {
         self.level == Level::Explain
     }
 
+    #[inline]
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
-    pub fn drain(&mut self) -> std::vec::Drain<'_, Entry> {
-        self.entries.drain(..)
+    #[inline]
+    pub fn clear(&mut self) {
+        self.entries.clear();
     }
 
-    pub fn begin_cause(&mut self, tick: u64, span: Option<Span>, cause: Cause) {
+    #[inline]
+    pub fn begin_cause(&mut self, tick: u64, span: Option<&Span>, cause: Cause) {
         if self.entries.len() > MAX_KEPT_ENTRIES {
             self.drop_oldest_causes();
         }
-        self.tick = tick;
-        self.open.push(self.entries.len());
-        self.entries.push(Entry { parent_offset: 0, tick, span, record: Record::Cause(cause) });
+        (self.tick, self.cause, self.parent) = (tick, self.entries.len(), self.entries.len());
+        if self.shows_causes() {
+            self.push(span, || Record::Cause(cause));
+        }
     }
 
+    #[inline]
     pub fn end_cause(&mut self) {
-        if self.open.first().is_some_and(|&cause| cause + 1 == self.entries.len()) {
-            self.entries.pop();
+        if self.shows_causes() {
+            self.forget_if_childless(Mark(Some(self.cause)));
         }
-        self.open.clear();
     }
 
     /// Adds an entry with no children. The record is built only if it will be kept.
-    #[inline]
-    pub fn note(&mut self, span: Option<Span>, record: impl FnOnce() -> Record) {
+    #[inline(always)]
+    pub fn note(&mut self, span: Option<&Span>, record: impl FnOnce() -> Record) {
         if self.is_on() {
             self.push(span, record);
         }
     }
 
+    pub fn note_fault(&mut self, span: Option<Span>, fault: Fault) {
+        if self.is_on() && self.entries.len() - self.cause < MAX_CAUSE_ENTRIES + ROOM_FOR_FAULTS {
+            let parent_offset = (self.entries.len() - self.parent) as u32;
+            self.entries.push(Entry { parent_offset, tick: self.tick, span, record: Record::Fault(fault) });
+        }
+    }
+
     /// Adds an entry that is the parent of all that is added until it is closed.
-    #[inline]
-    pub fn open(&mut self, span: Option<Span>, record: impl FnOnce() -> Record) -> Mark {
+    #[inline(always)]
+    pub fn open(&mut self, span: Option<&Span>, record: impl FnOnce() -> Record) -> Mark {
         let index = if self.is_on() { self.push(span, record) } else { None };
-        self.open.extend(index);
+        if let Some(index) = index {
+            self.parent = index;
+        }
         Mark(index)
     }
 
     /// Ends an entry's children, and gives its record for the final figures to be written in.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, mark: Mark) -> Option<&mut Record> {
         let index = mark.0?;
-        self.open.pop();
-        Some(&mut self.entries[index].record)
+        let entry = &mut self.entries[index];
+        self.parent = index - entry.parent_offset as usize;
+        Some(&mut entry.record)
     }
 
     /// Forgets a closed entry, if nothing came of it.
@@ -120,25 +141,24 @@ impl Journal {
         }
     }
 
-    #[inline]
-    fn push(&mut self, span: Option<Span>, record: impl FnOnce() -> Record) -> Option<usize> {
-        let (&cause, &parent) = self.open.first().zip(self.open.last())?;
-        let (index, record) = (self.entries.len(), record());
-        // A fault is how a runaway cause ends, so it gets some room beyond the limit.
-        let limit = MAX_CAUSE_ENTRIES + if matches!(record, Record::Fault(_)) { 1024 } else { 0 };
-        if index - cause >= limit {
-            self.dropped += 1;
+    #[inline(never)]
+    fn push(&mut self, span: Option<&Span>, record: impl FnOnce() -> Record) -> Option<usize> {
+        let index = self.entries.len();
+        if index - self.cause >= MAX_CAUSE_ENTRIES {
+            self.has_gaps = true;
             return None;
         }
-        self.entries.push(Entry { parent_offset: (index - parent) as u32, tick: self.tick, span, record });
+        let (parent_offset, tick) = ((index - self.parent) as u32, self.tick);
+        // `extend` makes room first, so the entry is built where it will stay.
+        self.entries.extend(std::iter::once_with(|| Entry { parent_offset, tick, span: span.copied(), record: record() }));
         Some(index)
     }
 
     #[cold]
     fn drop_oldest_causes(&mut self) {
+        self.has_gaps = true;
         let surplus = self.entries.len() - MAX_KEPT_ENTRIES / 2;
         let rest_of_cause = self.entries[surplus..].iter().take_while(|entry| entry.parent_offset != 0).count();
         self.entries.drain(..surplus + rest_of_cause);
-        self.dropped += (surplus + rest_of_cause) as u64;
     }
 }

@@ -52,6 +52,7 @@ impl Number {
     }
 
     /// `numerator / denominator` millionths, rounded once, halves away from zero.
+    #[inline(never)]
     pub fn from_ratio(numerator: i128, denominator: i128) -> Checked {
         if denominator == 0 {
             return Err(ArithmeticFault::DivisionByZero);

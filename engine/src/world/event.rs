@@ -14,6 +14,7 @@ pub type Origin<'a> = Option<&'a Span>;
 pub struct Event<'a> {
     pub kind: EventKind,
     pub name: Option<EventName>,
+    of_triggers: u64,
     pub target: Cell<Option<UnitRef>>,
     pub source: Option<UnitRef>,
     written_tags: &'a [TagId],
@@ -49,11 +50,16 @@ impl AddedTags {
         self.0.clear();
     }
 
-    pub fn add(&mut self, tags: &mut Tags, tag: TagId) {
-        if !self.contains(*tags, tag) {
-            self.0.push((tag, tags.added));
-            tags.added = self.0.len() as u32;
+    /// Returns the event's new [`Tags::added`].
+    #[inline(never)]
+    pub fn add(&mut self, mut tags: Tags, added: &[TagId]) -> u32 {
+        for &tag in added {
+            if !self.contains(tags, tag) {
+                self.0.push((tag, tags.added));
+                tags.added = self.0.len() as u32;
+            }
         }
+        tags.added
     }
 
     #[inline]
@@ -68,7 +74,7 @@ impl AddedTags {
 }
 
 impl<'a> Event<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         kind: EventKind,
         name: Option<EventName>,
@@ -80,6 +86,7 @@ impl<'a> Event<'a> {
         Self {
             kind,
             name,
+            of_triggers: of_triggers(kind),
             target: Cell::new(target),
             source: from.source,
             written_tags: from.tags.written,
@@ -107,7 +114,7 @@ impl<'a> Event<'a> {
         Tags { written: self.written_tags, added: self.added_tags.get() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, field: EventField) -> Number {
         match field {
             EventField::Amount => self.amount.get(),
@@ -120,13 +127,20 @@ impl<'a> Event<'a> {
     }
 
     /// The trigger bits that this event matches in a phase: on its target, and on its source.
-    #[inline]
+    #[inline(always)]
     pub fn triggers(&self, phase: Phase) -> (u64, u64) {
-        let bit = |kind| Trigger { phase, kind, role: Role::Of }.bit();
-        let is_change = phase == Phase::After && matches!(self.kind, EventKind::Damage | EventKind::Heal);
-        let of = bit(self.kind) | if is_change { bit(EventKind::Change) } else { 0 };
+        let of = self.of_triggers & Trigger::every_of(phase);
         (of, if self.redirected && phase == Phase::Before { 0 } else { of << 1 })
     }
+}
+
+/// The `of` triggers of an event in every phase. Damage and healing are a `Change` too.
+#[inline(always)]
+pub fn of_triggers(kind: EventKind) -> u64 {
+    let bit = |phase, kind| Trigger { phase, kind, role: Role::Of }.bit();
+    let as_change =
+        if matches!(kind, EventKind::Damage | EventKind::Heal) { bit(Phase::After, EventKind::Change) } else { 0 };
+    bit(Phase::Blocks, kind) | bit(Phase::Before, kind) | bit(Phase::After, kind) | as_change
 }
 
 /// Where an event comes from.

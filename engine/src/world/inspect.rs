@@ -58,7 +58,7 @@ impl World {
         eval.gather_terms(unit, stat, &mut terms);
         let ruling = eval.ruling_override(&terms).map(std::ptr::from_ref);
         let mut active = terms.iter().peekable();
-        let parts = eval.held_modifiers(unit, stat).map(|held| {
+        let parts = self.state.unit(unit).modifiers_of(stat).iter().map(|held| {
             let modifier = &self.catalog.modifiers[held.modifier];
             let Some(term) =
                 active.next_if(|term| term.instance == held.instance && std::ptr::eq(term.modifier, modifier))

@@ -19,7 +19,7 @@ pub use run::{Applying, Flow, Run, Settings};
 pub use save::{LoadError, LoadReport};
 #[cfg(test)]
 pub use state::FEW_UNITS_IN_TESTS;
-pub use state::{Aim, Instance, State, UnitRef, Value, duration_of, whole_ticks};
+pub use state::{Aim, State, UnitRef, Value, duration_of, whole_ticks};
 
 use crate::catalog::{Catalog, StatId};
 use crate::journal::{Journal, Level};
@@ -55,7 +55,12 @@ impl World {
 
     #[inline]
     pub fn stat(&self, unit: UnitRef, stat: StatId) -> Number {
-        self.state.stats.get(unit, stat).get().unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
+        self.state.stats.get(unit, stat).get().unwrap_or_else(|| self.uncached_stat(unit, stat))
+    }
+
+    #[inline(never)]
+    fn uncached_stat(&self, unit: UnitRef, stat: StatId) -> Number {
+        eval::plain_stat(&self.catalog, &self.state, unit, stat).unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
     }
 
     /// Evaluates with meters and dice of its own, so that the world cannot tell.

@@ -38,6 +38,8 @@ pub struct Scratch {
     pub notes: Vec<Note>,
     pub notes_draws: bool,
 
+    /// Since this was cleared, something has run, rolled, faulted or read the time.
+    pub stirred: bool,
     pub depth: u32,
     work: u64,
     pub effort: u64,
@@ -58,6 +60,7 @@ pub struct Scratch {
 pub struct Turn {
     pub rule: RuleId,
     pub instance: InstanceId,
+    pub holder: UnitRef,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

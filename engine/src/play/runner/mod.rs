@@ -317,7 +317,7 @@ impl Runner {
             }
         }
         observer(entries, &self.narrator, &self.world);
-        self.world.journal.drain();
+        self.world.journal.clear();
     }
 
     fn fail(&mut self, failure: Failure) {

@@ -61,13 +61,13 @@ impl Runner {
 
     fn read<T>(&mut self, span: &Span, evaluate: impl FnOnce(&mut Eval, &Frame) -> T) -> T {
         let frame = self.frame();
-        self.world.run().cause(Some(span), Cause::Command, |run| evaluate(&mut run.eval(), &frame))
+        self.world.run().ask(Some(span), |eval| evaluate(eval, &frame))
     }
 
     fn expect(&mut self, expectation: &Expectation, note: &Option<String>, span: &Span) {
         let (frame, narrator, recent) = (&self.frame(), &self.narrator, &self.recent);
         let judge = |eval: &mut Eval| Judge { eval, frame, narrator, recent }.judge(expectation);
-        let Some(miss) = self.world.run().cause(Some(span), Cause::Command, |run| judge(&mut run.eval())) else {
+        let Some(miss) = self.world.run().ask(Some(span), judge) else {
             return;
         };
         if let Some(step) = &mut self.step {

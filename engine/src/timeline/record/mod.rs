@@ -149,7 +149,7 @@ impl Recording {
         let lines = || (0..entries.len()).filter_map(|index| Line::of(entries, index, 0)).count();
         if self.steps.count() >= MAX_STEPS {
             Some("the timeline keeps 500,000 steps")
-        } else if world.journal.dropped > 0 || marks > MAX_MARKS {
+        } else if world.journal.has_gaps || marks > MAX_MARKS {
             Some("more happens than the timeline can keep")
         } else if may_overflow && self.lines.len() + lines() > MAX_LINES {
             Some("the log keeps 500,000 lines")

@@ -65,12 +65,11 @@ impl Eval<'_> {
         let blocker = hooks.iter().filter(|hook| hook.trigger & triggers != 0).find(|hook| {
             let rule = &catalog.rules[hook.rule];
             let frame = Frame { event: Some(event), ..Frame::inside(hook.instance, unit) };
-            rule.name.is_none_or(|name| event.name == Some(name))
-                && self.tags_match(rule, event)
+            self.passes_filter(rule, event)
                 && !state.rests(catalog, state.instance(hook.instance))
                 && self.at(&rule.span, |eval| eval.allows(rule.when.as_ref(), &frame))
         });
-        blocker.map(|hook| Turn { rule: hook.rule, instance: hook.instance })
+        blocker.map(|hook| Turn { rule: hook.rule, instance: hook.instance, holder: unit })
     }
 
     pub fn is_granted(&self, unit: UnitRef, ability: AbilityId) -> bool {

@@ -1,24 +1,27 @@
 //! Truths.
 
 use super::{Eval, Frame};
-use crate::catalog::{Condition, Rule, TagId, UnitState};
+use crate::catalog::{Comparison, Condition, Rule, TagId, UnitState};
 use crate::world::event::Event;
 use crate::world::state::{UnitRef, Value};
 
 impl Eval<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn holds(&mut self, condition: &Condition, frame: &Frame) -> bool {
         match condition {
-            Condition::Compare(comparison) => {
-                let [left, right] = self.pair(&comparison.sides, frame);
-                comparison.relation.holds(left, right)
-            }
+            Condition::Compare(comparison) => self.compare(comparison, frame),
             _ => self.decide(condition, frame),
         }
     }
 
+    #[inline(never)]
+    fn compare(&mut self, comparison: &Comparison, frame: &Frame) -> bool {
+        let left = self.operand(&comparison.sides[0], frame);
+        comparison.relation.holds(left, self.operand(&comparison.sides[1], frame))
+    }
+
     /// An absent condition holds.
-    #[inline]
+    #[inline(always)]
     pub fn allows(&mut self, condition: Option<&Condition>, frame: &Frame) -> bool {
         condition.is_none_or(|condition| self.holds(condition, frame))
     }
@@ -33,7 +36,7 @@ impl Eval<'_> {
             Condition::Not(inner) => !self.holds(inner, frame),
             Condition::And(pair) => self.holds(&pair[0], frame) && self.holds(&pair[1], frame),
             Condition::Or(pair) => self.holds(&pair[0], frame) || self.holds(&pair[1], frame),
-            Condition::Compare(_) => self.holds(condition, frame),
+            Condition::Compare(comparison) => self.compare(comparison, frame),
             Condition::Same(equality) => self.value(&equality.sides[0], frame) == self.value(&equality.sides[1], frame),
             Condition::Has(unit, effect) => {
                 self.unit(unit, frame).is_some_and(|unit| state.unit(unit).instances_of(*effect).next().is_some())
@@ -66,9 +69,14 @@ impl Eval<'_> {
             || unit.instances.iter().any(|&(effect, _)| self.catalog.effects[effect].tags.contains(tag))
     }
 
-    /// Whether an event passes a rule's `having` and `lacking`.
-    #[inline]
-    pub fn tags_match(&self, rule: &Rule, event: &Event) -> bool {
+    /// Whether an event passes a rule's name, `having` and `lacking`.
+    #[inline(always)]
+    pub fn passes_filter(&self, rule: &Rule, event: &Event) -> bool {
+        rule.name.is_none_or(|name| event.name == Some(name))
+            && ((rule.having.is_empty() && rule.lacking.is_empty()) || self.tags_match(rule, event))
+    }
+
+    fn tags_match(&self, rule: &Rule, event: &Event) -> bool {
         rule.having.iter().all(|&tag| self.event_is(event, tag))
             && !rule.lacking.iter().any(|&tag| self.event_is(event, tag))
     }

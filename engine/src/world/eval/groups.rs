@@ -8,7 +8,7 @@ use crate::world::state::{Group, UnitRef, Value};
 /// In a crowd, `nearest` looks this far first, and then twice as far each time.
 const FIRST_RING: Number = Number::whole(2);
 
-impl Eval<'_> {
+impl<'a> Eval<'a> {
     pub fn group(&mut self, expression: &GroupExpr, frame: &Frame) -> Group {
         self.with_group(expression, frame, Group::from_slice)
     }
@@ -59,17 +59,19 @@ impl Eval<'_> {
     /// Whether a selector of `of`'s `side` could pick the candidate, range and `where` aside.
     #[inline]
     pub(super) fn is_candidate(&mut self, of: UnitRef, side: Side, dead: bool, candidate: UnitRef) -> bool {
-        self.is_on_side(of, side, candidate) && self.state.unit(candidate).dead == dead && self.can_be_hurt(candidate)
+        self.state.unit(candidate).dead == dead && self.side_test(of, side)(candidate) && self.can_be_hurt(candidate)
     }
 
-    #[inline]
-    fn is_on_side(&self, of: UnitRef, side: Side, candidate: UnitRef) -> bool {
-        let team = |unit| self.state.live(*self.state.links.get(unit, self.catalog.allegiance?));
-        match side {
+    #[inline(always)]
+    fn side_test(&self, of: UnitRef, side: Side) -> impl Fn(UnitRef) -> bool + use<'a> {
+        let (state, allegiance) = (self.state, self.catalog.allegiance);
+        let team = move |unit| *state.links.get(unit, allegiance?);
+        let own = state.live(team(of));
+        move |candidate| match side {
             Side::Anyone => true,
             Side::Others => candidate != of,
-            Side::Allies => candidate == of || team(of).is_some_and(|own| team(candidate) == Some(own)),
-            Side::Enemies => team(candidate).is_some_and(|other| team(of).is_some_and(|own| own != other)),
+            Side::Allies => candidate == of || (own.is_some() && team(candidate) == own),
+            Side::Enemies => own.is_some() && team(candidate).is_some_and(|other| Some(other) != own && state.exists(other)),
         }
     }
 
@@ -92,21 +94,23 @@ impl Eval<'_> {
 
         let mut wanted = count.unwrap_or(i64::MAX);
         let mut ring = (count.is_some() && self.state.is_crowded()).then_some(FIRST_RING);
-        let mut nearest = 0;
+        let (mut nearest, is_on_side) = (0, self.side_test(of, selector.side));
         while wanted > 0 && !self.scratch.must_stop() {
             ring = ring.filter(|&ring| within.is_none_or(|within| ring < within));
             let start = self.scratch.ranked.len();
             let (ranked, mut looked_at) = (&mut self.scratch.ranked, 0);
             let saw_all = self.state.near(centre, centre, ring.or(within), |id, unit| {
-                let distance = centre.distance_squared(unit.position);
                 looked_at += 1;
-                if (nearest..=limit).contains(&distance) {
-                    ranked.push((distance, id));
+                if is_on_side(id) && unit.dead == selector.dead {
+                    let distance = centre.distance_squared(unit.position);
+                    if (nearest..=limit).contains(&distance) {
+                        ranked.push((distance, id));
+                    }
                 }
             });
             self.scratch.exert(looked_at);
             let furthest = ring.filter(|_| !saw_all).and_then(Point::reach_squared);
-            wanted -= self.pick_ranked(selector, frame, of, start, furthest.unwrap_or(limit), wanted);
+            wanted -= self.pick_ranked(selector, frame, start, furthest.unwrap_or(limit), wanted);
             let Some(furthest) = furthest else { break };
             (nearest, ring) = (furthest + 1, ring.map(|ring| ring.saturating_add(ring)));
         }
@@ -116,16 +120,14 @@ impl Eval<'_> {
     fn pick_ranked(
         &mut self,
         selector: &Selector,
-        frame: &Frame,
-        of: UnitRef,
-        start: usize,
+        frame: &Frame, start: usize,
         reach: u128,
         wanted: i64,
     ) -> i64 {
         let mut end = start;
         for index in start..self.scratch.ranked.len() {
             let (distance, unit) = self.scratch.ranked[index];
-            if distance <= reach && self.is_candidate(of, selector.side, selector.dead, unit) {
+            if distance <= reach && self.can_be_hurt(unit) {
                 self.scratch.ranked[end] = (distance, unit);
                 end += 1;
             }

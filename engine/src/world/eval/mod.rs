@@ -4,11 +4,13 @@ mod admission;
 mod conditions;
 mod groups;
 mod numbers;
+mod plain;
 mod pools;
 mod reads;
 mod stats;
 
 pub use admission::{Costs, Denial};
+pub use plain::plain_stat;
 pub use reads::Reads;
 pub use stats::Terms;
 
@@ -74,10 +76,12 @@ impl Eval<'_> {
     pub fn unit(&mut self, expression: &UnitExpr, frame: &Frame) -> Option<UnitRef> {
         match expression {
             UnitExpr::Holder => self.state.live(frame.holder),
+            UnitExpr::EventSource => self.state.live(frame.event?.source),
             _ => self.other_unit(expression, frame),
         }
     }
 
+    #[inline(never)]
     fn other_unit(&mut self, expression: &UnitExpr, frame: &Frame) -> Option<UnitRef> {
         let unit = match expression {
             UnitExpr::None => None,

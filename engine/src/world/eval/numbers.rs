@@ -1,21 +1,49 @@
 //! Numbers and durations.
 
 use super::{Eval, Frame};
-use crate::catalog::{AbilityId, Axis, MeasureId, NumberExpr, Statistic};
+use crate::catalog::{AbilityId, Axis, Binary, MeasureId, Node, NumberExpr, Statistic, UnitExpr};
 use crate::number::{Number, statistics};
 use crate::world::scratch::Note;
 use crate::world::state::{Instance, UnitRef, duration_of};
 
 impl Eval<'_> {
-    /// The commonest leaves are read in place, which saves a call for most operands.
     #[inline(always)]
     pub fn number(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
         match expression {
             NumberExpr::Constant(number) => *number,
+            NumberExpr::Binary(operator, operands) => self.binary(*operator, operands, frame),
             _ => self.compute(expression, frame),
         }
     }
 
+    /// As [`Eval::number`], with the commonest leaves read in place. That saves a call for most operands.
+    ///
+    /// The holder needs no test that it is still there: despawning empties a unit's pools and forgets its stats.
+    #[inline(always)]
+    pub(super) fn operand(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
+        match (expression, frame.holder, frame.event) {
+            (NumberExpr::Constant(number), ..) => return *number,
+            (NumberExpr::Event(field), _, Some(event)) => return event.field(*field),
+            (NumberExpr::Pool(UnitExpr::Holder, pool), Some(holder), _) => {
+                return self.state.pools.get(holder, *pool).value;
+            }
+            (NumberExpr::Stat(UnitExpr::Holder, stat), Some(holder), _) if !self.scratch.reads.is_under_way() => {
+                if let Some(value) = self.state.stats.get(holder, *stat).get() {
+                    return value;
+                }
+            }
+            _ => {}
+        }
+        self.number(expression, frame)
+    }
+
+    #[inline(never)]
+    fn binary(&mut self, operator: Binary, [left, right]: &[NumberExpr; 2], frame: &Frame) -> Number {
+        let (left, right) = (self.operand(left, frame), self.operand(right, frame));
+        self.checked(operator.apply(left, right))
+    }
+
+    #[inline(never)]
     fn compute(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
         match expression {
             NumberExpr::Variable(variable) => self.variable(*variable, frame).number(),
@@ -25,11 +53,6 @@ impl Eval<'_> {
             }
             NumberExpr::Event(field) => frame.event.map_or(Number::ZERO, |event| event.field(*field)),
             NumberExpr::SelfStacks => Number::whole(frame.instance.map_or(0, |id| self.state.instance(id).stacks)),
-            NumberExpr::Binary(operator, operands) => {
-                let left = self.number(&operands[0], frame);
-                let right = self.number(&operands[1], frame);
-                self.checked(operator.apply(left, right))
-            }
             _ => self.compute_rarer(expression, frame).unwrap_or_default(),
         }
     }
@@ -38,6 +61,7 @@ impl Eval<'_> {
     #[inline(never)]
     fn compute_rarer(&mut self, expression: &NumberExpr, frame: &Frame) -> Option<Number> {
         let state = self.state;
+        self.scratch.stirred |= Node::Number(expression).reads_time();
         Some(match expression {
             NumberExpr::Now => duration_of(state.now),
             NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
@@ -110,6 +134,7 @@ impl Eval<'_> {
     }
 
     pub(super) fn draw(&mut self, frame: &Frame) -> Number {
+        self.scratch.stirred = true;
         let draw = self.scratch.dice.draw(frame.holder);
         if self.scratch.notes_draws && self.scratch.notes.len() < 8 {
             self.scratch.note(Note::Draw(draw));
@@ -118,7 +143,7 @@ impl Eval<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
+    fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
         [self.number(left, frame), self.number(right, frame)]
     }
 

@@ -10,8 +10,11 @@ impl Eval<'_> {
     /// The pool as it would be if it settled now.
     #[inline]
     pub fn level(&mut self, unit: UnitRef, pool: PoolId) -> PoolLevel {
-        let settling = self.state.unit(unit).settling;
-        if settling.needed || settling.watched { self.settled(unit, pool) } else { *self.state.pools.get(unit, pool) }
+        if self.state.unit(unit).settling.may_be_due() {
+            self.settled(unit, pool)
+        } else {
+            *self.state.pools.get(unit, pool)
+        }
     }
 
     #[inline(never)]

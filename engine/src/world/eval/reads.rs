@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Eval;
+use super::{Eval, plain_stat};
 use crate::catalog::{AbilityId, MAX_STAT_DEPTH, StatId};
 use crate::journal::Fault;
 use crate::number::Number;
@@ -89,6 +89,11 @@ impl Eval<'_> {
 
     #[inline(never)]
     fn read_stat(&mut self, unit: UnitRef, stat: StatId, cached: Option<Number>) -> Number {
+        if !self.scratch.reads.is_under_way()
+            && let Some(value) = plain_stat(self.catalog, self.state, unit, stat)
+        {
+            return value;
+        }
         let plan = &self.catalog.plans.stat_plans[stat];
         // The cache is used only where computing afresh could not pass the nesting limit, so it cannot hide that fault.
         let fits = self.scratch.reads.stack.len() as u32 + plan.height <= MAX_STAT_DEPTH;

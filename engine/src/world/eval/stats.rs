@@ -8,7 +8,7 @@ use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, NumberExpr, Sta
 use crate::number::Number;
 use crate::syntax::Span;
 use crate::world::scratch::Note;
-use crate::world::state::{HeldModifier, InstanceId, UnitRef};
+use crate::world::state::{InstanceId, UnitRef};
 
 /// A modifier whose condition holds.
 #[derive(Clone, Copy, Debug)]
@@ -63,24 +63,14 @@ impl<'a> Eval<'a> {
         edited.map_or(base, |edited| self.checked(base.plus(edited.added)))
     }
 
-    /// The line that gives the base, unless `set` or `with` has replaced it.
     pub fn base_formula(&self, unit: UnitRef, stat: StatId) -> Option<&'a Formula> {
-        let bases = &self.catalog.archetypes[self.state.unit(unit).archetype].bases;
-        let own = bases.binary_search_by_key(&stat, |base| base.0).ok().map(|index| &bases[index].1);
-        own.or(self.catalog.stats[stat].base.as_ref())
-    }
-
-    /// The stat's modifiers on the unit, whether or not their conditions hold, in catalog order.
-    #[inline]
-    pub fn held_modifiers(&self, unit: UnitRef, stat: StatId) -> impl Iterator<Item = &'a HeldModifier> + use<'a> {
-        let held = &self.state.unit(unit).modifiers;
-        held[held.partition_point(|held| held.stat < stat)..].iter().take_while(move |held| held.stat == stat)
+        self.catalog.base_formula(self.state.unit(unit).archetype, stat)
     }
 
     #[inline]
     pub fn gather_terms(&mut self, unit: UnitRef, stat: StatId, terms: &mut Terms<'a>) {
         let mut any_compete = false;
-        for held in self.held_modifiers(unit, stat) {
+        for held in self.state.unit(unit).modifiers_of(stat) {
             let modifier = &self.catalog.modifiers[held.modifier];
             let earlier = self.scratch.notes.len();
             if self.catalog.plans.volatile_modifiers[held.modifier] {
@@ -88,7 +78,7 @@ impl<'a> Eval<'a> {
                 self.scratch.exert(1);
             }
             let frame = Frame::inside(held.instance, unit);
-            if !self.state.instance(held.instance).muted && self.allows(modifier.when.as_ref(), &frame) {
+            if self.state.muted != Some(held.instance) && self.allows(modifier.when.as_ref(), &frame) {
                 let value = self.number(&modifier.value, &frame);
                 terms.push(Term { modifier, instance: held.instance, value, counts: true });
                 any_compete |= modifier.strongest.is_some();

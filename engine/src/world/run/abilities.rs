@@ -67,7 +67,7 @@ impl Run<'_> {
             return Outcome::Done;
         }
         let (ability, waiting) = (running.ability, running.waiting.take());
-        let mark = self.journal.open(origin.copied(), || Record::Interrupted { unit: unit.number, ability });
+        let mark = self.journal.open(origin, || Record::Interrupted { unit: unit.number, ability });
         if let Some(waiting) = waiting {
             self.end_waiting_body(unit, ability, waiting);
         }

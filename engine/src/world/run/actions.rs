@@ -11,24 +11,29 @@ use crate::world::event::{Origin, Sender};
 use crate::world::state::{Aim, Group, UnitRef, Value};
 
 impl Run<'_> {
-    #[inline]
-    pub fn perform(&mut self, action: &Action, frame: &Frame, origin: Origin) -> Outcome {
+    /// The commonest actions are done in place; the rest are a call away.
+    #[inline(always)]
+    pub(super) fn perform_in(&mut self, action: &Action, frame: &mut Frame, origin: Origin) -> Outcome {
         match action {
-            Action::On(GroupExpr::One(unit), verb) => match self.unit(unit, frame, origin) {
-                Some(unit) => self.perform_on(unit, verb, &frame.with_it(unit), origin),
-                None => NO_TARGET,
-            },
+            Action::On(GroupExpr::One(unit), verb) => {
+                let Some(unit) = self.unit(unit, frame, origin) else { return NO_TARGET };
+                frame.it = Some(unit);
+                self.perform_on(unit, verb, frame, origin)
+            }
             Action::Alter(alteration) => self.alter(alteration, frame, origin),
-            _ => self.perform_rarer(action, frame, origin),
+            _ => self.perform(action, frame, origin),
         }
     }
 
-    /// Apart from [`Run::perform`] so that the common path stays small.
     #[inline(never)]
-    fn perform_rarer(&mut self, action: &Action, frame: &Frame, origin: Origin) -> Outcome {
+    pub fn perform(&mut self, action: &Action, frame: &Frame, origin: Origin) -> Outcome {
         match action {
+            Action::On(GroupExpr::One(unit), verb) => match self.unit(unit, frame, origin) {
+                Some(unit) => self.perform_on_other(unit, verb, &frame.with_it(unit), origin).unwrap_or(NO_TARGET),
+                None => NO_TARGET,
+            },
             Action::On(group, verb) => self.perform_on_each(group, verb, frame, origin),
-            Action::Alter(_) => self.perform(action, frame, origin),
+            Action::Alter(alteration) => self.alter(alteration, frame, origin),
             Action::Assign(variable, value) => {
                 let value = self.read(origin, |eval| eval.value(value, frame));
                 self.edit_variable(*variable, frame, |variable| *variable = value)
@@ -72,6 +77,7 @@ impl Run<'_> {
             }
             if self.state.exists(unit) {
                 let result = self.perform_on(unit, verb, &frame.with_it(unit), origin);
+                self.scratch.stirred |= result == Outcome::Already;
                 if outcome.is_none() || result == Outcome::Done {
                     (outcome, first_unmet) = (Some(result), self.scratch.unmet);
                 }
@@ -82,22 +88,22 @@ impl Run<'_> {
         outcome.unwrap_or(NO_TARGET)
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform_on(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Outcome {
         let (kind, sending) = match verb {
             Verb::Deal(sending) => (EventKind::Damage, sending),
             Verb::Heal(sending) => (EventKind::Heal, sending),
-            _ => return self.perform_rarer_on(unit, verb, frame, origin).unwrap_or(NO_TARGET),
+            _ => return self.perform_on_other(unit, verb, frame, origin).unwrap_or(NO_TARGET),
         };
         match self.sending(sending, frame, origin) {
-            Some((amount, sender)) => self.send(kind, unit, amount, sender),
+            Some((amount, sender)) => self.send(kind, unit, amount, &sender),
             None => NO_TARGET,
         }
     }
 
     /// Absent if working out the operands passed a limit, or gave the position of `none`.
     #[inline(never)]
-    fn perform_rarer_on(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Option<Outcome> {
+    fn perform_on_other(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Option<Outcome> {
         Some(match verb {
             Verb::Deal(_) | Verb::Heal(_) => self.perform_on(unit, verb, frame, origin),
             Verb::Raise(event, sending) => {
@@ -150,8 +156,8 @@ impl Run<'_> {
                             .collect(),
                     )
                 })?;
-                let by = frame.holder.map(|holder| holder.number);
-                self.note(origin, || Record::Cue { unit: unit.number, by, text, values });
+                let (by, at) = (frame.holder.map(|holder| holder.number), self.state.unit(unit).position);
+                self.note(origin, || Record::Cue { unit: unit.number, by, at, text, values });
                 Outcome::Done
             }
             Verb::Place(point) => {

@@ -9,13 +9,14 @@ use crate::world::event::{Event, Origin, Sender};
 use crate::world::state::Value;
 
 impl Run<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn alter(&mut self, alteration: &Alteration, frame: &Frame, origin: Origin) -> Outcome {
-        frame.event.and_then(|event| self.try_alter(alteration, event, frame, origin)).unwrap_or(NO_TARGET)
+        let Some(event) = frame.event else { return NO_TARGET };
+        self.try_alter(alteration, event, frame, origin).unwrap_or(NO_TARGET)
     }
 
     /// Absent if the action was dropped or aimed at no one.
-    #[inline]
+    #[inline(always)]
     fn try_alter(&mut self, alteration: &Alteration, event: &Event, frame: &Frame, origin: Origin) -> Option<Outcome> {
         match alteration {
             Alteration::Prevent => event.prevented.set(true),
@@ -34,11 +35,7 @@ impl Run<'_> {
                 let duration = self.explained(duration, frame, origin)?;
                 event.duration.set(event.duration.get().map(|_| duration.max(Number::ZERO)));
             }
-            Alteration::Tag(added) => {
-                let mut tags = event.tags();
-                added.0.iter().for_each(|&tag| self.scratch.added_tags.add(&mut tags, tag));
-                event.added_tags.set(tags.added);
-            }
+            Alteration::Tag(added) => event.added_tags.set(self.scratch.added_tags.add(event.tags(), &added.0)),
         }
         Some(Outcome::Done)
     }
@@ -51,7 +48,7 @@ impl Run<'_> {
         self.operands(origin, |eval| eval.number(expression, frame))
     }
 
-    #[inline]
+    #[inline(never)]
     fn absorb(&mut self, event: &Event, into: Sink, most: Number, frame: &Frame, origin: Origin) -> Option<()> {
         let take = |available: Number, whole: bool| {
             let taken = event.amount.get().min(available).min(most).max(Number::ZERO);
@@ -109,8 +106,8 @@ impl Run<'_> {
             child.duration.set(event.duration.get());
             child.values.set(event.values.get());
             self.apply_redirected(to, &child);
-        } else {
-            self.deliver(to, &child);
+        } else if let Some(pool) = self.catalog.damage {
+            self.deliver(to, pool, &child);
         }
         event.prevented.set(moved == whole);
         Some(Outcome::Done)

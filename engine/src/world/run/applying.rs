@@ -120,9 +120,9 @@ impl Run<'_> {
     }
 
     fn mute(&mut self, instance: Option<InstanceId>, muted: bool) {
-        if let Some(instance) = instance.map(|id| self.state.instance_mut(id)) {
-            instance.muted = muted;
-            let (holder, effect) = (instance.holder, instance.effect);
+        if let Some(id) = instance {
+            self.state.muted = instance.filter(|_| muted);
+            let Instance { holder, effect, .. } = *self.state.instance(id);
             self.state.forget_stats(self.catalog, holder, &self.catalog.plans.effect_plans[effect].touches);
         }
     }
@@ -219,15 +219,17 @@ impl Run<'_> {
     }
 
     fn renew(&mut self, id: InstanceId, effect: &Effect, new: &Stacked, gained: i64, expiry_tick: Option<u64>) {
-        let instance = self.state.instance_mut(id);
+        let (now, instance) = (self.state.now, self.state.instance_mut(id));
         instance.source = new.source;
         instance.stacks += gained;
         instance.lets.clone_from_slice(&self.scratch.locals[new.values..][..effect.lets.len()]);
         // Its timer finds the later tick when it fires, so none is added here.
-        instance.expiry_tick = instance.expiry_tick.zip(expiry_tick).map(|(old, new)| old.max(new));
+        if instance.expiry_tick.is_some_and(|old| expiry_tick.is_none_or(|new| new > old)) {
+            (instance.expiry_tick, instance.since_tick) = (expiry_tick, now);
+        }
         self.state.instance_changed(self.catalog, new.holder, new.effect);
-        for index in 0..self.state.instance(id).beats.len() {
-            if effect.beats[index].restart {
+        for (index, beat) in effect.beats.iter().enumerate() {
+            if beat.restart && index < self.state.instance(id).beats.len() {
                 self.schedule_beat(id, index, Number::ZERO);
             }
         }
@@ -249,7 +251,7 @@ impl Run<'_> {
             stacks,
             held: true,
             innate: new.innate,
-            muted: false,
+            since_tick: self.state.now,
             expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),
             lets: self.scratch.locals[new.values..][..self.catalog.effects[new.effect].lets.len()].to_vec(),
             beats: SmallVec::new(),

@@ -22,14 +22,25 @@ impl Run<'_> {
     /// Runs a body that does not wait, with locals of its own.
     #[inline]
     pub(super) fn run_body(&mut self, body: &Body, frame: &Frame) {
-        let mut frame = Frame { locals: self.scratch.locals.len(), done: false, ..*frame };
+        self.run_body_in(body, &mut Frame { done: false, ..*frame });
+    }
+
+    /// As [`Run::run_body`], in a frame that it may write to.
+    #[inline(always)]
+    pub(super) fn run_body_in(&mut self, body: &Body, frame: &mut Frame) {
         if body.locals.is_empty() {
-            self.run_lines(body, 0, &mut frame);
+            self.run_lines(body, 0, frame);
         } else {
-            self.scratch.locals.resize(frame.locals + body.locals.len(), Value::UNSET);
-            self.run_lines(body, 0, &mut frame);
-            self.scratch.locals.truncate(frame.locals);
+            self.run_with_locals(body, frame);
         }
+    }
+
+    #[inline(never)]
+    fn run_with_locals(&mut self, body: &Body, frame: &mut Frame) {
+        frame.locals = self.scratch.locals.len();
+        self.scratch.locals.resize(frame.locals + body.locals.len(), Value::UNSET);
+        self.run_lines(body, 0, frame);
+        self.scratch.locals.truncate(frame.locals);
     }
 
     pub(super) fn run_bodies(&mut self, bodies: &[Body], frame: &Frame) {
@@ -37,6 +48,7 @@ impl Run<'_> {
     }
 
     /// Runs from a line to the body's end, or to a line that yields, whose index it returns.
+    #[inline(never)]
     pub(super) fn run_lines(&mut self, body: &Body, mut index: usize, frame: &mut Frame) -> Option<usize> {
         if self.scratch.depth == MAX_BODY_DEPTH {
             self.scratch.cut_short(Fault::TooDeep);
@@ -44,6 +56,7 @@ impl Run<'_> {
             return None;
         }
         self.scratch.depth += 1;
+        self.scratch.stirred = true;
         let yielded = loop {
             let Some(line) = body.lines.get(index) else { break None };
             match self.run_line(line, frame) {
@@ -63,18 +76,19 @@ impl Run<'_> {
         if !self.spend_on(line) {
             return Flow::End;
         }
-        frame.done = self.perform(action, frame, Some(&line.span)) == Outcome::Done;
+        frame.done = self.perform_in(action, frame, Some(&line.span)) == Outcome::Done;
         if frame.event.is_some_and(|event| event.prevented.get()) { Flow::End } else { Flow::Next }
     }
 
     #[inline(always)]
-    fn spend_on(&mut self, line: &Line) -> bool {
+    pub(super) fn spend_on(&mut self, line: &Line) -> bool {
         self.scratch.spend(1) || {
             self.journal_notes(Some(&line.span));
             false
         }
     }
 
+    #[inline(never)]
     fn run_control(&mut self, line: &Line, frame: &Frame) -> Flow {
         let origin = Some(&line.span);
         match &line.operation {

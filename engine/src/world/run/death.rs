@@ -60,7 +60,7 @@ impl Run<'_> {
             return Outcome::Refused(Refusal::Dead);
         }
         self.state.unit_mut(unit).resting = false;
-        let mark = self.journal.open(sender.origin.copied(), || Record::Revived(unit.number));
+        let mark = self.journal.open(sender.origin, || Record::Revived(unit.number));
         self.settle_if_needed(unit, pool);
         self.change(unit, pool, health, sender);
         self.journal.close(mark);

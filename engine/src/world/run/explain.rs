@@ -17,11 +17,11 @@ impl Run<'_> {
         let (mut pending, mut seen) = (vec![expression], Vec::new());
         while let Some(node) = pending.pop() {
             if let Node::Number(number) = node
-                && let Some(operand) = eval.operand(number, frame)
+                && let Some(operand) = eval.name_operand(number, frame)
             {
                 if !seen.contains(&operand) {
                     let value = eval.number(number, frame);
-                    self.journal.note(origin.copied(), || Record::Operand(operand.clone(), value));
+                    self.journal.note(origin, || Record::Operand(operand.clone(), value));
                     seen.push(operand);
                 }
             } else if !matches!(node, Node::Group(GroupExpr::Select(_) | GroupExpr::Least(_))) {
@@ -35,7 +35,7 @@ impl Run<'_> {
 }
 
 impl Eval<'_> {
-    fn operand(&mut self, number: &NumberExpr, frame: &Frame) -> Option<Operand> {
+    fn name_operand(&mut self, number: &NumberExpr, frame: &Frame) -> Option<Operand> {
         let mut whose = |unit: &UnitExpr| {
             let plain = !Node::Unit(unit).any(|node| node.rolls() || matches!(node, Node::Group(GroupExpr::Select(_))));
             Some(plain.then(|| self.unit(unit, frame))??.number)

@@ -45,8 +45,19 @@ impl Run<'_> {
     /// Runs one cause to its end, settling included.
     #[inline]
     pub fn cause<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
+        self.state.actors_are_stuck = false;
+        self.metered(origin, cause, act)
+    }
+
+    /// Evaluates for a play, with the limits and the journal of a cause.
+    pub fn ask<T>(&mut self, origin: Origin, evaluate: impl FnOnce(&mut Eval) -> T) -> T {
+        self.metered(origin, Cause::Command, |run| evaluate(&mut run.eval()))
+    }
+
+    #[inline]
+    fn metered<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
         if self.journal.is_on() {
-            self.journal.begin_cause(self.state.now, origin.copied(), cause);
+            self.journal.begin_cause(self.state.now, origin, cause);
         }
         let result = act(self);
         if !self.state.unsettled.is_empty() {
@@ -55,6 +66,9 @@ impl Run<'_> {
         self.journal_notes(origin);
         if self.state.has_ended_slots() {
             self.state.free_ended_slots();
+            if self.state.turn.is_none() {
+                self.state.tidy_timers();
+            }
         }
         self.scratch.end_cause();
         if self.journal.is_on() {
@@ -100,42 +114,44 @@ impl Run<'_> {
 
     #[cold]
     fn write_notes(&mut self, origin: Origin) {
+        self.scratch.stirred = true;
         for note in self.scratch.notes.drain(..) {
             match note {
                 Note::Fault(fault, span) | Note::StatFault(fault, span) => {
                     let span = span.or(origin.copied());
                     self.scratch.first_fault.get_or_insert((fault, span));
-                    self.journal.note(span, || Record::Fault(fault));
+                    self.journal.note_fault(span, fault);
                 }
-                Note::Draw(draw) => self.journal.note(origin.copied(), || Record::Operand(Operand::Draw, draw)),
+                Note::Draw(draw) => self.journal.note(origin, || Record::Operand(Operand::Draw, draw)),
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&mut self, origin: Origin, record: impl FnOnce() -> Record) {
-        self.journal.note(origin.copied(), record);
+        self.journal.note(origin, record);
     }
 
     /// Runs an event under an entry of its own.
     #[inline(always)]
     fn journalled(&mut self, event: &Event, happen: impl FnOnce(&mut Self) -> Attempt) -> Outcome {
         // The entry's place is taken now, since a parent comes before its children, and it is written at the end.
-        let mark = self.journal.open(event.origin.copied(), || Record::Cause(Cause::Command));
+        let mark = self.journal.open(event.origin, || Record::Cause(Cause::Command));
         let outcome = happen(self).unwrap_or_else(Outcome::Refused);
         if let Some(record) = self.journal.close(mark) {
-            *record = Record::Event(event_record(event, outcome, self.scratch));
+            write_event(record, event, outcome, self.scratch);
         }
         outcome
     }
 }
 
-fn event_record(event: &Event, outcome: Outcome, scratch: &Scratch) -> EventRecord {
+#[inline(never)]
+fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &Scratch) {
     let mut tags = smallvec::SmallVec::from_slice(event.tags().written);
     if event.added_tags.get() != 0 {
         tags.extend(scratch.added_tags.list(event.added_tags.get()));
     }
-    EventRecord {
+    *record = Record::Event(EventRecord {
         kind: event.kind,
         name: event.name,
         target: event.target.get().map(|unit| unit.number),
@@ -147,5 +163,5 @@ fn event_record(event: &Event, outcome: Outcome, scratch: &Scratch) -> EventReco
         delta: event.delta.get(),
         duration: event.duration.get().unwrap_or_default(),
         outcome,
-    }
+    });
 }

@@ -4,27 +4,34 @@ use super::{Attempt, NO_TARGET, Run};
 use crate::catalog::{Edit, EventKind, EventName, PoolId, Refusal};
 use crate::journal::{Outcome, Record};
 use crate::number::{ArithmeticFault, Number};
-use crate::world::event::{Event, Sender};
+use crate::world::event::{Event, Origin, Sender};
 use crate::world::state::UnitRef;
 
 impl Run<'_> {
     /// Deals damage or heals.
-    #[inline]
-    pub fn send(&mut self, kind: EventKind, target: UnitRef, amount: Number, sender: Sender) -> Outcome {
-        self.deliver(target, &Event::new(kind, self.catalog.damage.map(EventName::Pool), Some(target), sender, amount))
+    #[inline(never)]
+    pub fn send(&mut self, kind: EventKind, target: UnitRef, amount: Number, sender: &Sender) -> Outcome {
+        let Some(pool) = self.catalog.damage else { return NO_TARGET };
+        let event = || Event::new(kind, Some(EventName::Pool(pool)), Some(target), *sender, amount);
+        if self.unless_dead(target).is_ok() && !self.state.unit(target).settling.may_be_due() {
+            let by = signed(kind, self.rounded(pool, amount.max(Number::ZERO)));
+            if self.is_uneventful(kind, target, pool, by, sender) {
+                return self.move_quietly(target, pool, by, event);
+            }
+        }
+        self.deliver(target, pool, &event())
     }
 
-    pub(super) fn deliver(&mut self, target: UnitRef, event: &Event) -> Outcome {
-        let Some(pool) = self.catalog.damage else { return NO_TARGET };
+    #[inline(always)]
+    pub(super) fn deliver(&mut self, target: UnitRef, pool: PoolId, event: &Event) -> Outcome {
         self.journalled(event, |run| {
             run.unless_dead(target)?;
             run.unless_blocked(event)?;
             run.before(event)?;
             run.settle_if_needed(target, pool);
             run.unless_dead(target)?;
-            let amount = run.rounded(pool, event.amount.get());
-            event.amount.set(amount);
-            run.move_pool(target, pool, if event.kind == EventKind::Damage { -amount } else { amount }, event)
+            event.amount.set(run.rounded(pool, event.amount.get()));
+            run.move_loudly(target, pool, signed(event.kind, event.amount.get()), event)
         })
     }
 
@@ -46,37 +53,65 @@ impl Run<'_> {
     }
 
     /// Moves a pool that has settled, raising `Change` if it does move.
-    #[inline]
     pub(super) fn change(&mut self, unit: UnitRef, pool: PoolId, by: Number, sender: Sender) {
         let level = self.state.pools.get(unit, pool);
-        if level.value.saturating_add(by).clamp(Number::ZERO, level.max) != level.value && self.state.exists(unit) {
-            let event = Event::new(EventKind::Change, Some(EventName::Pool(pool)), Some(unit), sender, by.abs());
-            self.journalled(&event, |run| run.move_pool(unit, pool, by, &event));
+        if level.moved_by(by) == level.value {
+            return;
+        }
+        let event = || Event::new(EventKind::Change, Some(EventName::Pool(pool)), Some(unit), sender, by.abs());
+        if self.is_uneventful(EventKind::Change, unit, pool, by, &sender) {
+            self.move_quietly(unit, pool, by, event);
+        } else {
+            let event = event();
+            self.journalled(&event, |run| run.move_loudly(unit, pool, by, &event));
         }
     }
 
-    /// The one place where a pool moves. Then come the event's `after` rules, and its test for death.
+    /// Whether a change can meet no rule and kill no one, so that only the journal needs its event.
     #[inline(always)]
-    fn move_pool(&mut self, unit: UnitRef, pool: PoolId, by: Number, event: &Event) -> Attempt {
-        let level = self.state.pools.get_mut(unit, pool);
-        let (before, value) = (level.value, level.value.saturating_add(by).min(level.max).max(Number::ZERO));
-        level.value = value;
-        let delta = Number::from_millionths(value.millionths() - before.millionths());
-        event.delta.set(delta);
-        self.note(event.origin, || Record::Moved { unit: unit.number, pool, delta, value });
-        self.pool_changed(unit, pool);
-
-        let tests_for_death = value == Number::ZERO
-            && self.catalog.damage == Some(pool)
-            && (before > Number::ZERO
-                || (event.kind == EventKind::Damage && by < Number::ZERO && self.state.unit(unit).death_tests == 0));
-        if tests_for_death {
-            return self.after_emptying(unit, pool, event);
-        }
-        self.after(event)
+    fn is_uneventful(&self, kind: EventKind, unit: UnitRef, pool: PoolId, by: Number, sender: &Sender) -> bool {
+        !self.is_heard(kind, unit, sender.source)
+            && (self.catalog.damage != Some(pool) || self.state.pools.get(unit, pool).value > -by)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn move_quietly<'e>(&mut self, unit: UnitRef, pool: PoolId, by: Number, event: impl FnOnce() -> Event<'e>) -> Outcome {
+        if !self.journal.is_on() {
+            self.move_pool(unit, pool, by, None);
+            return Outcome::Done;
+        }
+        let event = event();
+        event.amount.set(by.abs());
+        self.journalled(&event, |run| {
+            event.delta.set(run.move_pool(unit, pool, by, event.origin));
+            Ok(Outcome::Done)
+        })
+    }
+
+    /// Moves a pool, and then come the event's `after` rules and its test for death.
+    #[inline(always)]
+    fn move_loudly(&mut self, unit: UnitRef, pool: PoolId, by: Number, event: &Event) -> Attempt {
+        let delta = self.move_pool(unit, pool, by, event.origin);
+        event.delta.set(delta);
+        let tests_for_death = self.state.pools.get(unit, pool).value == Number::ZERO
+            && self.catalog.damage == Some(pool)
+            && (delta < Number::ZERO
+                || (event.kind == EventKind::Damage && by < Number::ZERO && self.state.unit(unit).death_tests == 0));
+        if tests_for_death { self.after_emptying(unit, pool, event) } else { self.after(event) }
+    }
+
+    /// The one place where a pool moves. Returns how far it did.
+    #[inline(always)]
+    fn move_pool(&mut self, unit: UnitRef, pool: PoolId, by: Number, origin: Origin) -> Number {
+        let level = self.state.pools.get_mut(unit, pool);
+        let value = level.moved_by(by);
+        let delta = Number::from_millionths(value.millionths() - std::mem::replace(&mut level.value, value).millionths());
+        self.note(origin, || Record::Moved { unit: unit.number, pool, delta, value });
+        self.pool_changed(unit, pool);
+        delta
+    }
+
+    #[inline(always)]
     pub(in crate::world) fn pool_changed(&mut self, unit: UnitRef, pool: PoolId) {
         let plan = &self.catalog.plans.pool_plans[pool];
         self.state.forget_stats(self.catalog, unit, &plan.readers);
@@ -99,4 +134,9 @@ impl Run<'_> {
             Some(_) => Ok(()),
         }
     }
+}
+
+#[inline(always)]
+fn signed(kind: EventKind, amount: Number) -> Number {
+    if kind == EventKind::Damage { -amount } else { amount }
 }

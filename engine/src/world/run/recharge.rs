@@ -15,7 +15,7 @@ impl Run<'_> {
         }
         let recharges = &mut self.state.unit_mut(unit).recharges;
         let index = recharges.iter().position(|recharge| recharge.ability == ability).unwrap_or_else(|| {
-            recharges.push(Recharge { ability, spent: 0, due_tick: 0, remainder: Number::ZERO });
+            recharges.push(Recharge { ability, spent: 0, since_tick: 0, due_tick: 0, remainder: Number::ZERO });
             recharges.len() - 1
         });
         if recharges[index].spent == 0 {
@@ -36,7 +36,7 @@ impl Run<'_> {
             return;
         }
         let (ticks, remainder) = carry_ticks(length, if last.due_tick == now { last.remainder } else { Number::ZERO });
-        *recharge = Recharge { spent, due_tick: now + ticks, remainder, ..last };
+        *recharge = Recharge { spent, since_tick: now, due_tick: now + ticks, remainder, ..last };
         self.state.time_recharge(unit, last.ability, now + ticks);
     }
 
@@ -58,6 +58,7 @@ impl Run<'_> {
         let (Some(id), Some(index)) = (unit.id, unit.recharges.iter().position(is_due)) else { return };
         if unit.recharges[index].spent == 1 {
             unit.recharges[index].spent = 0;
+            self.state.actors_are_stuck = false;
         } else {
             let origin = self.catalog.abilities[ability].cooldown.as_ref().map(|cooldown| &cooldown.span);
             self.cause(origin, Cause::Recharge(id.number, ability), |run| run.return_charge(id, index));

@@ -14,8 +14,7 @@ const ROUNDS_AFTER_CUT: u32 = 64;
 impl Run<'_> {
     #[inline]
     pub(super) fn settle_if_needed(&mut self, unit: UnitRef, pool: PoolId) {
-        let settling = self.state.unit(unit).settling;
-        if settling.needed || settling.watched {
+        if self.state.unit(unit).settling.may_be_due() {
             self.settle(unit, pool);
         }
     }

@@ -1,7 +1,7 @@
 //! The passing of time.
 
 use super::Run;
-use crate::catalog::{AbilityId, Behaviour};
+use crate::catalog::{AbilityId, Action, AimExpr, Behaviour, GroupExpr, UnitExpr, Verb};
 use crate::journal::{Cause, Outcome};
 use crate::number::Number;
 use crate::world::eval::Frame;
@@ -10,16 +10,26 @@ use crate::world::state::{Instance, InstanceId, Rhythm, Timer, TimerKind, UnitRe
 impl Run<'_> {
     /// Moves on to the next tick in which anything may happen, or to `last_tick` if that is sooner, and runs it.
     /// Once the world's total cost passes `most_cost`, the rest of the tick is lost.
+    #[inline]
     pub fn run_next_tick(&mut self, last_tick: u64, most_cost: u64) {
         let state = &mut *self.state;
-        state.tidy_timers();
         let is_active = |unit: &UnitRef| state.exists(*unit) && state.unit(*unit).pauses == 0;
-        let is_idle = !state.movers.iter().any(is_active)
-            && !state.actors.iter().any(|&unit| state.exists(unit) && state.unit(unit).is_free());
-        let next = if is_idle { state.timers.next_tick(state.now) } else { 0 };
-        state.now = next.min(last_tick).max(state.now + 1);
-        state.timers.begin_tick(state.now);
-        self.scratch.total_cost += 1 + (state.actors.len() + state.movers.len()) as u64 / 8;
+        let is_idle = !state.movers.iter().any(is_active) && (state.actors.is_empty() || state.actors_are_stuck);
+        let (next, soonest) = (if is_idle { state.timers.next_tick(state.now) } else { 0 }, state.now + 1);
+        self.scratch.total_cost += 1;
+        if next > last_tick.max(soonest) {
+            state.now = last_tick.max(soonest);
+            state.tidy_timers();
+        } else {
+            self.run_tick(next.max(soonest), most_cost);
+        }
+    }
+
+    fn run_tick(&mut self, tick: u64, most_cost: u64) {
+        self.state.tidy_timers();
+        self.state.now = tick;
+        self.state.timers.begin_tick(tick);
+        self.scratch.total_cost += self.state.movers.len() as u64 / 8;
 
         self.state.turn = Some((TimerKind::Recharge, 0));
         self.run_timers(TimerKind::Recharge, most_cost);
@@ -28,7 +38,7 @@ impl Run<'_> {
         }
         self.run_timers(TimerKind::Expiry, most_cost);
         self.state.turn = None;
-        if !self.state.actors.is_empty() {
+        if !self.state.actors.is_empty() && !self.state.actors_are_stuck {
             self.run_behaviours(most_cost);
         }
     }
@@ -79,7 +89,7 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn schedule_beat(&mut self, id: InstanceId, index: usize, remainder: Number) {
         let Instance { effect, holder, .. } = *self.state.instance(id);
         let period = self.formula(&self.catalog.effects[effect].beats[index].period, &Frame::inside(id, holder));
@@ -101,6 +111,8 @@ impl Run<'_> {
 
     fn run_behaviours(&mut self, most_cost: u64) {
         let mut any_gone = false;
+        self.scratch.stirred = false;
+        self.scratch.total_cost += self.state.actors.len() as u64 / 8;
         for index in 0..self.state.actors.len() {
             let unit = self.state.actors[index];
             if !self.state.exists(unit) {
@@ -115,6 +127,7 @@ impl Run<'_> {
                 });
             }
         }
+        self.state.actors_are_stuck = !self.scratch.stirred;
         if any_gone {
             let mut actors = std::mem::take(&mut self.state.actors);
             actors.retain(|&unit| self.state.exists(unit));
@@ -130,14 +143,29 @@ impl Run<'_> {
             if !self.scratch.spend(1) {
                 break;
             }
-            if self.read(origin, |eval| eval.allows(line.when.as_ref(), &frame)) {
+            if self.read(origin, |eval| eval.allows(line.when.as_ref(), &frame)) && !self.is_surely_refused(unit, &line.action) {
                 let entries_before = self.journal.entries().len();
-                if self.perform(&line.action, &frame, origin) == Outcome::Done {
+                let outcome = self.perform(&line.action, &frame, origin);
+                self.scratch.stirred |= !matches!(outcome, Outcome::Refused(_));
+                if outcome == Outcome::Done {
                     break;
                 }
                 self.journal.forget_bare_refusals(entries_before);
             }
         }
         self.scratch.locals.truncate(frame.locals);
+    }
+
+    /// Whether the action is an `act` of an ability with no charge, and nothing on the way to that refusal could roll
+    /// or fault. A behaviour tries such lines on most of its turns, and picking their targets is most of its cost.
+    #[inline]
+    fn is_surely_refused(&self, unit: UnitRef, action: &Action) -> bool {
+        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action else {
+            return false;
+        };
+        self.state.unit(unit).recharging(*ability).is_some()
+            && self.catalog.abilities[*ability].charges.is_none()
+            && !self.catalog.plans.blocks_activation_conditionally
+            && aim.iter().all(|group| matches!(group, GroupExpr::Select(selector) if selector.is_constant()))
     }
 }

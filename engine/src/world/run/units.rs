@@ -40,8 +40,7 @@ impl Run<'_> {
         self.state.units_made = number.get();
         self.scratch.exert(64 + self.catalog.stats.len() + self.catalog.pools.len());
         let unit = self.state.add_unit(self.catalog, UnitNumber(number), archetype, at);
-        let mark =
-            self.journal.open(origin.copied(), || Record::Made { unit: unit.number, archetype, name: name.cloned() });
+        let mark = self.journal.open(origin, || Record::Made { unit: unit.number, archetype, name: name.cloned() });
 
         // Nothing can depend on the new unit yet, so what it does to itself makes nothing else stale.
         let stale_before = (self.state.watched_are_stale, self.state.widest_radius);
@@ -95,11 +94,13 @@ impl Run<'_> {
     }
 
     pub fn edit_base(&mut self, unit: UnitRef, stat: StatId, edit: Edit, value: Number, origin: Origin) -> Outcome {
-        let old = *self.base_mut(unit, stat);
-        *self.base_mut(unit, stat) = match edit {
-            Edit::Set => Base { stat, replaced: Some(value), added: Number::ZERO },
-            Edit::Add => Base { added: self.read(origin, |eval| eval.checked(old.added.plus(value))), ..old },
-        };
+        let base = self.base_mut(unit, stat);
+        if edit == Edit::Set {
+            *base = Base { stat, replaced: Some(value), added: Number::ZERO };
+        } else {
+            let sum = base.added.plus(value);
+            self.base_mut(unit, stat).added = self.read(origin, |eval| eval.checked(sum));
+        }
         self.state.forget_stats(self.catalog, unit, &[stat]);
         if self.catalog.plans.stat_plans[stat].feeds_bound {
             self.state.bounds_changed(unit);
@@ -108,6 +109,7 @@ impl Run<'_> {
         Outcome::Done
     }
 
+    #[inline]
     fn base_mut(&mut self, unit: UnitRef, stat: StatId) -> &mut Base {
         let bases = &mut self.state.unit_mut(unit).bases;
         let index = bases.iter().position(|base| base.stat == stat).unwrap_or_else(|| {
@@ -128,7 +130,7 @@ impl Run<'_> {
         if std::mem::replace(&mut self.state.unit_mut(unit).leaving, true) {
             return Outcome::Done;
         }
-        let mark = self.journal.open(origin.copied(), || Record::Despawned(unit.number));
+        let mark = self.journal.open(origin, || Record::Despawned(unit.number));
         self.interrupt(unit, origin);
         self.remove_where(unit, origin, |_| true);
         // What those `end` blocks started on it ends too, or goes with it.

@@ -63,6 +63,7 @@ pub struct Base {
 pub struct Recharge {
     pub ability: Name,
     pub spent: u32,
+    pub ticks_gone: u64,
     pub ticks_left: u64,
     pub remainder: Number,
 }
@@ -83,6 +84,8 @@ pub struct Instance {
     pub source: Option<UnitNumber>,
     pub stacks: i64,
     pub innate: bool,
+    /// Since its time last began.
+    pub ticks_gone: u64,
     pub ticks_left: Option<u64>,
     pub lets: Vec<(Name, Datum)>,
     /// For each `every` block, the ticks to its next beat and its remainder.

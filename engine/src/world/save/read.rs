@@ -51,12 +51,9 @@ impl Run<'_> {
             let stat = refit.find("stat", &names.stats, &base.stat);
             unit.bases.extend(stat.map(|stat| Base { stat, replaced: base.replaced, added: base.added }));
         }
-        for &format::Recharge { ref ability, spent, ticks_left, remainder } in &saved.recharges {
+        for &format::Recharge { ref ability, spent, ticks_gone, ticks_left, remainder } in &saved.recharges {
             let ability = refit.find("ability", &names.abilities, ability);
-            unit.recharges.extend(ability.map(|ability| Recharge {
-                ability,
-                spent,
-                due_tick: now + ticks_left,
+            unit.recharges.extend(ability.map(|ability| Recharge { ability, spent, since_tick: now.saturating_sub(ticks_gone), due_tick: now + ticks_left,
                 remainder,
             }));
         }
@@ -121,7 +118,7 @@ impl Run<'_> {
             stacks: if matches!(effect.stacking, Stacking::Add(_)) { saved.stacks } else { 1 },
             held: true,
             innate: saved.innate,
-            muted: false,
+            since_tick: now.saturating_sub(saved.ticks_gone),
             expiry_tick: saved.ticks_left.map(|ticks| now + ticks),
             lets: lets.iter().map(|value| value.clone().unwrap_or(Value::UNSET)).collect(),
             beats: beats.map(|&(ticks, remainder)| Rhythm { due_tick: now + ticks, remainder }).collect(),

@@ -69,6 +69,7 @@ fn describe_unit(world: &World, id: UnitRef) -> format::Unit {
         .map(|recharge| format::Recharge {
             ability: catalog.abilities[recharge.ability].name.text.clone(),
             spent: recharge.spent,
+            ticks_gone: state.now - recharge.since_tick,
             ticks_left: recharge.due_tick.saturating_sub(state.now),
             remainder: recharge.remainder,
         })
@@ -110,6 +111,7 @@ fn describe_instance(world: &World, instance: &Instance) -> format::Instance {
         source: number(world, instance.source),
         stacks: instance.stacks,
         innate: instance.innate,
+        ticks_gone: state.now - instance.since_tick,
         ticks_left: instance.expiry_tick.map(|tick| tick.saturating_sub(state.now)),
         lets: lets.map(|(declared, value)| (declared.name.text.clone(), state.export(value))).collect(),
         beats: instance.beats.iter().map(|beat| (beat.due_tick.saturating_sub(state.now), beat.remainder)).collect(),

@@ -43,7 +43,7 @@ impl Clone for CachedStat {
 
 impl State {
     /// Makes these stats stale, and all that read them.
-    #[inline]
+    #[inline(always)]
     pub fn forget_stats(&mut self, catalog: &Catalog, unit: UnitRef, stats: &[StatId]) {
         if !stats.is_empty() {
             forget(catalog, self.stats.row_mut(unit), stats);
@@ -77,10 +77,13 @@ impl State {
 
 /// A stat that is already stale has no fresh reader, so the walk stops there. That also bounds its depth, since only
 /// stats within the nesting limit are kept.
-fn forget(catalog: &Catalog, row: &mut [CachedStat], stats: &[StatId]) {
-    for &stat in stats {
-        if std::mem::replace(row[stat.index()].0.get_mut(), STALE) != STALE {
-            forget(catalog, row, &catalog.plans.stat_plans[stat].readers);
+fn forget<'a>(catalog: &'a Catalog, row: &mut [CachedStat], mut stats: &'a [StatId]) {
+    while let [stat, rest @ ..] = stats {
+        let was_fresh = std::mem::replace(row[stat.index()].0.get_mut(), STALE) != STALE;
+        let readers = if was_fresh { &catalog.plans.stat_plans[*stat].readers[..] } else { &[] };
+        if !rest.is_empty() && !readers.is_empty() {
+            forget(catalog, row, readers);
         }
+        stats = if rest.is_empty() { readers } else { rest };
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{HeldModifier, Hook, State, UnitRef, Value};
-use crate::catalog::{Catalog, EffectId};
+use crate::catalog::{Catalog, EffectId, Modifier, NumberExpr};
 use crate::number::Number;
 
 /// A slot in the world's instances. It is not used again until the cause that freed it has ended.
@@ -21,8 +21,8 @@ pub struct Instance {
     /// False once it has been taken off.
     pub held: bool,
     pub innate: bool,
-    /// Its modifiers do not count while its own values are worked out afresh.
-    pub muted: bool,
+    /// When its time last began.
+    pub since_tick: u64,
     /// Absent if it is untimed.
     pub expiry_tick: Option<u64>,
     pub lets: Vec<Value>,
@@ -76,7 +76,12 @@ impl State {
             unit.triggers |= trigger;
         }
         for &modifier in &plan.modifiers {
-            let held = HeldModifier { stat: catalog.modifiers[modifier].stat, modifier, instance: id };
+            let declared = &catalog.modifiers[modifier];
+            let constant = match declared {
+                Modifier { value: NumberExpr::Constant(value), when: None, strongest: None, .. } => Some(*value),
+                _ => None,
+            };
+            let held = HeldModifier { stat: declared.stat, modifier, kind: declared.kind, constant, instance: id };
             unit.modifiers.insert(unit.modifiers.partition_point(|other| other.modifier <= modifier), held);
         }
         self.presence_changed(catalog, holder, effect);

@@ -38,7 +38,7 @@ pub struct State {
     /// The timer that is running. Before the tick's first beat it is the lowest, and after its last expiry, absent.
     pub turn: Option<(TimerKind, u64)>,
     pub timers: Timers,
-    timers_when_tidy: usize,
+    timers_before_tidying: usize,
     /// The age of the next instance or activation.
     pub next_age: u64,
 
@@ -53,6 +53,8 @@ pub struct State {
     pub links: Rows<LinkId, Option<UnitRef>>,
 
     pub instances: Vec<Instance>,
+    /// Its modifiers do not count, since its own values are being worked out afresh.
+    pub muted: Option<InstanceId>,
     free_instances: Vec<InstanceId>,
     ended_instances: Vec<InstanceId>,
 
@@ -63,6 +65,9 @@ pub struct State {
     /// The units with a behaviour, oldest first.
     pub actors: Vec<UnitRef>,
     pub watched_are_stale: bool,
+    /// Every behaviour came to nothing on its last turn, whatever the time, and nothing has happened since. So each
+    /// would come to nothing again.
+    pub actors_are_stuck: bool,
 
     grid: Option<Box<Grid>>,
     /// No body is wider.
@@ -76,13 +81,22 @@ pub struct PoolLevel {
     pub max: Number,
 }
 
+impl PoolLevel {
+    /// Where a change would leave the value.
+    #[inline]
+    pub fn moved_by(self, by: Number) -> Number {
+        let moved = self.value.millionths().saturating_add(by.millionths());
+        Number::from_millionths(moved.min(self.max.millionths()).max(0))
+    }
+}
+
 impl State {
     pub fn new(catalog: &Catalog) -> Self {
         Self {
             now: 0,
             turn: None,
             timers: Timers::default(),
-            timers_when_tidy: 0,
+            timers_before_tidying: schedule::FEW_TIMERS,
             next_age: 0,
             units_made: 0,
             units: Vec::new(),
@@ -93,6 +107,7 @@ impl State {
             pools: Rows::new(catalog.pools.len()),
             links: Rows::new(catalog.links.len()),
             instances: Vec::new(),
+            muted: None,
             free_instances: Vec::new(),
             ended_instances: Vec::new(),
             unsettled: Vec::new(),
@@ -100,6 +115,7 @@ impl State {
             movers: Vec::new(),
             actors: Vec::new(),
             watched_are_stale: false,
+            actors_are_stuck: false,
             grid: None,
             widest_radius: None,
         }
@@ -175,6 +191,8 @@ impl State {
 
     pub fn remove_unit(&mut self, id: UnitRef) {
         self.unit_mut(id).id = None;
+        self.stats.reset(id);
+        self.pools.reset(id);
         self.slots.remove(&id.number);
         self.ended_slots.push(id.slot);
         if let Some(grid) = &mut self.grid {
@@ -234,7 +252,11 @@ impl State {
     /// Returns whether that was every unit there is.
     #[inline]
     pub fn near(&self, a: Point, b: Point, range: Option<Number>, mut visit: impl FnMut(UnitRef, &Unit)) -> bool {
-        let mut visit = |unit: &Unit| unit.id.into_iter().for_each(|id| visit(id, unit));
+        let mut visit = |unit: &Unit| {
+            if let Some(id) = unit.id {
+                visit(id, unit);
+            }
+        };
         if let Some((grid, range)) = self.grid.as_ref().zip(range)
             && self.is_crowded()
             && grid.search(a, b, range, |slot| visit(&self.units[slot as usize]))

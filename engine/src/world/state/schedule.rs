@@ -3,6 +3,9 @@
 use super::{InstanceId, State, Timer, TimerKind, Timers, UnitRef, Waiting};
 use crate::catalog::{AbilityId, Catalog, Operation};
 
+/// So few timers are not worth tidying.
+pub const FEW_TIMERS: usize = 1024;
+
 impl State {
     #[inline]
     pub fn time_expiry(&mut self, id: InstanceId) {
@@ -68,7 +71,7 @@ impl State {
     /// Between ticks, drops the timers that nothing wants any more, once they outnumber the rest.
     #[inline]
     pub fn tidy_timers(&mut self) {
-        if self.timers.size() > self.timers_when_tidy * 2 + self.units.len() + self.instances.len() + 1024 {
+        if self.timers.size() > self.timers_before_tidying {
             self.rebuild_timers();
         }
     }
@@ -87,6 +90,6 @@ impl State {
             }
             self.time_wait(id);
         }
-        self.timers_when_tidy = self.timers.size();
+        self.timers_before_tidying = self.timers.size() * 2 + self.units.len() + self.instances.len() + FEW_TIMERS;
     }
 }

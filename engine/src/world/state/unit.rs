@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Aim, InstanceId, UnitRef, Value};
-use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, RuleId, StatId};
+use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, ModifierKind, RuleId, StatId};
 use crate::number::{Number, Point};
 
 #[derive(Clone, Debug)]
@@ -68,6 +68,9 @@ pub struct Hook {
 pub struct HeldModifier {
     pub stat: StatId,
     pub modifier: ModifierId,
+    pub kind: ModifierKind,
+    /// Its value, if that is a constant that always counts.
+    pub constant: Option<Number>,
     pub instance: InstanceId,
 }
 
@@ -84,6 +87,7 @@ pub struct Recharge {
     pub ability: AbilityId,
     /// The charges that have yet to return.
     pub spent: u32,
+    pub since_tick: u64,
     /// When the next returns or, with none spent, when the last did.
     pub due_tick: u64,
     /// What rounding left over, for a recharge that starts on `due_tick`.
@@ -135,6 +139,13 @@ pub struct Contact {
     pub met: bool,
 }
 
+impl Settling {
+    #[inline]
+    pub fn may_be_due(self) -> bool {
+        self.needed | self.watched
+    }
+}
+
 impl Waiting {
     /// Between ticks, how many more it must be counted on.
     pub fn ticks_left(&self, now: u64) -> Option<u64> {
@@ -175,6 +186,13 @@ impl Unit {
     #[inline]
     pub fn instances_of(&self, effect: EffectId) -> impl Iterator<Item = InstanceId> {
         self.instances.iter().filter(move |held| held.0 == effect).map(|held| held.1)
+    }
+
+    /// A stat's modifiers, whether or not their conditions hold.
+    #[inline]
+    pub fn modifiers_of(&self, stat: StatId) -> &[HeldModifier] {
+        let from = &self.modifiers[self.modifiers.iter().take_while(|held| held.stat < stat).count()..];
+        &from[..from.iter().take_while(|held| held.stat == stat).count()]
     }
 
     /// The ability's recharge, if one is under way.
