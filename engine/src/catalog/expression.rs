@@ -295,7 +295,9 @@ impl Selector {
     #[inline]
     pub fn is_constant(&self) -> bool {
         let is_constant = |number: &Option<NumberExpr>| matches!(number, None | Some(NumberExpr::Constant(_)));
-        matches!(self, Self { of: UnitExpr::Holder, centre: None, filter: None, .. }) && is_constant(&self.nearest) && is_constant(&self.within)
+        matches!(self, Self { of: UnitExpr::Holder, centre: None, filter: None, .. })
+            && is_constant(&self.nearest)
+            && is_constant(&self.within)
     }
 }
 

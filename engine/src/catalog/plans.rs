@@ -1,8 +1,8 @@
 //! What the world needs to know about a catalog beyond its text: who reads what, and so what a write makes stale.
 
 use super::{
-    AbilityId, Condition, Declarations, EffectId, EventKind, GroupExpr, Phase, Modifier, ModifierId, Node, NumberExpr, PointExpr, PoolId,
-    Rule, RuleId, StatId, Table, UnitExpr, UnitState,
+    AbilityId, Condition, Declarations, EffectId, EventKind, GroupExpr, Modifier, ModifierId, Node, NumberExpr, Phase,
+    PointExpr, PoolId, Rule, RuleId, StatId, Table, UnitExpr, UnitState,
 };
 
 /// How deep stat reads may nest.

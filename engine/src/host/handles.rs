@@ -1,5 +1,6 @@
 //! Small, copyable stand-ins for names and units.
 
+use std::fmt;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use crate::journal::UnitNumber;
 ///
 /// It is plain data that survives a save, a restore and a reload. Units are numbered from 1 as they are made, and no
 /// number is used twice on one timeline, so roll your handles back with the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Unit(pub(super) UnitNumber);
 
@@ -24,6 +25,12 @@ impl Unit {
     /// The handle with this number. No unit has the number 0.
     pub fn from_number(number: u32) -> Option<Self> {
         NonZeroU32::new(number).map(UnitNumber).map(Self)
+    }
+}
+
+impl fmt::Debug for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Unit({})", self.number())
     }
 }
 

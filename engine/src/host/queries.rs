@@ -141,7 +141,8 @@ impl World {
     /// An ability's charges, and the time until the next returns.
     pub fn cooldown(&self, unit: Unit, ability: Ability) -> Result<Cooldown, Error> {
         let (unit, ability, now) = (self.find(unit)?, self.catalog.id(ability)?, self.now());
-        let (charges, max_charges) = self.inner.look(|eval| (eval.charges_in_hand(unit, ability), eval.charge_limit(unit, ability)));
+        let (charges, max_charges) =
+            self.inner.look(|eval| (eval.charges_in_hand(unit, ability), eval.charge_limit(unit, ability)));
         let recharge = self.inner.state.unit(unit).recharging(ability);
         let (ticks_left, ticks_gone) = recharge.map_or((0, 0), |next| (next.due_tick - now, now - next.since_tick));
         Ok(Cooldown { charges: charges as u32, max_charges: max_charges as u32, ticks_left, ticks_gone })
@@ -150,7 +151,11 @@ impl World {
     /// The abilities that anything grants the unit, in catalog order.
     pub fn abilities(&self, unit: Unit) -> Result<impl Iterator<Item = Ability> + use<>, Error> {
         let catalog = self.catalog.identity;
-        Ok(self.inner.granted_abilities(self.find(unit)?).into_iter().map(move |ability| Ability::new(catalog, ability)))
+        Ok(self
+            .inner
+            .granted_abilities(self.find(unit)?)
+            .into_iter()
+            .map(move |ability| Ability::new(catalog, ability)))
     }
 
     /// Why [`World::act`] would be refused, or nothing if it can be used. A `before` rule may still prevent it.

@@ -150,7 +150,12 @@ impl Journal {
         }
         let (parent_offset, tick) = ((index - self.parent) as u32, self.tick);
         // `extend` makes room first, so the entry is built where it will stay.
-        self.entries.extend(std::iter::once_with(|| Entry { parent_offset, tick, span: span.copied(), record: record() }));
+        self.entries.extend(std::iter::once_with(|| Entry {
+            parent_offset,
+            tick,
+            span: span.copied(),
+            record: record(),
+        }));
         Some(index)
     }
 

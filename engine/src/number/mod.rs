@@ -4,6 +4,8 @@ mod fixed;
 mod geometry;
 mod power;
 pub mod statistics;
+#[cfg(test)]
+mod tests;
 
 pub use fixed::{ArithmeticFault, Checked, Number};
 pub use geometry::{Point, Share};

@@ -25,11 +25,25 @@ pub fn deviation(values: &[Number]) -> Number {
     root_of_spread(values, 1, values.len() as i128)
 }
 
-/// Half the width of the 95% interval of the mean, by the normal approximation.
-pub fn margin(values: &[Number]) -> Number {
+/// The 95% interval of the mean, by the normal approximation.
+pub fn interval(values: &[Number]) -> [Number; 2] {
     // 1.96 squared is 2401 / 625.
     let count = values.len() as i128;
-    root_of_spread(values, 2401, 625 * count * (count - 1))
+    let (mean, margin) = (mean(values), root_of_spread(values, 2401, 625 * count * (count - 1)));
+    [mean.saturating_sub(margin), mean.saturating_add(margin)]
+}
+
+/// Wilson's 95% interval of the share of values that are not 0. The normal one would claim certainty after 20 wins in 20.
+pub fn share_interval(values: &[Number]) -> [Number; 2] {
+    let (count, held) = (values.len() as i128, values.iter().filter(|&&value| value != Number::ZERO).count() as i128);
+    if count == 0 {
+        return [Number::ZERO; 2];
+    }
+    // In millionths: 1.96 squared, and 1.96 times the root of (held * missed / count + that / 4).
+    let (scale, z_squared) = (i128::from(Number::SCALE), 3_841_600);
+    let reach = root_rounding((z_squared * (held * (count - held) * scale / count + z_squared / 4)) as u128) as i128;
+    let end = |by: i128| Number::from_ratio((held * scale + z_squared / 2 + by) * scale, count * scale + z_squared);
+    [-reach, reach].map(|by| end(by).unwrap_or_default())
 }
 
 /// The root of `factor / divisor` times the sum of the squared distances from the mean.

@@ -1,6 +1,6 @@
 //! How a trial's statistics are written for people.
 
-use super::{MeasureReport, MeasureUnit};
+use super::MeasureUnit;
 use crate::number::Number;
 
 impl MeasureUnit {
@@ -14,13 +14,6 @@ impl MeasureUnit {
         let grain = 10_i64.pow(millionths.unsigned_abs().max(1).ilog10().clamp(1, 5) - 1);
         let rounded = millionths.saturating_add(grain / 2 * millionths.signum()) / grain * grain;
         format!("{}{sign}", Number::from_millionths(rounded))
-    }
-}
-
-impl MeasureReport {
-    /// The 95% interval of the mean.
-    pub fn interval(&self) -> [Number; 2] {
-        [self.mean.saturating_sub(self.margin), self.mean.saturating_add(self.margin)]
     }
 }
 

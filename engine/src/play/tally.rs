@@ -51,8 +51,8 @@ pub struct MeasureReport {
     /// How many runs measured it.
     pub count: u32,
     pub mean: Number,
-    /// The 95% interval of the mean is this far to either side.
-    pub margin: Number,
+    /// The 95% interval of the mean.
+    pub interval: [Number; 2],
     pub deviation: Number,
     pub lowest: Number,
     pub highest: Number,
@@ -162,7 +162,10 @@ fn summarise(measure: &Measure, sample: &[(Number, u32)], rate: u32) -> MeasureR
         unit,
         count: sorted.len() as u32,
         mean: in_unit(statistics::mean(&sorted)),
-        margin: in_unit(statistics::margin(&sorted)),
+        interval: match unit {
+            MeasureUnit::Share => statistics::share_interval(&sorted),
+            _ => statistics::interval(&sorted).map(in_unit),
+        },
         deviation: in_unit(statistics::deviation(&sorted)),
         lowest: percentile(0),
         highest: percentile(100),

@@ -192,7 +192,9 @@ impl Timeline {
             };
             world.look(|eval| {
                 eval.base_formula(unit, stat).into_iter().for_each(|base| Node::Number(&base.value).walk(&mut visit));
-                for modifier in eval.state.unit(unit).modifiers_of(stat).iter().map(|held| &self.catalog.modifiers[held.modifier]) {
+                for modifier in
+                    eval.state.unit(unit).modifiers_of(stat).iter().map(|held| &self.catalog.modifiers[held.modifier])
+                {
                     Node::Number(&modifier.value).walk(&mut visit);
                     modifier.when.iter().for_each(|when| Node::Condition(when).walk(&mut visit));
                 }

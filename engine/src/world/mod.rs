@@ -60,7 +60,8 @@ impl World {
 
     #[inline(never)]
     fn uncached_stat(&self, unit: UnitRef, stat: StatId) -> Number {
-        eval::plain_stat(&self.catalog, &self.state, unit, stat).unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
+        eval::plain_stat(&self.catalog, &self.state, unit, stat)
+            .unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
     }
 
     /// Evaluates with meters and dice of its own, so that the world cannot tell.

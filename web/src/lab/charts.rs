@@ -108,10 +108,8 @@ pub fn curve(lab: Lab, values: &[String], lines: &[(&str, Vec<Dot>)], unit: Meas
     Some(html("div", if lines.len() == 1 { "lab-plot" } else { "lab-plot named" }).child(chart))
 }
 
-/// A share's interval is drawn no further than a share can be.
 fn whisker(measure: &MeasureReport) -> [f64; 2] {
-    let is_share = measure.unit == MeasureUnit::Share;
-    measure.interval().map(|end| float(if is_share { end.max(Number::ZERO).min(Number::ONE) } else { end }))
+    measure.interval.map(float)
 }
 
 /// To scale if the values are rising numbers of one unit, or else evenly spaced.

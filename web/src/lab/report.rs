@@ -247,7 +247,7 @@ fn value(number: Number, unit: MeasureUnit) -> Tag {
 }
 
 fn interval(measure: &MeasureReport) -> Tag {
-    let [low, high] = measure.interval().map(|end| value(end, measure.unit));
+    let [low, high] = measure.interval.map(|end| value(end, measure.unit));
     html("span", "lab-interval").child(low).text(" to ").child(high)
 }
 

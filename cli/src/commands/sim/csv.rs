@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use ledger_engine::tooling::play::{CombinationReport, MeasureReport};
 
-use super::{Simulated, interval, unit_name};
+use super::{Simulated, unit_name};
 use crate::output;
 
 /// These follow `file`, `trial` and a column for each `vary` name.
@@ -48,7 +48,7 @@ fn rows(report: &CombinationReport) -> impl Iterator<Item = Row> {
 fn measure_row(measure: &MeasureReport) -> Row {
     let mut cells = about("measure", measure, measure.count);
     if measure.count > 0 {
-        let [low, high] = interval(measure);
+        let [low, high] = measure.interval;
         let MeasureReport { mean, deviation, lowest, highest, .. } = *measure;
         cells.extend(row([("mean", mean), ("mean_low", low), ("mean_high", high), ("deviation", deviation)]));
         cells.extend(row([("lowest", lowest), ("highest", highest)]));

@@ -6,7 +6,7 @@ use anyhow::Result;
 use ledger_engine::tooling::play::{CombinationReport, MeasureReport};
 use serde::Serialize;
 
-use super::{Simulated, float, interval, unit_name};
+use super::{Simulated, float, unit_name};
 use crate::output;
 use crate::running::json::{FailureJson, Identity, Varied};
 use crate::running::{Test, findings_in};
@@ -102,7 +102,7 @@ fn measure(measure: &MeasureReport) -> MeasureJson<'_> {
         buckets.map(|bucket| BucketJson { from: float(bucket.low), below: float(bucket.high), count: bucket.count });
     let statistics = measure.sample_runs.map(|[lowest_run, median_run, highest_run]| Statistics {
         mean: float(measure.mean),
-        interval: interval(measure).map(float),
+        interval: measure.interval.map(float),
         deviation: float(measure.deviation),
         lowest: float(measure.lowest),
         highest: float(measure.highest),

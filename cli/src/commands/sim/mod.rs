@@ -119,11 +119,6 @@ impl Simulated<'_> {
     }
 }
 
-/// The 95% interval of the mean.
-fn interval(measure: &MeasureReport) -> [Number; 2] {
-    [measure.mean.saturating_sub(measure.margin), measure.mean.saturating_add(measure.margin)]
-}
-
 fn unit_name(measure: &MeasureReport) -> &'static str {
     match measure.unit {
         MeasureUnit::Number => "number",

@@ -5,7 +5,6 @@ use ledger_engine::tooling::Level;
 use ledger_engine::tooling::play::{MeasureReport, Tally, TrialPlan};
 use serde::Serialize;
 
-use super::text::show;
 use super::{float, unit_name};
 use crate::exit::Verdict;
 use crate::output::{self, Output, STRONG, marked, printable};
@@ -81,7 +80,7 @@ impl<'a> Replay<'a> {
         output.line(heading.trim_end());
         self.played.log.iter().flat_map(|log| self.test.log_lines(log)).for_each(|line| output.line(line));
         for measure in &self.measures {
-            output.line(format_args!("  measured {} = {}", measure.name, show(measure.mean, measure.unit)));
+            output.line(format_args!("  measured {} = {}", measure.name, measure.unit.show(measure.mean)));
         }
         self.played.findings().iter().for_each(|finding| output.line(format_args!("\n{}", self.test.render(finding))));
         output.line("");

@@ -1,10 +1,9 @@
 //! A trial's statistics, for people: a table and histograms for each measure, then damage by source.
 
 use anyhow::Result;
-use ledger_engine::tooling::Number;
 use ledger_engine::tooling::play::{Bucket, CombinationReport, MeasureReport, MeasureUnit, Totals};
 
-use super::{Simulated, float, interval};
+use super::{Simulated, float};
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
 use crate::running::Status;
 use crate::running::text::varied;
@@ -66,8 +65,8 @@ fn measure_row(report: &CombinationReport, measure: &MeasureReport) -> Vec<Strin
         row.push("no run measured it".to_owned());
         return row;
     }
-    let show = |value| show(value, measure.unit);
-    let [low, high] = interval(measure).map(show);
+    let show = |value| measure.unit.show(value);
+    let [low, high] = measure.interval.map(show);
     row.extend([show(measure.mean), format!("{low} to {high}")]);
     if measure.unit != MeasureUnit::Share {
         let shown = measure.percentiles.iter().filter(|(percent, _)| SHOWN_PERCENTILES.contains(percent));
@@ -84,26 +83,11 @@ fn damage_rows(report: &CombinationReport) -> impl Iterator<Item = Vec<String>> 
     report.damage.iter().enumerate().map(move |(index, share)| {
         vec![
             if index == 0 { varied(&report.varied) } else { String::new() },
-            show(share.mean, MeasureUnit::Number),
+            MeasureUnit::Number.show(share.mean),
             format!("{:.1}%", 100.0 * float(share.mean) / total.max(f64::MIN_POSITIVE)),
             format!("{}: {}", share.source, share.by),
         ]
     })
-}
-
-/// Two decimal places, or as many as a small number needs.
-pub fn show(value: Number, unit: MeasureUnit) -> String {
-    let (value, sign) = match unit {
-        MeasureUnit::Number => (float(value), ""),
-        MeasureUnit::Seconds => (float(value), "s"),
-        MeasureUnit::Share => (100.0 * float(value), "%"),
-    };
-    let places = match value.abs() {
-        ..0.01 => 6,
-        ..1.0 => 3,
-        _ => 2,
-    };
-    format!("{}{sign}", format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.'))
 }
 
 /// An empty bucket is a gap, and any other shows at least the lowest bar.

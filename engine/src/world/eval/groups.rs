@@ -71,7 +71,9 @@ impl<'a> Eval<'a> {
             Side::Anyone => true,
             Side::Others => candidate != of,
             Side::Allies => candidate == of || (own.is_some() && team(candidate) == own),
-            Side::Enemies => own.is_some() && team(candidate).is_some_and(|other| Some(other) != own && state.exists(other)),
+            Side::Enemies => {
+                own.is_some() && team(candidate).is_some_and(|other| Some(other) != own && state.exists(other))
+            }
         }
     }
 
@@ -117,13 +119,7 @@ impl<'a> Eval<'a> {
     }
 
     /// Takes the ranked units from `start` on, and picks the nearest that pass. Returns how many it picked.
-    fn pick_ranked(
-        &mut self,
-        selector: &Selector,
-        frame: &Frame, start: usize,
-        reach: u128,
-        wanted: i64,
-    ) -> i64 {
+    fn pick_ranked(&mut self, selector: &Selector, frame: &Frame, start: usize, reach: u128, wanted: i64) -> i64 {
         let mut end = start;
         for index in start..self.scratch.ranked.len() {
             let (distance, unit) = self.scratch.ranked[index];

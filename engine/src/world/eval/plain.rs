@@ -33,7 +33,10 @@ impl Plain<'_> {
         let edited = self.unit.bases.iter().find(|base| base.stat == stat);
         let mut value = match edited.and_then(|base| base.replaced) {
             Some(replaced) => replaced,
-            None => self.catalog.base_formula(self.unit.archetype, stat).map_or(Some(Number::ZERO), |base| self.number(&base.value, None))?,
+            None => self
+                .catalog
+                .base_formula(self.unit.archetype, stat)
+                .map_or(Some(Number::ZERO), |base| self.number(&base.value, None))?,
         };
         if let Some(edited) = edited {
             value = value.plus(edited.added).ok()?;
@@ -102,7 +105,9 @@ impl Plain<'_> {
     fn number(&self, expression: &NumberExpr, held: Option<&HeldModifier>) -> Option<Number> {
         match expression {
             NumberExpr::Constant(number) => Some(*number),
-            NumberExpr::Stat(UnitExpr::Holder, stat) => self.state.stats.get(self.id, *stat).get().or_else(|| self.fresh_stat(*stat)),
+            NumberExpr::Stat(UnitExpr::Holder, stat) => {
+                self.state.stats.get(self.id, *stat).get().or_else(|| self.fresh_stat(*stat))
+            }
             _ => self.compute(expression, held),
         }
     }
@@ -110,7 +115,9 @@ impl Plain<'_> {
     #[inline(never)]
     fn compute(&self, expression: &NumberExpr, held: Option<&HeldModifier>) -> Option<Number> {
         match expression {
-            NumberExpr::Binary(operator, operands) => operator.apply(self.number(&operands[0], held)?, self.number(&operands[1], held)?).ok(),
+            NumberExpr::Binary(operator, operands) => {
+                operator.apply(self.number(&operands[0], held)?, self.number(&operands[1], held)?).ok()
+            }
             NumberExpr::Pool(UnitExpr::Holder, pool) => Some(self.state.pools.get(self.id, *pool).value),
             NumberExpr::SelfStacks => Some(Number::whole(self.state.instance(held?.instance).stacks)),
             _ => None,

@@ -75,7 +75,13 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn move_quietly<'e>(&mut self, unit: UnitRef, pool: PoolId, by: Number, event: impl FnOnce() -> Event<'e>) -> Outcome {
+    fn move_quietly<'e>(
+        &mut self,
+        unit: UnitRef,
+        pool: PoolId,
+        by: Number,
+        event: impl FnOnce() -> Event<'e>,
+    ) -> Outcome {
         if !self.journal.is_on() {
             self.move_pool(unit, pool, by, None);
             return Outcome::Done;
@@ -105,7 +111,8 @@ impl Run<'_> {
     fn move_pool(&mut self, unit: UnitRef, pool: PoolId, by: Number, origin: Origin) -> Number {
         let level = self.state.pools.get_mut(unit, pool);
         let value = level.moved_by(by);
-        let delta = Number::from_millionths(value.millionths() - std::mem::replace(&mut level.value, value).millionths());
+        let delta =
+            Number::from_millionths(value.millionths() - std::mem::replace(&mut level.value, value).millionths());
         self.note(origin, || Record::Moved { unit: unit.number, pool, delta, value });
         self.pool_changed(unit, pool);
         delta

@@ -155,8 +155,7 @@ impl Run<'_> {
             return;
         }
         let mut frame = Frame { event: Some(event), ..Frame::inside(turn.instance, turn.holder) };
-        let mark =
-            self.journal.open(Some(&rule.span), || turn_record(turn, Verdict::WhenFalse, event.amount.get()));
+        let mark = self.journal.open(Some(&rule.span), || turn_record(turn, Verdict::WhenFalse, event.amount.get()));
         if let Some(when) = rule.when.as_ref().filter(|_| self.journal.explains()) {
             self.explain(Node::Condition(when), &frame, Some(&rule.span));
         }
@@ -182,13 +181,16 @@ impl Run<'_> {
         } else if !self.eval().passes_filter(rule, event) {
             Some(Verdict::TagsDiffer)
         } else {
-            self.scratch.running_rules.iter().any(|running| running.rule == turn.rule && running.instance == turn.instance).then_some(Verdict::StillRunning)
+            self.scratch
+                .running_rules
+                .iter()
+                .any(|running| running.rule == turn.rule && running.instance == turn.instance)
+                .then_some(Verdict::StillRunning)
         }
     }
 
     pub(super) fn note_turn(&mut self, turn: Turn, event: &Event, verdict: Verdict) {
-        self.journal
-            .note(Some(&self.catalog.rules[turn.rule].span), || turn_record(turn, verdict, event.amount.get()));
+        self.journal.note(Some(&self.catalog.rules[turn.rule].span), || turn_record(turn, verdict, event.amount.get()));
     }
 }
 

@@ -143,7 +143,9 @@ impl Run<'_> {
             if !self.scratch.spend(1) {
                 break;
             }
-            if self.read(origin, |eval| eval.allows(line.when.as_ref(), &frame)) && !self.is_surely_refused(unit, &line.action) {
+            if self.read(origin, |eval| eval.allows(line.when.as_ref(), &frame))
+                && !self.is_surely_refused(unit, &line.action)
+            {
                 let entries_before = self.journal.entries().len();
                 let outcome = self.perform(&line.action, &frame, origin);
                 self.scratch.stirred |= !matches!(outcome, Outcome::Refused(_));
@@ -160,7 +162,8 @@ impl Run<'_> {
     /// or fault. A behaviour tries such lines on most of its turns, and picking their targets is most of its cost.
     #[inline]
     fn is_surely_refused(&self, unit: UnitRef, action: &Action) -> bool {
-        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action else {
+        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action
+        else {
             return false;
         };
         self.state.unit(unit).recharging(*ability).is_some()

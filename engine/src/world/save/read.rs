@@ -53,7 +53,11 @@ impl Run<'_> {
         }
         for &format::Recharge { ref ability, spent, ticks_gone, ticks_left, remainder } in &saved.recharges {
             let ability = refit.find("ability", &names.abilities, ability);
-            unit.recharges.extend(ability.map(|ability| Recharge { ability, spent, since_tick: now.saturating_sub(ticks_gone), due_tick: now + ticks_left,
+            unit.recharges.extend(ability.map(|ability| Recharge {
+                ability,
+                spent,
+                since_tick: now.saturating_sub(ticks_gone),
+                due_tick: now + ticks_left,
                 remainder,
             }));
         }
