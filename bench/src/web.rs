@@ -22,3 +22,8 @@ pub fn run(name: &str) -> Result<Vec<f64>, JsError> {
     let state = job().map_err(failed)?;
     Ok(vec![(now() - start) / 1e3, state.iter().sum()])
 }
+
+#[wasm_bindgen]
+pub fn names() -> Vec<String> {
+    WORKLOADS.iter().map(|workload| workload.name.to_owned()).collect()
+}

@@ -60,8 +60,8 @@ test("an effect takes stacks, a source, a length and values", () => {
   world.advance(60);
   assert.deepEqual([world.now, world.pool(a, health), world.stacks(a, burning)], [60, 92.5, 3]);
   assert.deepEqual(world.effects(a), [
-    { effect: soaking, stacks: 1, ticksLeft: null, source: a },
-    { effect: burning, stacks: 3, ticksLeft: 40, source: b },
+    { effect: soaking, stacks: 1, ticksLeft: null, ticksGone: 60, source: a },
+    { effect: burning, stacks: 3, ticksLeft: 40, ticksGone: 60, source: b },
   ]);
   assert.deepEqual([world.remove(a, burning), world.remove(a, burning)], ["Done", "Already"]);
   assert.deepEqual(ofType(world, "Removed"), [{ type: "Removed", unit: a, source: b, effect: burning }]);
@@ -80,7 +80,8 @@ test("an ability says why not, waits, and is interrupted", () => {
   assert.deepEqual([world.act(a, cast, b), world.act(a, cast, b)], ["Done", "Busy"]);
   world.advance(20);
   assert.equal(world.runningAbility(a), cast);
-  assert.deepEqual(world.cooldown(a, cast), { charges: 1, maxCharges: 2, ticksLeft: 100 });
+  assert.deepEqual(world.cooldown(a, cast), { charges: 1, maxCharges: 2, ticksLeft: 100, ticksGone: 20 });
+  assert.deepEqual([world.abilities(a).length, world.abilities(a)[0], world.radius(a)], [4, cast, 0.5]);
   assert.deepEqual([world.interrupt(a), world.runningAbility(a)], ["Done", null]);
   assert.deepEqual(world.drainEvents(), [
     { type: "Activated", unit: a, ability: cast, target: b },
@@ -112,7 +113,7 @@ test("cues, events of the game's own and faults carry their values", () => {
   world.advance(60);
   const spot = { x: 4, y: 0, z: 0 };
   const values = { n: 1.5, time: 30, yes: true, word: "hi", who: b, all: [b], spot, nobody: null };
-  assert.deepEqual(ofType(world, "Cue"), [{ type: "Cue", unit: a, text: "Zap \\ 火", values }]);
+  assert.deepEqual(ofType(world, "Cue"), [{ type: "Cue", unit: a, position: { x: 0, y: 0, z: 0 }, text: "Zap \\ 火", values }]);
 
   world.raise(a, shout);
   world.raise(a, shout, 3, { source: b, tags: [big] });

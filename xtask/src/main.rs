@@ -1,6 +1,6 @@
 //! `cargo xtask`: builds, serves and tests Ledger on a machine that has only Rust and Node.
 
-mod bench_web;
+mod bench;
 mod dist;
 mod install_check;
 mod package;
@@ -23,6 +23,7 @@ Usage: cargo xtask COMMAND
   test [KIND]                  run every test, or one kind: native, lsp, wasm, package or browser
   dist                         write the static site and the npm package to dist/
   package                      write only the npm package
+  bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm or sim
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
   setup                        only install the tools
@@ -59,7 +60,13 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["test", "package"] => package::test(&tools),
         ["dist"] => dist::run(&tools),
         ["package"] => package::run(&tools),
-        ["bench", "web"] => bench_web::run(&tools),
+        ["bench"] => bench::all(&tools),
+        ["bench", "peers"] => bench::peers(&tools),
+        ["bench", "engine"] => bench::engine(&tools),
+        ["bench", "memory"] => bench::memory(&tools),
+        ["bench", "wasm"] => bench::wasm(&tools),
+        ["bench", "sim"] => bench::sim(&tools),
+        ["bench", "web"] => bench::web(&tools),
         ["install-check"] => install_check::run(&tools),
         ["setup"] => tools.provide_all(),
         [] | ["help" | "--help" | "-h"] => {

@@ -73,6 +73,8 @@ export type WorldEvent =
   | {
       type: "Cue";
       unit: Unit;
+      /** Where the unit stood, since it may have moved or gone by now. */
+      position: Point;
       text: string;
       /** What follows `with`, by name. */
       values: Record<string, CueValue>;

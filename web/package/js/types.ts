@@ -91,6 +91,8 @@ export interface HeldEffect {
   stacks: number;
   /** `null` if it is untimed. */
   ticksLeft: number | null;
+  /** Since its time last began. With `ticksLeft`, the whole of a bar. */
+  ticksGone: number;
   /** Who applied it last, unless they have despawned. */
   source: Unit | null;
 }
@@ -101,6 +103,8 @@ export interface Cooldown {
   maxCharges: number;
   /** Until the next charge returns; 0 when full. */
   ticksLeft: number;
+  /** Since that charge began to return; 0 when full. With `ticksLeft`, the whole of a sweep. */
+  ticksGone: number;
 }
 
 /** Why an ability cannot be used now. */

@@ -237,6 +237,11 @@ export class World {
     return { x: parts[0]!, y: parts[1]!, z: parts[2]! };
   }
 
+  /** The radius of the unit's body, or `null` if it has none. */
+  radius(unit: T.Unit): number | null {
+    return this.#call("radius", check.unit(unit)) ?? null;
+  }
+
   /** Whether the unit is dead. */
   isDead(unit: T.Unit): boolean {
     return this.#call("is_dead", check.unit(unit));
@@ -261,6 +266,11 @@ export class World {
   /** The unit's effect instances, oldest first. */
   effects(unit: T.Unit): T.HeldEffect[] {
     return JSON.parse(this.#call("effects", check.unit(unit))).map((held: never) => this.#withHandles(held));
+  }
+
+  /** The abilities that anything grants the unit, in catalog order. */
+  abilities(unit: T.Unit): T.Ability[] {
+    return this.#call("abilities", check.unit(unit)).map((name) => this.#names.handle("ability", name));
   }
 
   /** An ability's charges, and the time until the next returns. */

@@ -65,9 +65,9 @@ pub fn event(catalog: &Catalog, event: &Event) -> Option<Value> {
             "type": "Raised", "unit": unit(who), "source": unit(source), "event": name(catalog, event),
             "tags": names(tags), "amount": amount,
         }),
-        Event::Cue { unit: who, ref text, ref values, .. } => {
+        Event::Cue { unit: who, position, ref text, ref values, .. } => {
             let values: Value = values.iter().map(|(name, value)| (&**name, cue_value(value))).collect();
-            json!({ "type": "Cue", "unit": unit(who), "text": **text, "values": values })
+            json!({ "type": "Cue", "unit": unit(who), "position": point(position), "text": **text, "values": values })
         }
         Event::Refused { unit: who, source, attempt: tried, reason, .. } => json!({
             "type": "Refused", "unit": unit(who), "source": unit(source),

@@ -208,6 +208,10 @@ impl RawWorld {
         Ok(vec![x, y, z])
     }
 
+    pub fn radius(&self, who: u32) -> Result<Option<f64>> {
+        Ok(self.world.radius(unit(who)?)?)
+    }
+
     pub fn is_dead(&self, who: u32) -> Result<bool> {
         Ok(self.world.is_dead(unit(who)?)?)
     }
@@ -229,7 +233,7 @@ impl RawWorld {
         let effects = self.world.effects(unit(who)?)?.map(|held| {
             json!({
                 "effect": json::name(self.world.catalog(), held.effect), "stacks": held.stacks,
-                "ticksLeft": held.ticks_left, "source": json::unit(held.source),
+                "ticksLeft": held.ticks_left, "ticksGone": held.ticks_gone, "source": json::unit(held.source),
             })
         });
         Ok(effects.collect::<Value>().to_string())
@@ -237,7 +241,14 @@ impl RawWorld {
 
     pub fn cooldown(&self, who: u32, ability: u32) -> Result<String> {
         let it = self.world.cooldown(unit(who)?, self.handles.get(ability)?)?;
-        Ok(json!({ "charges": it.charges, "maxCharges": it.max_charges, "ticksLeft": it.ticks_left }).to_string())
+        let cooldown = json!({
+            "charges": it.charges, "maxCharges": it.max_charges, "ticksLeft": it.ticks_left, "ticksGone": it.ticks_gone,
+        });
+        Ok(cooldown.to_string())
+    }
+
+    pub fn abilities(&self, who: u32) -> Result<Vec<String>> {
+        self.world.abilities(unit(who)?)?.map(|ability| Ok(self.world.catalog().name(ability)?.to_owned())).collect()
     }
 
     pub fn why_not(&self, who: u32, ability: u32, targets: &[u32], at: &[f64]) -> Result<String> {

@@ -80,7 +80,7 @@ export class Effects {
         this.#caption(at, `+${match.world.stat(actor.unit, match.world.catalog.stat("Bounty"))}`, COLOURS.score);
         break;
       case "Cue":
-        if (event.text === "Boom") this.#explode(at, Number(event.values.radius));
+        if (event.text === "Boom") this.#explode(event.position, Number(event.values.radius));
         break;
     }
   }

@@ -32,27 +32,22 @@ export function showHud(match: Match): void {
 
   const seconds = (ticks: number): string => `${(Math.ceil((ticks / catalog.rate) * 10) / 10).toFixed(1)}s`;
   for (const name of ["Dash", "Throw"]) {
-    const { charges, maxCharges, ticksLeft } = world.cooldown(hero.unit, catalog.ability(name));
+    const { charges, maxCharges, ticksGone, ticksLeft } = world.cooldown(hero.unit, catalog.ability(name));
     const label = charges === 0 ? seconds(ticksLeft) : maxCharges > 1 ? `×${charges}` : "Ready";
-    showSlot(`#${name.toLowerCase()}`, label, charges > 0, progress(name, ticksLeft));
+    showSlot(`#${name.toLowerCase()}`, label, charges > 0, progress(ticksGone, ticksLeft));
   }
 
   const reloading = world.effects(hero.unit).find((held) => held.effect === catalog.effect("Reloading"));
   if (reloading?.ticksLeft) {
-    showSlot("#reload", seconds(reloading.ticksLeft), false, progress("Reload", reloading.ticksLeft));
+    showSlot("#reload", seconds(reloading.ticksLeft), false, progress(reloading.ticksGone, reloading.ticksLeft));
   } else {
     const denied = world.whyNot(hero.unit, catalog.ability("Reload")) !== null;
     showSlot("#reload", denied ? "Full" : "Ready", !denied, Number(!denied));
   }
 }
 
-const longestWaits = new Map<string, number>();
-
-/** A wait's whole length is taken to be the most that has been seen left of it. */
-function progress(name: string, ticksLeft: number): number {
-  const longest = Math.max(longestWaits.get(name) ?? 1, ticksLeft);
-  longestWaits.set(name, longest);
-  return 1 - ticksLeft / longest;
+function progress(ticksGone: number, ticksLeft: number): number {
+  return ticksLeft === 0 ? 1 : ticksGone / (ticksGone + ticksLeft);
 }
 
 function showSlot(id: string, label: string, ready: boolean, share: number): void {
