@@ -1,16 +1,22 @@
-//! Follows `docs/cli.md` from top to bottom in an empty folder.
+//! Follows `docs/cli.md` and the README from top to bottom in an empty folder.
 
 use crate::project::Project;
 
 #[test]
 fn every_example_prints_what_the_page_says() {
-    let page = include_str!("../../docs/cli.md").replace("\r\n", "\n");
+    assert!(follow(include_str!("../../docs/cli.md")) >= 8);
+    assert_eq!(follow(include_str!("../../README.md")), 1);
+}
+
+/// Returns how many commands it ran.
+fn follow(page: &str) -> usize {
+    let page = page.replace("\r\n", "\n");
     let project = Project::empty();
     let mut commands = 0;
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         match language {
             // Its first line is a comment that names it.
-            "play" => project.write(block.lines().next().unwrap().trim_start_matches("# "), block),
+            "ledger" | "play" => project.write(block.lines().next().unwrap().trim_start_matches("# "), block),
             "console" => {
                 for (line, shown) in block.split("$ ledger ").filter_map(|example| example.split_once('\n')) {
                     let printed = project.run(line).out;
@@ -21,7 +27,7 @@ fn every_example_prints_what_the_page_says() {
             _ => {}
         }
     }
-    assert!(commands >= 8);
+    commands
 }
 
 /// `...` at the end of a line stands for anything.

@@ -11,7 +11,7 @@ use crate::site::Site;
 use crate::site::markdown::{self, Document};
 
 /// The order to read them in. Other pages follow, by name.
-const FIRST: [&str; 8] = [
+const FIRST: &[&str] = &[
     "tutorial",
     "language",
     "effects-and-abilities",
@@ -19,7 +19,13 @@ const FIRST: [&str; 8] = [
     "time-and-space",
     "plays-and-trials",
     "grammar",
+    "playground",
+    "reading-a-run",
     "cli",
+    "editors",
+    "rust",
+    "javascript",
+    "saves",
 ];
 
 #[derive(clap::Args)]
