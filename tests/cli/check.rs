@@ -122,8 +122,9 @@ fn an_included_file_is_checked_as_part_of_its_catalog() {
 
 #[test]
 fn an_error_far_along_a_line_keeps_its_column() {
-    let project = Project::empty().with("a.ledger", format!("stat {} = Missing\n", "体".repeat(5000)));
-    assert!(project.run("check .").exits(1).says("a.ledger:1:5009").says("= Missing").err.len() < 1000);
+    let project =
+        Project::empty().with("a.ledger", format!("const A = if(true, \"{}\", Missing)\n", "体".repeat(5000)));
+    assert!(project.run("check .").exits(1).says("a.ledger:1:5024").says(", Missing").err.len() < 1000);
 }
 
 #[test]

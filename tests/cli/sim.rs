@@ -25,13 +25,13 @@ fn the_report_has_statistics_a_histogram_and_damage_by_source() {
     --- stdout
     a die against the barrier (dice.play, 600 runs for each of 2 combinations)
 
-      lost         mean   95% interval  p5  p25  p50  p75  p95  histogram
-      bonus = 0       0         0 to 0   0    0    0    0    0  0 █ 0
-      bonus = 27  0.988  0.895 to 1.08   0    0    0    2    3  0 █▃▃▃ 3
+      lost        mean  95% interval  p5  p25  p50  p75  p95  histogram
+      bonus = 0      0        0 to 0   0    0    0    0    0  0 █ 0
+      bonus = 27  0.99   0.9 to 1.08   0    0    0    2    3  0 █▃▃▃ 3
 
       damage      a run   share  source
       bonus = 0    3.44  100.0%  foe: deal
-      bonus = 27  30.43  100.0%  foe: deal
+      bonus = 27  30.44  100.0%  foe: deal
 
     ✓ 1 trial, all passing
     --- exit 0

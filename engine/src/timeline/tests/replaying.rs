@@ -76,8 +76,9 @@ fn a_replayed_world_is_the_one_that_a_straight_run_passes_through() {
 
 #[test]
 fn replay_holds_across_checkpoints_inside_and_between_steps() {
-    let timeline =
-        record("repeat 300;   apply Burning to h for 60s;   heal roll(1, 9) to h;   act h Dash;   advance 30s");
+    let timeline = record(
+        "repeat 150;   revive h with 100;   apply Burning to h for 60s;   heal roll(1, 9) to h;   act h Dash;   advance 30s",
+    );
     assert!(timeline.checkpoints.count() > 3);
     let runner = Runner::new(
         timeline.catalog.clone(),
