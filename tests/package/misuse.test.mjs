@@ -27,6 +27,8 @@ function goodCalls({ a, b, hero, team, armour, health, fire, shout, burning, cas
     poolMax: [a, health],
     link: [a, team],
     position: [a],
+    radius: [a],
+    abilities: [a],
     isDead: [a],
     runningAbility: [a],
     hasTag: [a, fire],
