@@ -1,4 +1,4 @@
-//! Times the engine against itself: with events and without, at two sizes, and taking snapshots.
+//! Times the engine against itself: with events and without, with its short cut and without, at two sizes, and taking snapshots.
 //!
 //! `engine once NAME PART` runs one part in `PART` of a workload once and prints its seconds and the sum of its final
 //! state, for a profiler or for comparing with a browser.
@@ -7,12 +7,12 @@ use std::hint::black_box;
 
 use ledger_bench::scaling::{GROWTHS, afflicted};
 use ledger_bench::timing::{Contender, best_times, demand_agreement, milliseconds};
-use ledger_bench::workloads::{Recording, WORKLOADS};
+use ledger_bench::workloads::{Recording, WORKLOADS, hits};
 use ledger_bench::{Job, Result};
 
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => events().and_then(|()| growth()).and_then(|()| snapshots()),
+        [] => events().and_then(|()| short_cut()).and_then(|()| growth()).and_then(|()| snapshots()),
         [mode, name, part] if mode == "once" => once(name, part.parse()?, Recording::Off),
         [mode, name, part] if mode == "drained" => once(name, part.parse()?, Recording::Drained),
         _ => Err("usage: engine [once|drained WORKLOAD PART]".into()),
@@ -38,6 +38,16 @@ fn events() -> Result<()> {
         demand_agreement(workload.name, &contenders)?;
         print_pair(workload.name, &best_times(&contenders, 5)?);
     }
+    Ok(())
+}
+
+fn short_cut() -> Result<()> {
+    println!("\n| Workload | Plain rules | One that is not | Ratio |\n|---|--:|--:|--:|");
+    let input = (hits::WORKLOAD.input)(1);
+    let contenders: [Contender; 2] =
+        [&|| (hits::WORKLOAD.ledger)(&input, Recording::Off), &|| hits::without_short_cut(&input)];
+    demand_agreement("hits", &contenders)?;
+    print_pair("hits", &best_times(&contenders, 5)?);
     Ok(())
 }
 

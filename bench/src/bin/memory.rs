@@ -9,7 +9,7 @@ fn main() -> Result<()> {
     println!("| Heap allocations, once warm | Events off | On and drained |\n|---|--:|--:|");
     let [off, drained] = [Recording::Off, Recording::Drained].map(|recording| -> Result<_> {
         let input = (hits::WORKLOAD.input)(1);
-        let (mut world, units) = hits::fighters(&input, recording)?;
+        let (mut world, units) = hits::fighters(hits::RULES, &input, recording)?;
         let by_hits = once_warm(|| hits::hit_all(&mut world, &units, &input, recording))?;
         let input = (burns::WORKLOAD.input)(1);
         let (mut world, units) = burns::dummies(&input, recording)?;

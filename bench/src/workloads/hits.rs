@@ -5,6 +5,7 @@ use ledger_engine::{Amount, Catalog, NewUnit, Unit, World};
 use super::{Input, Recording, Workload, draw, draw_units};
 use crate::{Job, Result};
 
+pub const RULES: &str = include_str!("../../scripts/hits.ledger");
 const UNITS: usize = 1000;
 /// What stands for a tick when events are drained.
 const HITS_A_TICK: usize = 100;
@@ -12,7 +13,7 @@ const HITS_A_TICK: usize = 100;
 pub const WORKLOAD: Workload = Workload {
     name: "hits",
     input,
-    ledger,
+    ledger: |input, recording| ledger(RULES, input, recording),
     rust,
     lua: include_str!("../../scripts/hits.lua"),
     rhai: include_str!("../../scripts/hits.rhai"),
@@ -32,8 +33,8 @@ fn input(part: usize) -> Input {
     ])
 }
 
-pub fn fighters(input: &Input, recording: Recording) -> Result<(World, Vec<Unit>)> {
-    let catalog = Catalog::compile(include_str!("../../scripts/hits.ledger"))?;
+pub fn fighters(rules: &str, input: &Input, recording: Recording) -> Result<(World, Vec<Unit>)> {
+    let catalog = Catalog::compile(rules)?;
     let (fighter, ward, armor) = (catalog.archetype("Fighter")?, catalog.stat("Ward")?, catalog.stat("Armor")?);
     let mut world = recording.world(&catalog);
     let mut units = Vec::new();
@@ -53,8 +54,13 @@ pub fn hit_all(world: &mut World, units: &[Unit], input: &Input, recording: Reco
     Ok(())
 }
 
-fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
-    let (mut world, units) = fighters(input, recording)?;
+/// The same work, with the ward's test reworded so that no hit takes the engine's short cut for plain rules.
+pub fn without_short_cut(input: &Input) -> Result<Job<'_>> {
+    ledger(&RULES.replace("event.amount <= holder.Ward", "not event.amount > holder.Ward"), input, Recording::Off)
+}
+
+fn ledger<'a>(rules: &str, input: &'a Input, recording: Recording) -> Result<Job<'a>> {
+    let (mut world, units) = fighters(rules, input, recording)?;
     let pools = [world.catalog().pool("Health")?, world.catalog().pool("Shield")?];
     Ok(Box::new(move || {
         hit_all(&mut world, &units, input, recording)?;

@@ -5,11 +5,13 @@
 
 mod action;
 mod body;
+mod chain;
 mod declarations;
 mod expression;
 mod ids;
 mod layers;
 mod names;
+mod plain;
 mod plans;
 mod rule;
 mod script;
@@ -19,10 +21,12 @@ use std::ops::Deref;
 
 pub use action::*;
 pub use body::*;
+pub use chain::{Chain, ChainTest, Leaves};
 pub use declarations::*;
 pub use expression::*;
 pub use ids::*;
 pub use names::Names;
+pub use plain::*;
 pub use plans::*;
 pub use rule::*;
 pub use script::*;
@@ -36,6 +40,7 @@ pub struct Catalog {
     pub rules: Table<RuleId, Rule>,
     pub modifiers: Table<ModifierId, Modifier>,
     pub plans: Plans,
+    pub plain: PlainForms,
     pub names: Names,
 }
 
@@ -46,7 +51,8 @@ impl Catalog {
         modifiers.sort_by_key(|modifier| modifier.stat);
         let (rules, modifiers) = (rules.into_iter().collect(), modifiers.into_iter().collect());
         let plans = Plans::new(&declared, &rules, &modifiers);
-        Self { names: Names::new(&declared), declared, rules, modifiers, plans }
+        let plain = PlainForms::new(&declared, &rules, &modifiers, &plans);
+        Self { names: Names::new(&declared), declared, rules, modifiers, plans, plain }
     }
 
     /// The line that gives a stat's base on a unit of this archetype, unless `set` or `with` has replaced it.

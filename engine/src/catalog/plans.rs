@@ -1,8 +1,8 @@
 //! What the world needs to know about a catalog beyond its text: who reads what, and so what a write makes stale.
 
 use super::{
-    AbilityId, Condition, Declarations, EffectId, EventKind, GroupExpr, Modifier, ModifierId, Node, NumberExpr, Phase,
-    PointExpr, PoolId, Rule, RuleId, StatId, Table, UnitExpr, UnitState,
+    AbilityId, Condition, Declarations, EffectId, GroupExpr, Modifier, ModifierId, Node, NumberExpr, PointExpr, PoolId,
+    Rule, RuleId, StatId, Table, UnitExpr, UnitState,
 };
 
 /// How deep stat reads may nest.
@@ -17,8 +17,6 @@ pub struct Plans {
     pub waits: Table<AbilityId, bool>,
     /// Whether each modifier reads more than its holder's own state, so that its stat cannot be cached while it is held.
     pub volatile_modifiers: Table<ModifierId, bool>,
-    /// Whether any `blocks` line for `Activate` has a `when`.
-    pub blocks_activation_conditionally: bool,
     /// The stats that read their holder's tags or whether it is dead.
     pub state_readers: Vec<StatId>,
     /// Whether any stat, radius or count of charges can change with time alone.
@@ -67,8 +65,6 @@ impl Plans {
         };
         for (id, rule) in rules.iter() {
             plans.effect_plans[rule.effect].rules.push(id);
-            plans.blocks_activation_conditionally |=
-                (rule.trigger.phase, rule.trigger.kind) == (Phase::Blocks, EventKind::Activate) && rule.when.is_some();
         }
 
         let mut inputs: Table<StatId, Vec<Node>> = declared.stats.ids().map(|_| Vec::new()).collect();

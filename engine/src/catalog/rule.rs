@@ -29,6 +29,9 @@ pub struct Trigger {
 }
 
 impl Trigger {
+    /// The bits of all `of` triggers. Each `by` trigger is one bit higher.
+    pub const EVERY_OF: u64 = u64::MAX / 0b11;
+
     /// The bits of one phase's `of` triggers, for every kind of event.
     #[inline]
     pub const fn every_of(phase: Phase) -> u64 {

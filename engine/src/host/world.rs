@@ -52,6 +52,9 @@ impl World {
             return Err(Error::EndOfTime);
         }
         let last_tick = self.now() + ticks;
+        if last_tick < self.inner.state.busy_tick {
+            self.inner.state.now = last_tick;
+        }
         while self.now() < last_tick {
             self.inner.run().run_next_tick(last_tick, u64::MAX);
         }

@@ -53,7 +53,7 @@ pub fn assert_within_bounds(world: &World) {
 
 #[test]
 fn the_books_balance_and_pools_stay_within_bounds() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let mut books = Books::default();
         watch(case.runner(Level::Events), |entries, world| {
             // Only a runaway cause outgrows the journal.

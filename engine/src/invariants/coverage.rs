@@ -30,7 +30,7 @@ const WANTED: &str = "
 #[test]
 fn the_cases_compile_and_exercise_the_whole_language() {
     let counts = RefCell::new(BTreeMap::<String, usize>::new());
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let mut seen = Seen::default();
         let runner = watch(case.runner(Level::Explain), |entries, world| {
             seen.journal(entries, world);

@@ -5,6 +5,7 @@ mod cases;
 mod coverage;
 mod order;
 mod patching;
+mod plain;
 mod sameness;
 mod stats;
 mod trace;

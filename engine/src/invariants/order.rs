@@ -12,7 +12,7 @@ type Listed = (String, usize);
 
 #[test]
 fn rules_fire_in_the_order_that_the_pipeline_prints() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let runner = case.runner(Level::Explain);
         let catalog = runner.world().catalog.clone();
         let listings: Vec<_> = catalog.pools.values().map(|pool| printed(&catalog, &pool.name.text)).collect();

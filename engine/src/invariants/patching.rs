@@ -13,7 +13,7 @@ const MOST_COST: u64 = 20_000;
 /// Any two generated catalogs declare the same names, so each is a thorough edit of the other.
 #[test]
 fn a_save_loads_under_an_edited_catalog_and_runs_on() {
-    for_all((Cases, Cases), |(case, edited)| {
+    for_all((Cases::ANY, Cases::ANY), |(case, edited)| {
         let save = watch(case.runner(Level::Off), |_, _| {}).world().save();
         let catalog = edited.compile().catalog.unwrap();
         let mut world = match World::load(catalog.clone(), &save, Level::Events) {

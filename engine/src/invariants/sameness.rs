@@ -24,7 +24,7 @@ fn tick_by_tick(case: &Case) -> Case {
 
 #[test]
 fn a_world_saved_after_every_step_matches_one_that_never_was() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let saving = tick_by_tick(&case).with_steps(|step| format!("{step}\nsave"));
         trace(&case).assert_same(&trace(&saving), "with a `save` after every step and every tick");
     });
@@ -32,7 +32,7 @@ fn a_world_saved_after_every_step_matches_one_that_never_was() {
 
 #[test]
 fn advancing_in_parts_equals_advancing_at_once() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let in_two = split_advances(&case, |ticks, until| {
             format!("advance {}t{until}\nadvance {}t{until}", ticks / 2, ticks - ticks / 2)
         });
@@ -44,7 +44,7 @@ fn advancing_in_parts_equals_advancing_at_once() {
 
 #[test]
 fn every_journal_level_gives_the_same_world() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let [off, events, explain] =
             [Level::Off, Level::Events, Level::Explain].map(|level| Trace::of(case.runner(level)).without_journal());
         events.assert_same(&off, "with the journal off");
@@ -54,7 +54,7 @@ fn every_journal_level_gives_the_same_world() {
 
 #[test]
 fn the_grid_finds_what_looking_at_every_unit_does() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let with_grid_above = |units| {
             FEW_UNITS_IN_TESTS.set(units);
             trace(&case)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cases::{Case, Cases, start};
 use super::for_all;
+use super::plain::forget_plain_forms;
 use super::trace::{Trace, watch};
 use crate::catalog::StatId;
 use crate::journal::Level;
@@ -14,7 +15,7 @@ const UNITS_READ: usize = 12;
 
 #[test]
 fn a_cached_stat_equals_a_fresh_computation() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         watch(case.runner(Level::Off), |_, world| {
             // A save holds no cache. It is read in the other order, so that a cycle is entered somewhere else.
             let (fresh, _) = World::load(world.catalog.clone(), &world.save(), Level::Off).unwrap();
@@ -29,9 +30,11 @@ fn a_cached_stat_equals_a_fresh_computation() {
 
 #[test]
 fn a_world_with_no_cache_runs_the_same() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let mut compilation = case.compile();
-        let plans = &mut compilation.catalog.as_mut().and_then(Arc::get_mut).unwrap().plans.stat_plans;
+        let catalog = compilation.catalog.as_mut().and_then(Arc::get_mut).unwrap();
+        forget_plain_forms(catalog);
+        let plans = &mut catalog.plans.stat_plans;
         plans.ids().for_each(|stat| plans[stat].volatile = true);
         let uncached = Trace::of(start(compilation, Level::Events));
         Trace::of(case.runner(Level::Events)).assert_same(&uncached, "with no stat cached");
@@ -51,7 +54,7 @@ fn a_fault_in_a_stat_names_its_own_line_whatever_is_cached() {
 
 #[test]
 fn extra_reads_change_nothing() {
-    for_all(Cases, |case| {
+    for_all(Cases::ANY, |case| {
         let read = Trace::observed(case.runner(Level::Events), |world| {
             for unit in world.state.units_oldest_first().into_iter().take(UNITS_READ) {
                 for stat in world.catalog.stats.ids() {

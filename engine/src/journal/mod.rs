@@ -6,6 +6,8 @@ mod outcome;
 pub use entry::*;
 pub use outcome::{Fault, Outcome};
 
+use crate::catalog::PoolId;
+use crate::number::Number;
 use crate::syntax::Span;
 
 /// Past this many undrained entries, the oldest causes are dropped.
@@ -43,6 +45,12 @@ pub struct Journal {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Mark(Option<usize>);
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    length: usize,
+    parent: usize,
+}
 
 impl Journal {
     #[inline]
@@ -96,6 +104,13 @@ impl Journal {
         }
     }
 
+    #[inline(always)]
+    pub fn note_move(&mut self, span: Option<&Span>, unit: UnitNumber, pool: PoolId, delta: Number, value: Number) {
+        if self.is_on() {
+            self.push(span, move || Record::Moved { unit, pool, delta, value });
+        }
+    }
+
     pub fn note_fault(&mut self, span: Option<Span>, fault: Fault) {
         if self.is_on() && self.entries.len() - self.cause < MAX_CAUSE_ENTRIES + ROOM_FOR_FAULTS {
             let parent_offset = (self.entries.len() - self.parent) as u32;
@@ -111,6 +126,23 @@ impl Journal {
             self.parent = index;
         }
         Mark(index)
+    }
+
+    /// Opens an entry whose record is written when it closes: a parent comes before its children.
+    #[inline(always)]
+    pub fn reserve(&mut self, span: Option<&Span>) -> Mark {
+        self.open(span, || Record::Cause(Cause::Command))
+    }
+
+    #[inline]
+    pub fn place(&self) -> Place {
+        Place { length: self.entries.len(), parent: self.parent }
+    }
+
+    /// Forgets what the cause under way has added since.
+    pub fn rewind(&mut self, place: Place) {
+        self.entries.truncate(place.length);
+        self.parent = place.parent;
     }
 
     /// Ends an entry's children, and gives its record for the final figures to be written in.

@@ -13,7 +13,10 @@ pub struct Number(i64);
 pub type Checked = Result<Number, ArithmeticFault>;
 
 /// An operation with no exact answer. The world goes on with [`ArithmeticFault::fallback`].
+///
+/// It is as wide as a number, so that a [`Checked`] is returned in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub enum ArithmeticFault {
     DivisionByZero,
     RootOfNegative,
@@ -52,7 +55,7 @@ impl Number {
     }
 
     /// `numerator / denominator` millionths, rounded once, halves away from zero.
-    #[inline(never)]
+    #[cold]
     pub fn from_ratio(numerator: i128, denominator: i128) -> Checked {
         if denominator == 0 {
             return Err(ArithmeticFault::DivisionByZero);
@@ -78,8 +81,9 @@ impl Number {
     #[inline]
     pub fn plus(self, other: Self) -> Checked {
         match self.0.checked_add(other.0) {
-            Some(sum) if sum != i64::MIN => Ok(Self(sum)),
-            _ => Self::from_wide(self.wide() + other.wide()),
+            Some(i64::MIN) => Err(ArithmeticFault::TooSmall),
+            Some(sum) => Ok(Self(sum)),
+            None => Err(if other.0 < 0 { ArithmeticFault::TooSmall } else { ArithmeticFault::TooLarge }),
         }
     }
 
@@ -88,7 +92,7 @@ impl Number {
         self.plus(-other)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times(self, other: Self) -> Checked {
         // 64-bit division by a constant is a multiplication; 128-bit division is a call.
         let Some(product) = self.0.checked_mul(other.0) else {

@@ -60,7 +60,8 @@ impl World {
 
     #[inline(never)]
     fn uncached_stat(&self, unit: UnitRef, stat: StatId) -> Number {
-        eval::plain_stat(&self.catalog, &self.state, unit, stat)
+        eval::Own::new(&self.catalog, &self.state, unit)
+            .fresh_stat(stat)
             .unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
     }
 

@@ -7,7 +7,7 @@ use super::eval::Reads;
 use super::event::AddedTags;
 use super::limits::{MAX_EFFORT, MAX_READ_EFFORT, MAX_WORK};
 use super::state::{InstanceId, UnitRef, Value, Waiting};
-use crate::catalog::{AbilityId, MeasureId, RuleId, Table};
+use crate::catalog::{AbilityId, MeasureId, PoolId, RuleId, Table};
 use crate::journal::Fault;
 use crate::number::Number;
 use crate::syntax::Span;
@@ -28,6 +28,10 @@ pub struct Scratch {
     pub turns: Vec<Turn>,
     /// The rules whose bodies are running.
     pub running_rules: Vec<Turn>,
+    /// What pools held before the short cut for plain hits moved them.
+    pub moved_from: Vec<(UnitRef, PoolId, Number)>,
+    /// It has given up in this cause.
+    pub short_cut_failed: bool,
     /// Instances being walked.
     pub instances: Vec<InstanceId>,
     #[expect(clippy::vec_box, reason = "the boxes are what is kept for use again")]
@@ -113,6 +117,17 @@ impl Scratch {
         !self.cut
     }
 
+    /// Counts work and effort, unless that would pass a limit.
+    #[inline]
+    pub fn spend_if_within_limits(&mut self, work: u64, effort: u64) -> bool {
+        let (work, effort) = (self.work + work, self.effort + effort);
+        let is_within = work <= MAX_WORK && effort <= MAX_EFFORT;
+        if is_within {
+            (self.work, self.effort) = (work, effort);
+        }
+        is_within
+    }
+
     /// Counts effort. It must not depend on what is cached.
     #[inline]
     pub fn exert(&mut self, effort: usize) {
@@ -142,7 +157,7 @@ impl Scratch {
     #[inline]
     pub fn end_cause(&mut self) {
         self.total_cost += 1 + self.work.min(MAX_WORK) + self.effort / 8;
-        (self.work, self.effort, self.cut) = (0, 0, false);
+        (self.work, self.effort, self.cut, self.short_cut_failed) = (0, 0, false, false);
         self.added_tags.clear();
     }
 }

@@ -15,8 +15,12 @@ use rand_pcg::Pcg32;
 const MAX_DEPTH: u32 = 22;
 
 static RULES: LazyLock<BTreeMap<&str, Vec<Choice>>> = LazyLock::new(|| {
-    let files =
-        [include_str!("declarations.grammar"), include_str!("statements.grammar"), include_str!("expressions.grammar")];
+    let files = [
+        include_str!("declarations.grammar"),
+        include_str!("statements.grammar"),
+        include_str!("expressions.grammar"),
+        include_str!("hits.grammar"),
+    ];
     let mut rules: Vec<(&str, Vec<Choice>)> = Vec::new();
     for line in files.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')) {
         match (line.strip_prefix("    "), line.strip_prefix("  "), rules.last_mut()) {

@@ -21,12 +21,8 @@ pub struct Case {
 }
 
 impl Case {
-    fn generate(seed: u64) -> Self {
+    fn generate(seed: u64, [catalog, play]: [&'static str; 2]) -> Self {
         let mut writer = Writer::new(seed);
-        let (catalog, play) = match seed % 4 {
-            0 => ("catalog rank=9 faulty=1", "play rank=9 play=1 faulty=1"),
-            _ => ("catalog rank=9", "play rank=9 play=1"),
-        };
         let tidy = |text: String| join(text.lines().filter(|line| !line.trim().is_empty()));
         Self { catalog: tidy(writer.write(catalog)), play: tidy(writer.write(play)) }
     }
@@ -98,14 +94,25 @@ fn block_length(lines: &[&str]) -> usize {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cases;
+pub struct Cases {
+    /// The grammar's rules for a catalog and its play. Each case picks one pair.
+    starts: &'static [[&'static str; 2]],
+}
+
+impl Cases {
+    const SOUND: [&str; 2] = ["catalog rank=9", "play rank=9 play=1"];
+    const FAULTY: [&str; 2] = ["catalog rank=9 faulty=1", "play rank=9 play=1 faulty=1"];
+    pub const ANY: Self = Self { starts: &[Self::FAULTY, Self::SOUND, Self::SOUND, Self::SOUND] };
+    pub const HITS: Self = Self { starts: &[["hits-catalog", "hits-play"]] };
+}
 
 impl Strategy for Cases {
     type Tree = Shrinker;
     type Value = Case;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let failing = Case::generate(any::<u64>().new_tree(runner)?.current());
+        let seed = any::<u64>().new_tree(runner)?.current();
+        let failing = Case::generate(seed, self.starts[seed as usize % self.starts.len()]);
         Ok(Shrinker { failing, trying: None, next: 0, has_shrunk: false })
     }
 }

@@ -67,6 +67,7 @@ impl<'a> Eval<'a> {
         let (state, allegiance) = (self.state, self.catalog.allegiance);
         let team = move |unit| *state.links.get(unit, allegiance?);
         let own = state.live(team(of));
+        #[inline(always)]
         move |candidate| match side {
             Side::Anyone => true,
             Side::Others => candidate != of,

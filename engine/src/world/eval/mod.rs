@@ -10,7 +10,7 @@ mod reads;
 mod stats;
 
 pub use admission::{Costs, Denial};
-pub use plain::plain_stat;
+pub use plain::Own;
 pub use reads::Reads;
 pub use stats::Terms;
 

@@ -1,59 +1,75 @@
-//! A short cut for the commonest stats: arithmetic on the holder's own stats and pools.
+//! A short cut for plain stats.
 //!
 //! Such a read can meet no cycle and no limit, so it needs none of the bookkeeping of the general way. It gives up on
-//! anything else, a fault included, and the general way then starts afresh.
+//! anything else, a fault included, and the general way then starts afresh. It is only for an outermost read.
 
-use crate::catalog::{Catalog, Condition, MAX_STAT_DEPTH, ModifierKind, NumberExpr, StatId, UnitExpr};
+use crate::catalog::{Catalog, Chain, EventField, Leaves, ModifierKind, PoolId, StatId};
 use crate::number::Number;
-use crate::world::state::{HeldModifier, State, Unit, UnitRef};
+use crate::world::state::{HeldModifier, InstanceId, State, UnitRef};
 
-/// Works out and caches a stat, if it is plain. Only for an outermost read.
-#[inline]
-pub fn plain_stat(catalog: &Catalog, state: &State, id: UnitRef, stat: StatId) -> Option<Number> {
-    if catalog.plans.stat_plans[stat].height > MAX_STAT_DEPTH {
-        return None;
-    }
-    Plain { catalog, state, id, unit: state.unit(id) }.fresh_stat(stat)
-}
-
-struct Plain<'a> {
+/// A unit's own numbers.
+#[derive(Clone, Copy)]
+pub struct Own<'a> {
     catalog: &'a Catalog,
     state: &'a State,
-    id: UnitRef,
-    unit: &'a Unit,
+    holder: UnitRef,
+    instance: Option<InstanceId>,
 }
 
-impl Plain<'_> {
+impl Leaves for &Own<'_> {
+    fn event(self, _: EventField) -> Option<Number> {
+        None
+    }
+
+    #[inline(always)]
+    fn stat(self, stat: StatId) -> Option<Number> {
+        self.state.stats.get(self.holder, stat).get().or_else(|| self.fresh_stat(stat))
+    }
+
+    #[inline(always)]
+    fn pool(self, pool: PoolId) -> Number {
+        self.state.pools.get(self.holder, pool).value
+    }
+
+    fn stacks(self) -> Option<i64> {
+        Some(self.state.instance(self.instance?).stacks)
+    }
+}
+
+impl<'a> Own<'a> {
+    #[inline(always)]
+    pub fn new(catalog: &'a Catalog, state: &'a State, holder: UnitRef) -> Self {
+        Self { catalog, state, holder, instance: None }
+    }
+
+    /// Works out and caches a stat, if it is plain.
     #[inline(never)]
-    fn fresh_stat(&self, stat: StatId) -> Option<Number> {
-        let plan = &self.catalog.plans.stat_plans[stat];
-        if plan.volatile {
-            return None;
-        }
-        let edited = self.unit.bases.iter().find(|base| base.stat == stat);
-        let mut value = match edited.and_then(|base| base.replaced) {
-            Some(replaced) => replaced,
-            None => self
-                .catalog
-                .base_formula(self.unit.archetype, stat)
-                .map_or(Some(Number::ZERO), |base| self.number(&base.value, None))?,
+    pub fn fresh_stat(&self, stat: StatId) -> Option<Number> {
+        let plain = self.catalog.plain.stats[stat].as_ref().filter(|_| self.state.muted.is_none())?;
+        let unit = self.state.unit(self.holder);
+        let mut value = match unit.bases.iter().find(|base| base.stat == stat) {
+            None => plain.base_of(unit.archetype).value(self)?,
+            Some(edited) => {
+                let base = edited.replaced.or_else(|| self.rarely(plain.base_of(unit.archetype)))?;
+                base.plus(edited.added).ok()?
+            }
         };
-        if let Some(edited) = edited {
-            value = value.plus(edited.added).ok()?;
+        if plain.has_modifiers {
+            value = self.modified(value, unit.modifiers_of(stat))?;
         }
-        let modifiers = self.unit.modifiers_of(stat);
-        if !modifiers.is_empty() {
-            value = self.modified(value, modifiers)?;
+        if let Some(min) = &plain.min {
+            value = value.max(self.rarely(min)?);
         }
-        let declared = &self.catalog.stats[stat];
-        if let Some(min) = &declared.min {
-            value = value.max(self.number(&min.value, None)?);
+        if let Some(max) = &plain.max {
+            value = value.min(self.rarely(max)?);
         }
-        if let Some(max) = &declared.max {
-            value = value.min(self.number(&max.value, None)?);
-        }
-        self.state.stats.get(self.id, stat).set(value);
+        self.state.stats.get(self.holder, stat).set(value);
         Some(value)
+    }
+
+    #[inline(never)]
+    fn rarely(&self, chain: &Chain) -> Option<Number> {
+        chain.value(self)
     }
 
     #[inline(always)]
@@ -77,50 +93,14 @@ impl Plain<'_> {
     /// A modifier's value, or `neutral` if it does not count.
     #[inline(always)]
     fn term(&self, held: &HeldModifier, neutral: Number) -> Option<Number> {
-        match held.constant {
-            Some(constant) if self.state.muted != Some(held.instance) => Some(constant),
-            _ => self.varying_term(held, neutral),
-        }
+        held.constant.or_else(|| self.varying_term(held, neutral))
     }
 
     #[inline(never)]
     fn varying_term(&self, held: &HeldModifier, neutral: Number) -> Option<Number> {
-        let modifier = &self.catalog.modifiers[held.modifier];
-        if modifier.strongest.is_some() || self.catalog.plans.volatile_modifiers[held.modifier] {
-            return None;
-        }
-        let counts = match &modifier.when {
-            _ if self.state.muted == Some(held.instance) => false,
-            None => true,
-            Some(Condition::Compare(comparison)) => {
-                let [left, right] = &comparison.sides;
-                comparison.relation.holds(self.number(left, Some(held))?, self.number(right, Some(held))?)
-            }
-            Some(_) => return None,
-        };
-        if counts { self.number(&modifier.value, Some(held)) } else { Some(neutral) }
-    }
-
-    #[inline(always)]
-    fn number(&self, expression: &NumberExpr, held: Option<&HeldModifier>) -> Option<Number> {
-        match expression {
-            NumberExpr::Constant(number) => Some(*number),
-            NumberExpr::Stat(UnitExpr::Holder, stat) => {
-                self.state.stats.get(self.id, *stat).get().or_else(|| self.fresh_stat(*stat))
-            }
-            _ => self.compute(expression, held),
-        }
-    }
-
-    #[inline(never)]
-    fn compute(&self, expression: &NumberExpr, held: Option<&HeldModifier>) -> Option<Number> {
-        match expression {
-            NumberExpr::Binary(operator, operands) => {
-                operator.apply(self.number(&operands[0], held)?, self.number(&operands[1], held)?).ok()
-            }
-            NumberExpr::Pool(UnitExpr::Holder, pool) => Some(self.state.pools.get(self.id, *pool).value),
-            NumberExpr::SelfStacks => Some(Number::whole(self.state.instance(held?.instance).stacks)),
-            _ => None,
-        }
+        let modifier = self.catalog.plain.modifiers[held.modifier].as_ref()?;
+        let own = &Self { instance: Some(held.instance), ..*self };
+        let counts = modifier.when.as_ref().map_or(Some(true), |when| when.holds(own))?;
+        if counts { modifier.value.value(own) } else { Some(neutral) }
     }
 }

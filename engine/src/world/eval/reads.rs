@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Eval, plain_stat};
+use super::{Eval, Own};
 use crate::catalog::{AbilityId, MAX_STAT_DEPTH, StatId};
 use crate::journal::Fault;
 use crate::number::Number;
@@ -90,7 +90,7 @@ impl Eval<'_> {
     #[inline(never)]
     fn read_stat(&mut self, unit: UnitRef, stat: StatId, cached: Option<Number>) -> Number {
         if !self.scratch.reads.is_under_way()
-            && let Some(value) = plain_stat(self.catalog, self.state, unit, stat)
+            && let Some(value) = Own::new(self.catalog, self.state, unit).fresh_stat(stat)
         {
             return value;
         }

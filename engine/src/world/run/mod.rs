@@ -4,10 +4,12 @@ mod abilities;
 mod actions;
 mod alterations;
 mod applying;
+mod behaviours;
 mod body;
 mod death;
 mod explain;
 mod motion;
+mod plain_hit;
 mod pools;
 mod recharge;
 mod removal;
@@ -45,7 +47,7 @@ impl Run<'_> {
     /// Runs one cause to its end, settling included.
     #[inline]
     pub fn cause<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
-        self.state.actors_are_stuck = false;
+        (self.state.actors_are_stuck, self.state.busy_tick) = (false, 0);
         self.metered(origin, cause, act)
     }
 
@@ -135,8 +137,7 @@ impl Run<'_> {
     /// Runs an event under an entry of its own.
     #[inline(always)]
     fn journalled(&mut self, event: &Event, happen: impl FnOnce(&mut Self) -> Attempt) -> Outcome {
-        // The entry's place is taken now, since a parent comes before its children, and it is written at the end.
-        let mark = self.journal.open(event.origin, || Record::Cause(Cause::Command));
+        let mark = self.journal.reserve(event.origin);
         let outcome = happen(self).unwrap_or_else(Outcome::Refused);
         if let Some(record) = self.journal.close(mark) {
             write_event(record, event, outcome, self.scratch);

@@ -2,7 +2,7 @@
 
 use super::{Attempt, NO_TARGET, Run};
 use crate::catalog::{Edit, EventKind, EventName, PoolId, Refusal};
-use crate::journal::{Outcome, Record};
+use crate::journal::Outcome;
 use crate::number::{ArithmeticFault, Number};
 use crate::world::event::{Event, Origin, Sender};
 use crate::world::state::UnitRef;
@@ -13,16 +13,20 @@ impl Run<'_> {
     pub fn send(&mut self, kind: EventKind, target: UnitRef, amount: Number, sender: &Sender) -> Outcome {
         let Some(pool) = self.catalog.damage else { return NO_TARGET };
         let event = || Event::new(kind, Some(EventName::Pool(pool)), Some(target), *sender, amount);
-        if self.unless_dead(target).is_ok() && !self.state.unit(target).settling.may_be_due() {
+        if self.is_heard(kind, target, sender.source) {
+            if let Some(outcome) = self.send_plainly(kind, target, amount, sender) {
+                return outcome;
+            }
+        } else if self.unless_dead(target).is_ok() && !self.state.unit(target).settling.may_be_due() {
             let by = signed(kind, self.rounded(pool, amount.max(Number::ZERO)));
-            if self.is_uneventful(kind, target, pool, by, sender) {
+            if self.state.pools.get(target, pool).value > -by {
                 return self.move_quietly(target, pool, by, event);
             }
         }
         self.deliver(target, pool, &event())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn deliver(&mut self, target: UnitRef, pool: PoolId, event: &Event) -> Outcome {
         self.journalled(event, |run| {
             run.unless_dead(target)?;
@@ -55,25 +59,21 @@ impl Run<'_> {
     /// Moves a pool that has settled, raising `Change` if it does move.
     pub(super) fn change(&mut self, unit: UnitRef, pool: PoolId, by: Number, sender: Sender) {
         let level = self.state.pools.get(unit, pool);
-        if level.moved_by(by) == level.value {
+        if level.reach(by) == Number::ZERO {
             return;
         }
         let event = || Event::new(EventKind::Change, Some(EventName::Pool(pool)), Some(unit), sender, by.abs());
-        if self.is_uneventful(EventKind::Change, unit, pool, by, &sender) {
-            self.move_quietly(unit, pool, by, event);
+        let is_uneventful = !self.is_heard(EventKind::Change, unit, sender.source)
+            && (self.catalog.damage != Some(pool) || level.value > -by);
+        if is_uneventful && !self.journal.shows_causes() {
+            self.move_pool(unit, pool, by, sender.origin);
         } else {
             let event = event();
             self.journalled(&event, |run| run.move_loudly(unit, pool, by, &event));
         }
     }
 
-    /// Whether a change can meet no rule and kill no one, so that only the journal needs its event.
-    #[inline(always)]
-    fn is_uneventful(&self, kind: EventKind, unit: UnitRef, pool: PoolId, by: Number, sender: &Sender) -> bool {
-        !self.is_heard(kind, unit, sender.source)
-            && (self.catalog.damage != Some(pool) || self.state.pools.get(unit, pool).value > -by)
-    }
-
+    /// Makes a change that can meet no rule and kill no one, so that only the journal needs its event.
     #[inline(always)]
     fn move_quietly<'e>(
         &mut self,
@@ -110,10 +110,8 @@ impl Run<'_> {
     #[inline(always)]
     fn move_pool(&mut self, unit: UnitRef, pool: PoolId, by: Number, origin: Origin) -> Number {
         let level = self.state.pools.get_mut(unit, pool);
-        let value = level.moved_by(by);
-        let delta =
-            Number::from_millionths(value.millionths() - std::mem::replace(&mut level.value, value).millionths());
-        self.note(origin, || Record::Moved { unit: unit.number, pool, delta, value });
+        let (delta, value) = (level.move_by(by), level.value);
+        self.journal.note_move(origin, unit.number, pool, delta, value);
         self.pool_changed(unit, pool);
         delta
     }

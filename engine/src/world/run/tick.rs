@@ -1,16 +1,16 @@
 //! The passing of time.
 
 use super::Run;
-use crate::catalog::{AbilityId, Action, AimExpr, Behaviour, GroupExpr, UnitExpr, Verb};
-use crate::journal::{Cause, Outcome};
+use crate::catalog::AbilityId;
+use crate::journal::Cause;
 use crate::number::Number;
 use crate::world::eval::Frame;
-use crate::world::state::{Instance, InstanceId, Rhythm, Timer, TimerKind, UnitRef, Value, carry_ticks};
+use crate::world::state::{Instance, InstanceId, Rhythm, Timer, TimerKind, UnitRef, carry_ticks};
 
 impl Run<'_> {
     /// Moves on to the next tick in which anything may happen, or to `last_tick` if that is sooner, and runs it.
     /// Once the world's total cost passes `most_cost`, the rest of the tick is lost.
-    #[inline]
+    #[inline(never)]
     pub fn run_next_tick(&mut self, last_tick: u64, most_cost: u64) {
         let state = &mut *self.state;
         let is_active = |unit: &UnitRef| state.exists(*unit) && state.unit(*unit).pauses == 0;
@@ -18,7 +18,7 @@ impl Run<'_> {
         let (next, soonest) = (if is_idle { state.timers.next_tick(state.now) } else { 0 }, state.now + 1);
         self.scratch.total_cost += 1;
         if next > last_tick.max(soonest) {
-            state.now = last_tick.max(soonest);
+            (state.now, state.busy_tick) = (last_tick.max(soonest), next);
             state.tidy_timers();
         } else {
             self.run_tick(next.max(soonest), most_cost);
@@ -43,8 +43,15 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_timers(&mut self, last_kind: TimerKind, most_cost: u64) {
+        if self.state.timers.has_due(last_kind) {
+            self.run_due_timers(last_kind, most_cost);
+        }
+    }
+
+    #[inline(never)]
+    fn run_due_timers(&mut self, last_kind: TimerKind, most_cost: u64) {
         while let Some(timer) = self.state.timers.pop(last_kind) {
             self.state.turn = Some((timer.kind, timer.age));
             match timer.kind {
@@ -107,68 +114,5 @@ impl Run<'_> {
         let declared = &self.catalog.effects[effect];
         let origin = Some(declared.lasts.as_ref().map_or(&declared.name.span, |lasts| &lasts.span));
         self.cause(origin, Cause::Expiry(holder.number, effect), |run| run.remove_instance(id, true, origin));
-    }
-
-    fn run_behaviours(&mut self, most_cost: u64) {
-        let mut any_gone = false;
-        self.scratch.stirred = false;
-        self.scratch.total_cost += self.state.actors.len() as u64 / 8;
-        for index in 0..self.state.actors.len() {
-            let unit = self.state.actors[index];
-            if !self.state.exists(unit) {
-                any_gone = true;
-            } else if self.state.unit(unit).is_free()
-                && self.scratch.total_cost <= most_cost
-                && let Some(behaviour) = self.catalog.archetypes[self.state.unit(unit).archetype].behaviour
-            {
-                let behaviour = &self.catalog.behaviours[behaviour];
-                self.cause(Some(&behaviour.name.span), Cause::Behaviour(unit.number), |run| {
-                    run.behave(unit, behaviour)
-                });
-            }
-        }
-        self.state.actors_are_stuck = !self.scratch.stirred;
-        if any_gone {
-            let mut actors = std::mem::take(&mut self.state.actors);
-            actors.retain(|&unit| self.state.exists(unit));
-            self.state.actors = actors;
-        }
-    }
-
-    fn behave(&mut self, unit: UnitRef, behaviour: &Behaviour) {
-        let frame = Frame { locals: self.scratch.locals.len(), ..Frame::of(unit) };
-        self.scratch.locals.push(Value::UNSET);
-        for line in &behaviour.lines {
-            let origin = Some(&line.span);
-            if !self.scratch.spend(1) {
-                break;
-            }
-            if self.read(origin, |eval| eval.allows(line.when.as_ref(), &frame))
-                && !self.is_surely_refused(unit, &line.action)
-            {
-                let entries_before = self.journal.entries().len();
-                let outcome = self.perform(&line.action, &frame, origin);
-                self.scratch.stirred |= !matches!(outcome, Outcome::Refused(_));
-                if outcome == Outcome::Done {
-                    break;
-                }
-                self.journal.forget_bare_refusals(entries_before);
-            }
-        }
-        self.scratch.locals.truncate(frame.locals);
-    }
-
-    /// Whether the action is an `act` of an ability with no charge, and nothing on the way to that refusal could roll
-    /// or fault. A behaviour tries such lines on most of its turns, and picking their targets is most of its cost.
-    #[inline]
-    fn is_surely_refused(&self, unit: UnitRef, action: &Action) -> bool {
-        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action
-        else {
-            return false;
-        };
-        self.state.unit(unit).recharging(*ability).is_some()
-            && self.catalog.abilities[*ability].charges.is_none()
-            && !self.catalog.plans.blocks_activation_conditionally
-            && aim.iter().all(|group| matches!(group, GroupExpr::Select(selector) if selector.is_constant()))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::{State, UnitRef};
+use super::{Rows, State, UnitRef};
 use crate::catalog::{Catalog, Id, StatId};
 use crate::number::Number;
 
@@ -41,13 +41,20 @@ impl Clone for CachedStat {
     }
 }
 
+impl Rows<StatId, CachedStat> {
+    #[inline(always)]
+    pub fn forget(&self, catalog: &Catalog, unit: UnitRef, stats: &[StatId]) {
+        if !stats.is_empty() {
+            forget(catalog, self.row(unit), stats);
+        }
+    }
+}
+
 impl State {
     /// Makes these stats stale, and all that read them.
     #[inline(always)]
     pub fn forget_stats(&mut self, catalog: &Catalog, unit: UnitRef, stats: &[StatId]) {
-        if !stats.is_empty() {
-            forget(catalog, self.stats.row_mut(unit), stats);
-        }
+        self.stats.forget(catalog, unit, stats);
     }
 
     /// To be called when a unit's tags or links have changed, or it has died, revived or despawned.
@@ -77,9 +84,10 @@ impl State {
 
 /// A stat that is already stale has no fresh reader, so the walk stops there. That also bounds its depth, since only
 /// stats within the nesting limit are kept.
-fn forget<'a>(catalog: &'a Catalog, row: &mut [CachedStat], mut stats: &'a [StatId]) {
+fn forget<'a>(catalog: &'a Catalog, row: &[CachedStat], mut stats: &'a [StatId]) {
     while let [stat, rest @ ..] = stats {
-        let was_fresh = std::mem::replace(row[stat.index()].0.get_mut(), STALE) != STALE;
+        let was_fresh = row[stat.index()].get().is_some();
+        row[stat.index()].0.store(STALE, Relaxed);
         let readers = if was_fresh { &catalog.plans.stat_plans[*stat].readers[..] } else { &[] };
         if !rest.is_empty() && !readers.is_empty() {
             forget(catalog, row, readers);

@@ -11,10 +11,10 @@ mod value;
 
 use rustc_hash::FxHashMap;
 
-use cache::CachedStat;
+pub use cache::CachedStat;
 use grid::Grid;
 pub use instance::{Instance, InstanceId, Rhythm};
-use rows::Rows;
+pub use rows::Rows;
 pub use timers::{Timer, TimerKind, Timers, carry_ticks, duration_of, whole_ticks};
 pub use unit::*;
 pub use value::{Aim, Group, UnitRef, Value};
@@ -68,6 +68,8 @@ pub struct State {
     /// Every behaviour came to nothing on its last turn, whatever the time, and nothing has happened since. So each
     /// would come to nothing again.
     pub actors_are_stuck: bool,
+    /// Nothing happens before this tick, unless a command comes first.
+    pub busy_tick: u64,
 
     grid: Option<Box<Grid>>,
     /// No body is wider.
@@ -82,11 +84,19 @@ pub struct PoolLevel {
 }
 
 impl PoolLevel {
-    /// Where a change would leave the value.
-    #[inline]
-    pub fn moved_by(self, by: Number) -> Number {
-        let moved = self.value.millionths().saturating_add(by.millionths());
-        Number::from_millionths(moved.min(self.max.millionths()).max(0))
+    /// How far a change would move the value.
+    #[inline(always)]
+    pub fn reach(self, by: Number) -> Number {
+        let (value, max) = (self.value.millionths(), self.max.millionths());
+        Number::from_millionths(by.millionths().max(-value).min(max - value))
+    }
+
+    /// Makes a change, and returns how far that moved the value.
+    #[inline(always)]
+    pub fn move_by(&mut self, by: Number) -> Number {
+        let delta = self.reach(by);
+        self.value = Number::from_millionths(self.value.millionths() + delta.millionths());
+        delta
     }
 }
 
@@ -116,6 +126,7 @@ impl State {
             actors: Vec::new(),
             watched_are_stale: false,
             actors_are_stuck: false,
+            busy_tick: 0,
             grid: None,
             widest_radius: None,
         }

@@ -38,7 +38,12 @@ impl<I: Id, T: Default> Rows<I, T> {
     }
 
     #[inline]
-    pub fn row_mut(&mut self, unit: UnitRef) -> &mut [T] {
+    pub fn row(&self, unit: UnitRef) -> &[T] {
+        &self.cells[unit.index() * self.width..][..self.width]
+    }
+
+    #[inline]
+    fn row_mut(&mut self, unit: UnitRef) -> &mut [T] {
         &mut self.cells[unit.index() * self.width..][..self.width]
     }
 }

@@ -105,6 +105,12 @@ impl Timers {
         }
     }
 
+    /// Whether [`Timers::pop`] has one to give.
+    #[inline]
+    pub fn has_due(&self, last_kind: TimerKind) -> bool {
+        self.due.last().is_some_and(|timer| timer.kind <= last_kind)
+    }
+
     /// The next timer of this tick, if it is of this kind or an earlier one.
     #[inline]
     pub fn pop(&mut self, last_kind: TimerKind) -> Option<Timer> {
