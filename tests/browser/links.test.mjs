@@ -55,6 +55,8 @@ test("edits to a link survive a reload and a crash, and one Back leaves the page
   const profile = await suite.profile();
   const it = await suite.open(link(SMALL), profile);
   await it.edit("a.ledger", "100", "111");
+  // The browser learns a page's new address a moment after the page sets it: too soon for a person, but not for a test.
+  await it.page.waitForURL(suite.site.url);
   await it.page.reload();
   await eventually(health(it), "111");
   const address = it.page.url();

@@ -125,9 +125,10 @@ impl Playhead {
         self.inquiry.release_entry();
         let here = self.app.frame.get().map_or(Seek::Opening, |frame| Seek::Anchor(frame.anchor));
         self.moves.update_value(|moves| {
-            // The old run will never answer. A landing that it left unanswered is still owed.
-            let unanswered = moves.under_way.take().filter(|seek| matches!(seek, Seek::To(_) | Seek::Opening));
-            moves.waiting.push_front(moves.landing.take().or(unanswered).unwrap_or(here));
+            // The old run will never answer, so a move that it left unanswered is still owed.
+            let (landing, unanswered) = (moves.landing.take(), moves.under_way.take());
+            unanswered.filter(|_| landing.is_none()).into_iter().for_each(|seek| moves.waiting.push_front(seek));
+            moves.waiting.push_front(landing.unwrap_or(here));
         });
         self.send_next();
     }
