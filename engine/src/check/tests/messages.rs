@@ -65,3 +65,15 @@ snapshots! {
     warnings: "case.ledger",
     plays: "case.play",
 }
+
+/// A token's word then differs from its text, in length too.
+#[test]
+fn every_mistake_is_still_reported_when_its_symbols_are_typed_in_other_forms() {
+    let others = [(",", "，"), ("(", "（"), (")", "）"), ("*", "×"), ("/", "÷"), ("-", "−"), ("=", "=="), ("'", "’")];
+    let corpora =
+        [(include_str!("mistakes/spelling.txt"), "case.ledger"), (include_str!("mistakes/plays.txt"), "case.play")];
+    for ((cases, path), (plain, other)) in corpora.into_iter().flat_map(|corpus| others.map(|pair| (corpus, pair))) {
+        let cases: Vec<_> = cases.split("---").map(|case| case.replace(plain, other)).collect();
+        assert!(report(&cases.join("---"), path).contains("error"));
+    }
+}

@@ -40,20 +40,17 @@ impl Parser<'_> {
 
     /// `0,25`, `1,000` or `1'000`, where no list could make the comma a separator.
     fn refuse_separator(&mut self, first: Span) -> bool {
-        let separator = self.peek().word;
+        let (separator, mut groups) = (self.peek().word, vec![self.written(first)]);
         while matches!(separator, "," | "'" | "’") && self.at_separator_between_digits(separator) {
             self.take(Role::Invalid);
-            self.take(Role::Number);
+            groups.push(self.take(Role::Number).word);
         }
-        let span = self.span(first.start, self.line.taken_to);
-        if span == first {
-            return false;
-        }
-        let written = self.written(span);
-        let groups: Vec<_> = written.split(separator).collect();
+        let [_, second, later @ ..] = groups.as_slice() else { return false };
+        // From the tokens and not the text, in which the comma may be a full-width one.
+        let (span, written) = (self.span(first.start, self.line.taken_to), &groups.join(separator));
         let could_be_thousands = !written.starts_with('0')
-            && groups[1].split('.').map(split_unit).next().is_some_and(|(digits, _)| digits.len() == 3);
-        self.report(if separator != "," || groups.len() > 2 || groups[1].contains('.') {
+            && second.split('.').map(split_unit).next().is_some_and(|(digits, _)| digits.len() == 3);
+        self.report(if separator != "," || !later.is_empty() || second.contains('.') {
             thousands(span, written, separator.chars().next().unwrap_or(','))
         } else if could_be_thousands {
             let (whole, decimal) = (written.replace(',', ""), written.replace(',', "."));
