@@ -33,7 +33,7 @@ test("a mechanic typed with no thought for indentation comes out right", async (
   const it = await open();
   await it.select("a.ledger", "full Health", 0);
   const rule = (head, action) => `  ${head} Damage of holder \n    ${action} \n`;
-  const effect = `\neffect Hide \n${rule("before", "scale 50%")}${rule("after", "heal 1 to holder")}`;
+  const effect = `\nstat Fur \neffect Hide \n${rule("before", "scale 50%")}${rule("after", "heal 1 to holder")}`;
   await it.page.keyboard.type(`\nhas Hide \n${effect.replace(/^ +/gm, "")}`);
   for (const key of ["Backspace", "Backspace", "Tab"]) await it.page.keyboard.press(key);
   await it.page.keyboard.type("persists");

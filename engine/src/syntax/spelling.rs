@@ -26,6 +26,26 @@ pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
         .map(|(_, candidate)| candidate)
 }
 
+/// The keyword for a word that other tools and games use.
+pub fn keyword_for(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "attribute" => "stat",
+        "resource" => "pool",
+        "buff" | "debuff" | "status" => "effect",
+        "skill" | "spell" => "ability",
+        "unit" | "class" | "character" => "archetype",
+        "duration" => "lasts",
+        "period" | "interval" | "tick" => "every",
+        "damage" => "deal",
+        "spawn" | "summon" | "create" => "make",
+        "use" | "cast" => "act",
+        "cancel" => "prevent",
+        "test" => "play",
+        "assert" => "expect",
+        _ => return None,
+    })
+}
+
 /// `a`, `b` or `c`.
 pub fn one_of(words: &[&str]) -> String {
     match words {

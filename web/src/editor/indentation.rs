@@ -9,11 +9,13 @@ use crate::browser::{field, object};
 const LEVEL: u32 = 2;
 /// Words that head a block: at the margin, directly inside an effect, and anywhere else.
 const DECLARATIONS: &str = "effect|ability|archetype|behaviour|play|trial";
+/// Words that head no block, and stand only at the margin.
+const MARGIN_LINES: &str = "include|const|stat|pool|stages|link|allegiance|event";
 const RULES: &str = "before|after|every";
 const OTHER_HEADS: &str = "start|expire|end|overall|if|else|for|repeat";
 
 pub fn extension() -> JsValue {
-    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{RULES}) $"), "");
+    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{MARGIN_LINES}|{RULES}) $"), "");
     let data = array([object(&[("indentOnInput", moves_out.into())])]);
     array([
         call("indentService.of", &[function(indentation)]),
@@ -47,7 +49,7 @@ fn indentation(context: JsValue, position: JsValue) -> JsValue {
         let ended = doc.slice(line.start(), position);
         let is_head = [DECLARATIONS, RULES, OTHER_HEADS].iter().any(|words| starts_with(&ended, words));
         (is_head && !ended.starts_with('\t')).then(|| depth(&ended) + LEVEL)
-    } else if starts_with(&line.text(), DECLARATIONS) {
+    } else if starts_with(&line.text(), DECLARATIONS) || starts_with(&line.text(), MARGIN_LINES) {
         Some(0)
     } else if starts_with(&line.text(), RULES) {
         code_above(&doc, line).map(|text| depth(&text)).take_while(|&depth| depth > 0).min()

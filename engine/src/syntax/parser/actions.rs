@@ -40,6 +40,7 @@ impl Parser<'_> {
                 Action::Apply { stacks, effect, to, from, time, with: self.with(NameKind::Argument) }
             }
             "remove" => self.remove(),
+            "set" | "add" if self.refuse_sentence(head) => Action::Missing,
             "set" | "add" => {
                 let Binding { name, value } = self.name_and_value(NameKind::Settable);
                 Action::Set { adds: head == "add", name, value, on: self.optional("on"), from: self.optional("from") }

@@ -8,7 +8,7 @@ use crate::syntax::{Diagnostic, FileId, NameKind, Role, Span};
 /// A line that holds code.
 #[derive(Clone, Copy)]
 pub struct RawLine {
-    margin: u32,
+    pub margin: u32,
     start: u32,
     end: u32,
     indent: u32,

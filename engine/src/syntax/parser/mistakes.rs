@@ -3,7 +3,7 @@
 use super::Parser;
 use super::literals::unit_meant;
 use crate::syntax::forms::{self, Group};
-use crate::syntax::spelling::closest;
+use crate::syntax::spelling::{closest, keyword_for};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{Diagnostic, Expected, Role};
 
@@ -22,13 +22,19 @@ impl Parser<'_> {
             return None;
         }
         let form = find(token.word).or_else(|| {
-            if let Some(error) = self.misplaced(token) {
+            let synonym = keyword_for(token.word).filter(|&keyword| find(keyword).is_some());
+            if synonym.is_none()
+                && let Some(error) = self.misplaced(token)
+            {
                 self.fail(error);
                 return None;
             }
             let keywords: Vec<_> = all_forms().map(forms::keyword).collect();
             let error = Diagnostic::error(self.span_of(token), format!("no line here starts with `{}`", token.word));
-            match closest(token.word, &keywords).filter(|_| !matches!(self.ahead(1).word, "=" | ".")) {
+            match synonym
+                .or_else(|| closest(token.word, &keywords))
+                .filter(|_| !matches!(self.ahead(1).word, "=" | "."))
+            {
                 Some(meant) if meant.eq_ignore_ascii_case(token.word) => {
                     self.report(self.wrong_case(token, meant));
                     find(meant)
@@ -81,9 +87,38 @@ impl Parser<'_> {
             self.lost_indentation(token).hint(belongs)
         } else if token.word == "wait" && self.actions.iter().any(|group| group.find("advance").is_some()) {
             Diagnostic::error(span, belongs).suggest("advance")
+        } else if is_for_margin && !self.heads.is_empty() {
+            let margin = self.span(self.lines[self.next_line - 1].margin, token.start);
+            Diagnostic::error(span, belongs).fix("Move it to the margin", margin, "")
         } else {
             Diagnostic::error(span, belongs)
         })
+    }
+
+    /// `add 1 to Combo` or `set Combo to 0`, as English has it. Returns whether it gave up on the line.
+    pub(super) fn refuse_sentence(&mut self, head: &str) -> bool {
+        let tokens = &self.line.tokens[self.line.at..];
+        let end = tokens.iter().position(|token| matches!(token.word, "on" | "from")).unwrap_or(tokens.len());
+        let Some(to) = tokens[..end].iter().position(|token| token.word == "to") else { return false };
+        let (before, after) = (&tokens[..to], &tokens[to + 1..end]);
+        let (field, value) = if head == "add" { (after, before) } else { (before, after) };
+        let (Some(first), Some(last), Some(start), Some(end)) =
+            (value.first(), value.last(), before.first(), after.last())
+        else {
+            return false;
+        };
+        // `to` may be the name of a value, but then no number or lone name follows it.
+        let is_sentence = after[0].kind == TokenKind::Number
+            || (after[0].kind == TokenKind::Name && after.get(1).is_none_or(|next| next.word == "."));
+        let value = self.written(self.span(first.start, last.end));
+        let meant = match field {
+            [name] if is_sentence => format!("{} {value}", name.word),
+            [unit, dot, name] if is_sentence && dot.word == "." => format!("{} {value} on {}", name.word, unit.word),
+            _ => return false,
+        };
+        let message = format!("`{head}` takes a name and then a value, with no `to`");
+        self.fail(Diagnostic::error(self.span(start.start, end.end), message).suggest(&meant));
+        true
     }
 
     pub(super) fn lost_indentation(&mut self, token: Token) -> Diagnostic {
