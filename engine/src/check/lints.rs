@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::environment::Environment;
 use super::findings::Findings;
-use crate::catalog::{Action, Alteration, Body, Catalog, EventKind, EventName, Line, Operation, Rule, TagId};
+use crate::catalog::{Action, Alteration, Body, Catalog, EventKind, Line, Operation, Rule, TagId};
 use crate::syntax::{Diagnostic, Span};
 
 /// How many absorbs of one event each `prevent` is compared with, and how many tags of each rule.
@@ -22,7 +22,7 @@ pub fn warn(catalog: &Catalog, environment: &Environment, findings: &mut Finding
 }
 
 fn warn_of_late_prevents(catalog: &Catalog, environment: &Environment, findings: &mut Findings) {
-    let mut absorbers: FxHashMap<(EventKind, Option<EventName>), Vec<(&Rule, Span)>> = FxHashMap::default();
+    let mut absorbers: FxHashMap<_, Vec<(&Rule, Span)>> = FxHashMap::default();
     for rule in catalog.rules.values() {
         let kind = rule.trigger.kind;
         let earlier = absorbers.entry((kind, rule.name.filter(|_| kind == EventKind::Custom))).or_default();

@@ -26,9 +26,11 @@ pub enum Topic {
     Position,
 }
 
+type LatestMoves = SmallVec<[Move; MOVES_KEPT]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    moves: FxHashMap<UnitNumber, Vec<(Topic, SmallVec<[Move; MOVES_KEPT]>)>>,
+    moves: FxHashMap<UnitNumber, Vec<(Topic, LatestMoves)>>,
     moves_seen: u64,
     /// The start of the journal of the latest action.
     latest_action: Vec<Entry>,

@@ -15,7 +15,7 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub hints: Vec<String>,
     /// For an editor. A hint says the same in words.
-    pub fix: Option<Fix>,
+    pub fix: Option<Box<Fix>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Diagnostic {
     }
 
     pub fn fix(mut self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        self.fix = Some(Fix { title: title.into(), edits: vec![Edit { span, text: text.into() }] });
+        self.fix = Some(Box::new(Fix { title: title.into(), edits: vec![Edit { span, text: text.into() }] }));
         self
     }
 

@@ -98,10 +98,8 @@ impl Run<'_> {
                 Value::Number(left) if *left >= Number::ONE => *left = left.saturating_sub(Number::ONE),
                 _ => return Flow::Go(*exit),
             },
-            Operation::ForTurn { left, unit, exit } => {
-                if !self.next_of_loop(*left, *unit, frame) {
-                    return Flow::Go(*exit);
-                }
+            Operation::ForTurn { left, unit, exit } if !self.next_of_loop(*left, *unit, frame) => {
+                return Flow::Go(*exit);
             }
             _ => {}
         }
@@ -112,10 +110,8 @@ impl Run<'_> {
             Operation::Let(local, value) => {
                 *self.local(*local, frame) = self.read(origin, |eval| eval.value(value, frame))
             }
-            Operation::If { condition, otherwise } => {
-                if !self.read(origin, |eval| eval.holds(condition, frame)) {
-                    return Flow::Go(*otherwise);
-                }
+            Operation::If { condition, otherwise } if !self.read(origin, |eval| eval.holds(condition, frame)) => {
+                return Flow::Go(*otherwise);
             }
             Operation::Repeat { count, left } => {
                 *self.local(*left, frame) = Value::Number(self.number(count, frame, origin))
