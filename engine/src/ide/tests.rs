@@ -286,6 +286,13 @@ fn format_tidies_and_keeps_comments() {
     assert_eq!(format("stat", FileKind::Ledger).unwrap_err().len(), 1);
 }
 
+#[test]
+fn a_note_reads_the_same_whatever_space_the_formatter_takes_out() {
+    let play = "catalog a.ledger\nplay \"p\"\n  expect 1 = 1 from \t x:  a\n";
+    let parsed = crate::syntax::parse(play, crate::syntax::FileId(0), FileKind::Play, Default::default());
+    assert!(format!("{:?}", parsed.declarations).contains("\"from x:  a\""));
+}
+
 /// Each character of each file is in turn removed, or has something put before it.
 #[test]
 fn every_service_survives_every_small_edit() {

@@ -120,7 +120,6 @@ impl Parser<'_> {
     }
 
     fn note(&mut self) -> Option<String> {
-        let start = self.peek().start;
         if !self.eat("from") {
             return None;
         }
@@ -136,6 +135,6 @@ impl Parser<'_> {
         self.mark(span, Role::Note);
         (self.line.taken_to, self.line.has_cursor) = (span.end, false);
         self.read_tokens_from(span.end);
-        Some(token::plain(self.written(self.span(start, span.end))))
+        Some(format!("from {}", token::plain(self.written(span))))
     }
 }
