@@ -13,7 +13,7 @@ use crate::workspace::WASM_TARGET;
 use crate::{dist, test, workspace};
 
 const SIM_PLAY: &str = "content/cookbook/mechanics/armour-duel.play";
-const SIM_RUNS: &str = "20000";
+const SIM_RUNS: &str = "100000";
 const SIM_ROUNDS: usize = 5;
 
 pub fn all(tools: &Tools) -> Result<()> {

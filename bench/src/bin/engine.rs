@@ -10,6 +10,8 @@ use ledger_bench::timing::{Contender, best_times, demand_agreement, milliseconds
 use ledger_bench::workloads::{Recording, WORKLOADS, hits};
 use ledger_bench::{Job, Result};
 
+const ROUNDS: usize = 9;
+
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [] => events().and_then(|()| short_cut()).and_then(|()| growth()).and_then(|()| snapshots()),
@@ -36,7 +38,7 @@ fn events() -> Result<()> {
         let contenders: [Contender; 2] =
             [&|| (workload.ledger)(&input, Recording::Off), &|| (workload.ledger)(&input, Recording::Drained)];
         demand_agreement(workload.name, &contenders)?;
-        print_pair(workload.name, &best_times(&contenders, 5)?);
+        print_pair(workload.name, &best_times(&contenders, ROUNDS)?);
     }
     Ok(())
 }
@@ -47,14 +49,14 @@ fn short_cut() -> Result<()> {
     let contenders: [Contender; 2] =
         [&|| (hits::WORKLOAD.ledger)(&input, Recording::Off), &|| hits::without_short_cut(&input)];
     demand_agreement("hits", &contenders)?;
-    print_pair("hits", &best_times(&contenders, 5)?);
+    print_pair("hits", &best_times(&contenders, ROUNDS)?);
     Ok(())
 }
 
 fn growth() -> Result<()> {
     println!("\n| Ten times the | Small | Large | Ratio |\n|---|--:|--:|--:|");
     for growth in &GROWTHS {
-        let times = best_times(&[&|| Ok((growth.job)(growth.size)), &|| Ok((growth.job)(growth.size * 10))], 5)?;
+        let times = best_times(&[&|| Ok((growth.job)(growth.size)), &|| Ok((growth.job)(growth.size * 10))], ROUNDS)?;
         print_pair(&format!("{} (from {})", growth.name, growth.size), &times);
     }
     Ok(())
@@ -82,7 +84,7 @@ fn snapshots() -> Result<()> {
             &|| repeated(|world, snapshot| drop(black_box(world.restore(snapshot)))),
             &|| repeated(|world, _| _ = black_box(world.checksum())),
         ];
-        let each: Vec<String> = best_times(&contenders, 5)?
+        let each: Vec<String> = best_times(&contenders, ROUNDS)?
             .iter()
             .map(|time| format!("{:.0} µs", time * 1e6 / f64::from(REPEATS)))
             .collect();

@@ -8,21 +8,23 @@ struct Peer {
     name: &'static str,
     /// It is timed, and Ledger beside it, on one part in so many of the work.
     part: usize,
+    rounds: usize,
     set_up: for<'a> fn(&Workload, &'a Input) -> Result<ledger_bench::Job<'a>>,
 }
 
 const PEERS: &[Peer] = &[
     #[cfg(not(feature = "luajit"))]
-    Peer { name: "plain Rust", part: 1, set_up: |workload, input| Ok((workload.rust)(input)) },
+    Peer { name: "plain Rust", part: 1, rounds: 7, set_up: |workload, input| Ok((workload.rust)(input)) },
     #[cfg(any(feature = "lua54", feature = "luajit"))]
     Peer {
         name: ledger_bench::lua::NAME,
         part: 1,
+        rounds: if cfg!(feature = "luajit") { 7 } else { 3 },
         set_up: |workload, input| ledger_bench::lua::set_up(workload, input),
     },
     // The full duels would take Rhai minutes a round.
     #[cfg(feature = "rhai")]
-    Peer { name: "Rhai", part: 50, set_up: |workload, input| ledger_bench::rhai::set_up(workload, input) },
+    Peer { name: "Rhai", part: 50, rounds: 3, set_up: |workload, input| ledger_bench::rhai::set_up(workload, input) },
 ];
 
 fn main() -> Result<()> {
@@ -36,7 +38,7 @@ fn main() -> Result<()> {
             let contenders: [Contender; 2] =
                 [&|| (workload.ledger)(&input, Recording::Off), &|| (peer.set_up)(workload, &input)];
             demand_agreement(workload.name, &contenders)?;
-            let times = best_times(&contenders, 3)?;
+            let times = best_times(&contenders, peer.rounds)?;
             let (ledger, other) = (milliseconds(times[0]), milliseconds(times[1]));
             println!("| {} | {} | {other} | {ledger} | {:.2} |", workload.name, peer.name, times[1] / times[0]);
         }

@@ -39,14 +39,17 @@ impl Test<'_> {
         let mut is_stopped = false;
         while reports.len() < plan.combinations() && !is_stopped {
             let (combination, mut tally) = (reports.len(), Tally::default());
-            let batches = ranges(0..options.runs, BATCH);
-            for (run, result) in batches.flat_map(|runs| run_batch(plan, combination, runs, options, &progress)) {
-                is_stopped = result.stopped;
-                tally.add(run, result);
+            let mut batch = Vec::new();
+            for runs in ranges(0..options.runs, BATCH) {
+                // The last batch is tallied while the next is run, so that no thread stands idle.
+                let add_last = || batch.into_iter().flatten().for_each(|(run, result)| tally.add(run, result));
+                ((batch, is_stopped), ()) =
+                    rayon::join(|| run_batch(plan, combination, runs, options, &progress), add_last);
                 if is_stopped {
                     break;
                 }
             }
+            batch.into_iter().flatten().for_each(|(run, result)| tally.add(run, result));
             reports.push(tally.finish(plan, combination));
         }
         progress.finish_and_clear();
@@ -70,14 +73,14 @@ impl Test<'_> {
     }
 }
 
-/// In order, and whole up to the first run that is stopped.
+/// The results in order, up to the first run that is stopped; and whether there is one.
 fn run_batch(
     plan: &TrialPlan,
     combination: usize,
     runs: Range<u32>,
     options: TrialOptions,
     progress: &ProgressBar,
-) -> impl Iterator<Item = (u32, RunResult)> + use<> {
+) -> (Vec<Vec<(u32, RunResult)>>, bool) {
     let first_stopped = AtomicU32::new(u32::MAX);
     let run_share = |share: Range<u32>| {
         let wanted = share.take_while(|&run| run < first_stopped.load(Ordering::Relaxed));
@@ -93,8 +96,12 @@ fn run_batch(
     };
     // A short trial of long runs is shared out one run at a time.
     let shares: Vec<_> = ranges(runs, (options.runs / 512).clamp(1, SHARE)).collect();
-    let results: Vec<_> = shares.into_par_iter().with_max_len(1).map(run_share).collect();
-    results.into_iter().flatten()
+    let mut results: Vec<_> = shares.into_par_iter().with_max_len(1).map(run_share).collect();
+    let first_stopped = first_stopped.into_inner();
+    if first_stopped != u32::MAX {
+        results.iter_mut().for_each(|share| share.retain(|(run, _)| *run <= first_stopped));
+    }
+    (results, first_stopped != u32::MAX)
 }
 
 fn ranges(whole: Range<u32>, size: u32) -> impl Iterator<Item = Range<u32>> {

@@ -62,7 +62,7 @@ impl Eval<'_> {
         let (catalog, state) = (self.catalog, self.state);
         let hooks = &state.unit(unit).hooks;
         self.scratch.exert(hooks.len());
-        let blocker = hooks.iter().filter(|hook| hook.trigger & triggers != 0).find(|hook| {
+        let blocker = hooks.iter().filter(|hook| hook.is_among(triggers)).find(|hook| {
             let rule = &catalog.rules[hook.rule];
             let frame = Frame { event: Some(event), ..Frame::inside(hook.instance, unit) };
             self.passes_filter(rule, event)

@@ -93,7 +93,7 @@ impl<'a> Own<'a> {
     /// A modifier's value, or `neutral` if it does not count.
     #[inline(always)]
     fn term(&self, held: &HeldModifier, neutral: Number) -> Option<Number> {
-        held.constant.or_else(|| self.varying_term(held, neutral))
+        if held.is_constant { Some(held.constant) } else { self.varying_term(held, neutral) }
     }
 
     #[inline(never)]

@@ -253,7 +253,7 @@ impl Run<'_> {
             innate: new.innate,
             since_tick: self.state.now,
             expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),
-            lets: self.scratch.locals[new.values..][..self.catalog.effects[new.effect].lets.len()].to_vec(),
+            lets: self.scratch.locals[new.values..][..self.catalog.effects[new.effect].lets.len()].into(),
             beats: SmallVec::new(),
         };
         let id = self.state.attach(self.catalog, instance);

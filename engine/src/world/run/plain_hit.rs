@@ -163,7 +163,7 @@ impl ShortCut<'_> {
         let (units, of, by) = (self.units, heard & Trigger::EVERY_OF, heard & !Trigger::EVERY_OF);
         let on_target = if of == 0 { &[] } else { units[hit.target.index()].hooks.as_slice() };
         self.effort += on_target.len();
-        let mut on_target = on_target.iter().filter(|hook| hook.trigger & of != 0);
+        let mut on_target = on_target.iter().filter(|hook| hook.is_among(of));
         if by == 0 {
             let holder = hit.target;
             for hook in on_target {
@@ -174,7 +174,7 @@ impl ShortCut<'_> {
         let source = hit.source.filter(|source| !units[source.index()].resting)?;
         let on_source = units[source.index()].hooks.as_slice();
         self.effort += on_source.len();
-        let mut on_source = on_source.iter().filter(|hook| hook.trigger & by != 0);
+        let mut on_source = on_source.iter().filter(|hook| hook.is_among(by));
         let (mut next_of, mut next_by) = (on_target.next(), on_source.next());
         loop {
             let (hook, holder) = match (next_of, next_by) {

@@ -102,7 +102,7 @@ impl Run<'_> {
         let (hooks, merges) = (self.state.unit(unit).hooks.as_slice(), self.scratch.turns.len() > start);
         self.scratch.exert(hooks.len());
         let turns = &mut self.scratch.turns;
-        for hook in hooks.iter().filter(|hook| hook.trigger & triggers != 0) {
+        for hook in hooks.iter().filter(|hook| hook.is_among(triggers)) {
             turns.push(Turn { rule: hook.rule, instance: hook.instance, holder: unit });
         }
         // A unit's hooks are in order already, and no rule is in both lists, so a stable sort keeps the older first.

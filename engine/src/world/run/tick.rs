@@ -53,12 +53,12 @@ impl Run<'_> {
     #[inline(never)]
     fn run_due_timers(&mut self, last_kind: TimerKind, most_cost: u64) {
         while let Some(timer) = self.state.timers.pop(last_kind) {
-            self.state.turn = Some((timer.kind, timer.age));
-            match timer.kind {
+            self.state.turn = Some((timer.kind(), timer.age()));
+            match timer.kind() {
                 _ if self.scratch.total_cost > most_cost => {}
                 TimerKind::Recharge => self.recharge_is_due(timer.slot, AbilityId(timer.part)),
                 TimerKind::Beat => self.beat(timer),
-                TimerKind::Wait => self.wake(timer.slot, timer.age),
+                TimerKind::Wait => self.wake(timer.slot, timer.age()),
                 TimerKind::Expiry => self.expire(timer),
             }
         }
@@ -67,7 +67,8 @@ impl Run<'_> {
     /// The instance that a timer was set for, if it is still held.
     #[inline]
     fn timed_instance(&self, timer: Timer) -> Option<&Instance> {
-        Some(self.state.instance(InstanceId(timer.slot))).filter(|instance| instance.held && instance.age == timer.age)
+        Some(self.state.instance(InstanceId(timer.slot)))
+            .filter(|instance| instance.held && instance.age == timer.age())
     }
 
     fn beat(&mut self, timer: Timer) {

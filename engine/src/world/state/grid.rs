@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::growth::make_room;
 use crate::number::{Number, Point};
 
 /// Cells of about 4, 33 and 268 units, as powers of two in millionths. Games differ in scale, and so do their ranges.
@@ -74,7 +75,8 @@ impl Grid {
 
 impl Layer {
     fn insert(&mut self, cell: Cell, slot: u32) {
-        if self.links.len() <= slot as usize {
+        if let Some(beyond) = (slot as usize).checked_sub(self.links.len()) {
+            make_room(&mut self.links, beyond + 1);
             self.links.resize(slot as usize + 1, Links::default());
         }
         let next = self.heads.insert(cell, slot).unwrap_or(END);

@@ -1,7 +1,9 @@
 //! Effect instances, and putting them on units and taking them off.
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
+use super::growth::make_room;
 use super::{HeldModifier, Hook, State, UnitRef, Value};
 use crate::catalog::{Catalog, EffectId, Modifier, NumberExpr};
 use crate::number::Number;
@@ -25,7 +27,7 @@ pub struct Instance {
     pub since_tick: u64,
     /// Absent if it is untimed.
     pub expiry_tick: Option<u64>,
-    pub lets: Vec<Value>,
+    pub lets: ThinVec<Value>,
     /// One for each `every` block, once it has started.
     pub beats: SmallVec<[Rhythm; 1]>,
 }
@@ -62,6 +64,7 @@ impl State {
                 id
             }
             None => {
+                make_room(&mut self.instances, 1);
                 self.instances.push(instance);
                 InstanceId(self.instances.len() as u32 - 1)
             }
@@ -70,18 +73,25 @@ impl State {
         unit.instances.push((effect, id));
         unit.pauses += u32::from(catalog.effects[effect].pauses);
         for &rule in &plan.rules {
-            let trigger = catalog.rules[rule].trigger.bit();
+            let trigger = catalog.rules[rule].trigger.bit().ilog2() as u8;
             unit.hooks
                 .insert(unit.hooks.partition_point(|hook| hook.rule <= rule), Hook { trigger, rule, instance: id });
-            unit.triggers |= trigger;
+            unit.triggers |= 1 << trigger;
         }
         for &modifier in &plan.modifiers {
             let declared = &catalog.modifiers[modifier];
-            let constant = match declared {
-                Modifier { value: NumberExpr::Constant(value), when: None, strongest: None, .. } => Some(*value),
-                _ => None,
+            let (constant, is_constant) = match declared {
+                Modifier { value: NumberExpr::Constant(value), when: None, strongest: None, .. } => (*value, true),
+                _ => (Number::ZERO, false),
             };
-            let held = HeldModifier { stat: declared.stat, modifier, kind: declared.kind, constant, instance: id };
+            let held = HeldModifier {
+                stat: declared.stat,
+                modifier,
+                kind: declared.kind,
+                is_constant,
+                constant,
+                instance: id,
+            };
             unit.modifiers.insert(unit.modifiers.partition_point(|other| other.modifier <= modifier), held);
         }
         self.presence_changed(catalog, holder, effect);
@@ -100,7 +110,7 @@ impl State {
         unit.pauses -= u32::from(catalog.effects[effect].pauses);
         if !plan.rules.is_empty() {
             unit.hooks.retain(|hook| hook.instance != id);
-            unit.triggers = unit.hooks.iter().fold(0, |all, hook| all | hook.trigger);
+            unit.triggers = unit.hooks.iter().fold(0, |all, hook| all | 1 << hook.trigger);
         }
         if !plan.modifiers.is_empty() {
             unit.modifiers.retain(|held| held.instance != id);

@@ -2,6 +2,7 @@
 
 mod cache;
 mod grid;
+mod growth;
 mod instance;
 mod rows;
 mod schedule;
@@ -178,7 +179,10 @@ impl State {
         let unit = Unit::new(id, archetype, at);
         match self.units.get_mut(id.index()) {
             Some(free) => *free = unit,
-            None => self.units.push(unit),
+            None => {
+                growth::make_room(&mut self.units, 1);
+                self.units.push(unit);
+            }
         }
         if slot != number.0.get() - 1 {
             self.slots.insert(number, slot);

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::UnitRef;
+use super::growth::make_room;
 use crate::catalog::Id;
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ impl<I: Id, T: Default> Rows<I, T> {
     pub fn reset(&mut self, unit: UnitRef) {
         let end = (unit.index() + 1) * self.width;
         if end > self.cells.len() {
+            let more = end - self.cells.len();
+            make_room(&mut self.cells, more);
             self.cells.resize_with(end, T::default);
         } else {
             self.row_mut(unit).fill_with(T::default);

@@ -11,21 +11,20 @@ impl State {
     pub fn time_expiry(&mut self, id: InstanceId) {
         let instance = self.instance(id);
         if let Some(tick) = instance.expiry_tick {
-            self.timers.add(self.now, tick, Timer { kind: TimerKind::Expiry, age: instance.age, part: 0, slot: id.0 });
+            self.timers.add(self.now, tick, Timer::new(TimerKind::Expiry, instance.age, 0, id.0));
         }
     }
 
     #[inline]
     pub fn time_beat(&mut self, id: InstanceId, index: usize) {
         let instance = self.instance(id);
-        let timer = Timer { kind: TimerKind::Beat, age: instance.age, part: index as u32, slot: id.0 };
+        let timer = Timer::new(TimerKind::Beat, instance.age, index as u32, id.0);
         self.timers.add(self.now, instance.beats[index].due_tick, timer);
     }
 
     #[inline]
     pub fn time_recharge(&mut self, unit: UnitRef, ability: AbilityId, due_tick: u64) {
-        let timer =
-            Timer { kind: TimerKind::Recharge, age: unit.number.0.get().into(), part: ability.0, slot: unit.slot };
+        let timer = Timer::new(TimerKind::Recharge, unit.number.0.get().into(), ability.0, unit.slot);
         self.timers.add(self.now, due_tick, timer);
     }
 
@@ -63,7 +62,7 @@ impl State {
         if let Some((running, waiting)) = unit.running.as_ref().zip(unit.waiting())
             && waiting.paused_tick.is_none()
         {
-            let timer = Timer { kind: TimerKind::Wait, age: running.age, part: 0, slot: id.slot };
+            let timer = Timer::new(TimerKind::Wait, running.age, 0, id.slot);
             self.timers.add(self.now, waiting.wake_tick, timer);
         }
     }

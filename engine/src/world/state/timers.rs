@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::growth;
 use crate::number::Number;
 
 /// Timers due within this many ticks go in a ring of lists, where adding one costs the same however many there are.
@@ -23,13 +24,37 @@ pub enum TimerKind {
 /// Ordered as a tick runs them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timer {
-    pub kind: TimerKind,
-    /// The age of the instance or activation; for a recharge, the unit's number.
-    pub age: u64,
+    /// Its kind in the top two bits, and its age in the rest.
+    order: u64,
     /// Which `every` block, or which ability.
     pub part: u32,
     /// The slot of the instance or unit.
     pub slot: u32,
+}
+
+impl Timer {
+    const AGE_BITS: u32 = 62;
+
+    /// The age is that of the instance or activation; for a recharge, the unit's number.
+    #[inline]
+    pub fn new(kind: TimerKind, age: u64, part: u32, slot: u32) -> Self {
+        Self { order: (kind as u64) << Self::AGE_BITS | age, part, slot }
+    }
+
+    #[inline]
+    pub fn kind(self) -> TimerKind {
+        match self.order >> Self::AGE_BITS {
+            0 => TimerKind::Recharge,
+            1 => TimerKind::Beat,
+            2 => TimerKind::Wait,
+            _ => TimerKind::Expiry,
+        }
+    }
+
+    #[inline]
+    pub fn age(self) -> u64 {
+        self.order % (1 << Self::AGE_BITS)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +84,12 @@ impl Timers {
         match tick.saturating_sub(now) {
             0 => self.due.insert(self.due.partition_point(|other| *other > timer), timer),
             1..RING => self.add_near((tick % RING) as usize, timer),
-            _ => self.far.push(Reverse((tick, timer))),
+            _ => {
+                if self.far.len() == self.far.capacity() {
+                    self.far.reserve_exact(growth::step(self.far.len()));
+                }
+                self.far.push(Reverse((tick, timer)));
+            }
         }
     }
 
@@ -71,6 +101,7 @@ impl Timers {
             self.free_node = std::mem::replace(free, node).1;
         } else {
             self.heads[list] = self.nodes.len() as u32;
+            growth::make_room(&mut self.nodes, 1);
             self.nodes.push(node);
         }
     }
@@ -108,13 +139,13 @@ impl Timers {
     /// Whether [`Timers::pop`] has one to give.
     #[inline]
     pub fn has_due(&self, last_kind: TimerKind) -> bool {
-        self.due.last().is_some_and(|timer| timer.kind <= last_kind)
+        self.due.last().is_some_and(|timer| timer.kind() <= last_kind)
     }
 
     /// The next timer of this tick, if it is of this kind or an earlier one.
     #[inline]
     pub fn pop(&mut self, last_kind: TimerKind) -> Option<Timer> {
-        self.due.pop_if(|timer| timer.kind <= last_kind)
+        self.due.pop_if(|timer| timer.kind() <= last_kind)
     }
 
     /// How many timers there is room for, wanted or not.

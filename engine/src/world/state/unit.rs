@@ -1,11 +1,13 @@
 //! All that one unit holds, besides its rows in the world's tables.
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::{Aim, InstanceId, UnitRef, Value};
 use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, ModifierKind, RuleId, StatId};
 use crate::number::{Number, Point};
 
+/// A list that many units leave empty is thin, to keep a unit small.
 #[derive(Clone, Debug)]
 pub struct Unit {
     /// Absent once it has despawned.
@@ -27,11 +29,11 @@ pub struct Unit {
     /// In running order.
     pub hooks: SmallVec<[Hook; 4]>,
     /// By stat, then in catalog order, then oldest first.
-    pub modifiers: Vec<HeldModifier>,
+    pub modifiers: ThinVec<HeldModifier>,
     /// Oldest first.
     pub instances: SmallVec<[(EffectId, InstanceId); 4]>,
-    pub bases: Vec<Base>,
-    pub recharges: SmallVec<[Recharge; 1]>,
+    pub bases: ThinVec<Base>,
+    pub recharges: ThinVec<Recharge>,
     pub running: Option<Running>,
 
     pub position: Point,
@@ -43,7 +45,7 @@ pub struct Unit {
     /// Counts what drops the rest of a step: halts, placings and new motions.
     pub stride: u32,
     pub halts: u32,
-    pub contacts: Vec<Contact>,
+    pub contacts: ThinVec<Contact>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +61,8 @@ pub struct Settling {
 /// A rule of an instance that the unit holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Hook {
-    pub trigger: u64,
+    /// Which bit its trigger is.
+    pub trigger: u8,
     pub rule: RuleId,
     pub instance: InstanceId,
 }
@@ -69,8 +72,9 @@ pub struct HeldModifier {
     pub stat: StatId,
     pub modifier: ModifierId,
     pub kind: ModifierKind,
-    /// Its value, if that is a constant that always counts.
-    pub constant: Option<Number>,
+    /// Whether it always counts, and has `constant` for its value.
+    pub is_constant: bool,
+    pub constant: Number,
     pub instance: InstanceId,
 }
 
@@ -139,6 +143,13 @@ pub struct Contact {
     pub met: bool,
 }
 
+impl Hook {
+    #[inline(always)]
+    pub fn is_among(&self, triggers: u64) -> bool {
+        triggers >> self.trigger & 1 != 0
+    }
+}
+
 impl Settling {
     #[inline]
     pub fn may_be_due(self) -> bool {
@@ -166,10 +177,10 @@ impl Unit {
             settling: Settling::default(),
             triggers: 0,
             hooks: SmallVec::new(),
-            modifiers: Vec::new(),
+            modifiers: ThinVec::new(),
             instances: SmallVec::new(),
-            bases: Vec::new(),
-            recharges: SmallVec::new(),
+            bases: ThinVec::new(),
+            recharges: ThinVec::new(),
             running: None,
             position,
             home: position,
@@ -178,7 +189,7 @@ impl Unit {
             chasing: false,
             stride: 0,
             halts: 0,
-            contacts: Vec::new(),
+            contacts: ThinVec::new(),
         }
     }
 
