@@ -6,6 +6,8 @@ import { startSite } from "./site.mjs";
 
 const EDITS = 5;
 const JUMPS = 100;
+/** The track begins after the lanes' labels. */
+const LABELS_PX = 200;
 
 const site = await startSite();
 const quantile = (values, part) => values.toSorted((a, b) => a - b)[Math.ceil(part * values.length) - 1];
@@ -13,7 +15,7 @@ const ms = (value) => `${value.toFixed(1)} ms`;
 
 async function visit(fragment, measure) {
   const profile = await site.profile();
-  profile.setDefaultTimeout(300_000);
+  profile.setDefaultTimeout(60_000);
   const page = await profile.newPage();
   await page.goto(site.url + fragment);
   const figure = await measure(new Playground(page));
@@ -81,7 +83,7 @@ async function jumping(it) {
   const box = await slider.boundingBox();
   for (let jump = 1; jump <= JUMPS; jump++) {
     // Multiples of the golden ratio scatter evenly, and are the same on every run.
-    await it.page.mouse.click(box.x + box.width * (0.01 + 0.98 * ((jump * 0.618034) % 1)), box.y + box.height / 2);
+    await it.page.mouse.click(box.x + LABELS_PX + (box.width - LABELS_PX - 20) * ((jump * 0.618034) % 1), box.y + box.height / 2);
     await it.page.waitForFunction((count) => globalThis.jumps.length >= count, jump);
   }
   const times = await it.page.evaluate(() => globalThis.jumps);

@@ -1,8 +1,9 @@
-// Trunk's last step: puts the opening run in the page, stamps the site with a hash of its content, and writes the
-// service worker that caches it.
+// Trunk's last step: minifies the page's bindings, puts the opening run in the page, stamps the site with a hash of its
+// content, and writes the service worker that caches it.
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { transformSync } from "esbuild";
 import { recordPreview } from "./preview";
 
 const site = process.env.TRUNK_STAGING_DIR;
@@ -12,6 +13,10 @@ const files = readdirSync(site, { recursive: true, encoding: "utf8" })
   .filter((file) => statSync(join(site, file)).isFile())
   .map((file) => file.replaceAll(sep, "/"))
   .sort();
+
+for (const glue of files.filter((file) => /^page-.*\.js$/.test(file)).map((file) => join(site, file))) {
+  writeFileSync(glue, transformSync(readFileSync(glue, "utf8"), { minify: true }).code);
+}
 
 const hash = createHash("sha256");
 for (const file of files) hash.update(file).update(readFileSync(join(site, file)));
