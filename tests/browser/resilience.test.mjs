@@ -104,3 +104,33 @@ test("after one visit it works offline, and a new release replaces the cached on
   await it.passes();
   assert.equal(await build(), "next");
 });
+
+/** More lines for `Hero`, and what follows them; the play's steps; and what the page must then say. */
+const EXCESSES = {
+  "100,000 nested brackets": [`const A = ${"(".repeat(100_000)}1${")".repeat(100_000)}`, [], /128 deep/],
+  "years of a one-tick beat": [
+    "  has Drip\neffect Drip\n  every 1t\n    heal 1 to holder",
+    ["advance 100000000s"],
+    /stopped/,
+  ],
+  "summons that summon": [
+    "  has Brood\neffect Brood\n  every 1t\n    make a Hero\n    make b Hero",
+    ["advance 60s"],
+    /too many units/,
+  ],
+  "area thorns among 50 units": [
+    "  has Thorns\neffect Thorns\n  after Damage of holder\n    deal 0.000001 to others within 5",
+    ["repeat 49", "  make other Hero", "deal 1 to h"],
+    /64 deep|too much work/,
+  ],
+};
+
+for (const [name, [rules, steps, reason]] of Object.entries(EXCESSES)) {
+  test(`${name}: refused with the reason, and the next edit runs`, async () => {
+    const it = await suite.open(link({ "a.ledger": `${RULES}${rules}\n`, "a.play": play(...steps) }));
+    await it.says(".remark", reason);
+    await it.editor("a.ledger").press("ControlOrMeta+a");
+    await it.page.keyboard.insertText(RULES);
+    await it.passes();
+  });
+}
