@@ -13,7 +13,7 @@ for (const [name, options] of [["on a desktop", {}], ["on a phone", { viewport: 
     await it.openRecipe("shove");
     await announces(it, /act brute Shove/);
     if (options.viewport) await it.page.locator("[data-pane=arena]").click();
-    await keys(it, "End");
+    await keys(it, "End", "Shift+E");
     const amounts = () => boxes(it, ".overhead.amount");
     await eventually(async () => (await amounts()).map(({ text }) => text).sort(), ["0", "10", "10", "16", "33", "−22 Mana"]);
     assert.deepEqual(overlaps(await boxes(it, ".overhead, .arena .label, .arena .figure:not(.dead)")), []);

@@ -154,6 +154,8 @@ test("a file dropped on an editor is opened, and the draft that it replaces is k
   }, play("expect h.Health = 100"));
   await it.editor("a.play").dispatchEvent("drop", { dataTransfer });
   await it.status(/^1 play, 2 steps/);
+  // The editor that was replaced still has a timer for its completions, which must not touch the new one.
+  await it.page.waitForTimeout(300);
   const plays = (await it.drafts()).map((draft) => draft.files["a.play"]);
   assert.deepEqual(plays, [play("deal 10 to h", "expect h.Health = 90 # mine"), play("expect h.Health = 100")]);
 });

@@ -17,12 +17,12 @@ use crate::state::App;
 pub fn extension(app: App, path: &str) -> JsValue {
     let (own, same) = (path.to_owned(), path.to_owned());
     let source = function(move |context: JsValue, _: JsValue| {
-        let completing = app.editor(&own).and_then(|editor| complete(&editor, &context));
+        let completing = still_open(app, &own, &field(&context, "view")).and_then(|editor| complete(&editor, &context));
         completing.unwrap_or(JsValue::NULL)
     });
-    let tooltip = function(move |_: JsValue, position: JsValue| {
+    let tooltip = function(move |view: JsValue, position: JsValue| {
         let position = position.as_f64().unwrap_or_default() as u32;
-        app.editor(&same).map_or(JsValue::NULL, |editor| promise(&editor, position, Service::Hover, hover))
+        still_open(app, &same, &view).map_or(JsValue::NULL, |editor| promise(&editor, position, Service::Hover, hover))
     });
     // Tab is taken only while the list is open.
     let accept = object(&[("key", "Tab".into()), ("run", export("acceptCompletion"))]);
@@ -31,6 +31,11 @@ pub fn extension(app: App, path: &str) -> JsValue {
         call("hoverTooltip", &[tooltip, object(&[("hideOnChange", true.into())])]),
         call("keymap.of", &[array([accept])]),
     ])
+}
+
+/// CodeMirror's timers outlive their view, and another project's file may have taken its path since.
+fn still_open(app: App, path: &str, view: &JsValue) -> Option<Editor> {
+    app.editor(path).filter(|editor| *editor.view == *view)
 }
 
 /// Resolves a promise with `null` if nothing else has, so that CodeMirror never waits on an answer that was dropped.
