@@ -14,4 +14,5 @@ mod new;
 mod pipeline;
 mod play;
 mod project;
+mod release;
 mod sim;
