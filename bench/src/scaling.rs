@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use ledger_engine::tooling::play::Runner;
-use ledger_engine::tooling::{Level, check};
+use ledger_core::check::check;
+use ledger_core::journal::Level;
 use ledger_engine::{Catalog, NewUnit, Unit, World};
+use ledger_tools::play::Runner;
 
 use crate::workloads::{Recording, burns};
 use crate::{Job, Result};

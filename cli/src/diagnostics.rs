@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use ledger_engine::tooling::{Compilation, Diagnostic, Source, Sources, Span};
+use ledger_core::check::Compilation;
+use ledger_core::syntax::{Diagnostic, Source, Sources, Span};
 use serde::Serialize;
 
 use crate::output::{self, printable};

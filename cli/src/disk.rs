@@ -7,7 +7,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ledger_engine::tooling::{Files, MAX_FILE_BYTES, decode};
+use ledger_core::check::Files;
+use ledger_core::syntax::{MAX_FILE_BYTES, decode};
 
 /// The file system, as the checker sees it.
 #[derive(Default)]

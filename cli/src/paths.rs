@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use ledger_engine::tooling::FileKind;
+use ledger_core::syntax::FileKind;
 
 use crate::disk;
 use crate::exit::WrongCall;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ledger_engine::tooling::share::{self, Project};
-use ledger_engine::tooling::{Compilation, FileKind, check};
+use ledger_core::check::{Compilation, check};
+use ledger_core::syntax::FileKind;
+use ledger_tools::share::{self, Project};
 
 /// Where `cargo xtask serve` puts the playground.
 pub const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:8137/";

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use ledger_engine::tooling::FileKind;
+use ledger_core::syntax::FileKind;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Editors save in several steps. This much quiet means that they are done.

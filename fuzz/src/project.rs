@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ledger_engine::tooling::play::{Runner, Stop, TrialPlan, Until};
-use ledger_engine::tooling::{Compilation, Entry, Files, Level, check};
+use ledger_core::check::{Compilation, Files, check};
+use ledger_core::journal::{Entry, Level};
+use ledger_tools::play::{Runner, Stop, TrialPlan, Until};
 
 /// Starts a line that names the file below it.
 const HEADING: &str = "\n=== ";

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ledger_engine::tooling::{Files, check};
+use ledger_core::check::{Files, check};
 
 use crate::Project;
 

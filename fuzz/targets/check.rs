@@ -1,10 +1,11 @@
 //! Any bytes can be decoded, checked, highlighted and asked about, and every place that is reported is in its file.
 #![no_main]
 
-use ledger_engine::tooling::ide::{Workspace, outline};
-use ledger_engine::tooling::listing::{pipeline, pool_names};
-use ledger_engine::tooling::{Compilation, FileKind, Span, decode, highlight};
+use ledger_core::check::Compilation;
+use ledger_core::syntax::{FileKind, Span, decode, highlight};
 use ledger_fuzz::{Project, one_play_each, sow};
+use ledger_tools::ide::{Workspace, outline};
+use ledger_tools::listing::{pipeline, pool_names};
 use libfuzzer_sys::fuzz_target;
 use xxhash_rust::xxh64::xxh64;
 

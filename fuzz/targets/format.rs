@@ -1,8 +1,9 @@
 //! Formatting keeps comments and meaning, and changes nothing on a second run.
 #![no_main]
 
-use ledger_engine::tooling::{FileKind, TokenClass, format, highlight};
+use ledger_core::syntax::{FileKind, TokenClass, highlight};
 use ledger_fuzz::{Project, examples, one_play_each, sow};
+use ledger_tools::ide::format;
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(init: sow("format", seeds), |bytes: &[u8]| {

@@ -1,14 +1,15 @@
 //! Any link is refused or opens, names no file outside its folder, and is the same when shared again.
 #![no_main]
 
+use std::path::{Component, Path};
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ledger_engine::tooling::share::{self, Link, decode, encode, recipe_link};
 use ledger_fuzz::{Project, examples, sow};
+use ledger_tools::share::{self, Link, decode, encode, recipe_link};
 use libfuzzer_sys::fuzz_target;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib;
-use std::path::{Component, Path};
 
 fuzz_target!(init: sow("link", seeds), |bytes: &[u8]| {
     open(&String::from_utf8_lossy(bytes));

@@ -1,10 +1,12 @@
 //! Whatever compiles runs: alike at every journal level, within its pools' bounds, and to a world that a save keeps.
 #![no_main]
 
+use ledger_core::journal::Level;
+use ledger_core::number::Number;
+use ledger_core::syntax::decode;
 use ledger_engine::World;
-use ledger_engine::tooling::play::Runner;
-use ledger_engine::tooling::{Level, Number, decode};
 use ledger_fuzz::{Project, one_play_each, play_briefly, sow};
+use ledger_tools::play::Runner;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(init: sow("run", one_play_each), |bytes: &[u8]| -> Corpus {

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use ledger_engine::tooling::Level;
+use ledger_core::journal::Level;
 use ledger_engine::{Ability, Catalog, World};
 use ledger_fuzz::{Project, examples, play_briefly, sow};
 use libfuzzer_sys::fuzz_target;

@@ -1,4 +1,4 @@
-use ledger_engine::tooling::share::{self, Link};
+use ledger_tools::share::{self, Link};
 
 use crate::project::{GUARD, GUARD_PLAY, Project};
 

@@ -1,4 +1,4 @@
-use ledger_engine::tooling::share;
+use ledger_tools::share;
 
 use crate::project::{GUARD, GUARD_PLAY, Project, Ran};
 

@@ -9,7 +9,7 @@ import * as ledger from "ledger-engine";
 import { inCheckout, node } from "./kit.mjs";
 
 const INSTALLED = "node_modules/ledger-engine";
-const esbuild = createRequire(inCheckout("web/package.json"))("esbuild");
+const esbuild = createRequire(inCheckout("package.json"))("esbuild");
 const guide = readFileSync(inCheckout("docs/javascript.md"), "utf8").replaceAll("\r\n", "\n");
 
 const examples = (fence) => [...guide.matchAll(new RegExp(`^\`\`\`${fence}\n(.*?)^\`\`\`$`, "gms"))].map((it) => it[1]);
@@ -26,7 +26,7 @@ test("the package exports only what it means to keep, and carries its licences",
 test("the types hold under strict settings, without the DOM's or Node's, and never say any", () => {
   const strict = ["--strict", "--exactOptionalPropertyTypes", "--noEmit", "--target", "es2022", "--lib", "es2022"];
   for (const modules of [["nodenext"], ["esnext", "--moduleResolution", "bundler"]]) {
-    const tsc = [inCheckout("web/node_modules/typescript/bin/tsc"), ...strict, "--module", ...modules, "types.ts"];
+    const tsc = [inCheckout("node_modules/typescript/bin/tsc"), ...strict, "--module", ...modules, "types.ts"];
     const { status, stdout } = spawnSync(process.execPath, tsc, { encoding: "utf8" });
     assert.deepEqual([status, stdout], [0, ""]);
   }

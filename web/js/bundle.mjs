@@ -12,6 +12,6 @@ await Promise.all([
   build({ ...shared, entryPoints: ["js/finish.ts"], platform: "node", format: "esm", external: ["esbuild"] }),
   build({ ...shared, ...fonts, entryPoints: ["style/main.css"] }),
 ]);
-copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", "bundle/fonts/inter-license.txt");
-copyFileSync("node_modules/@fontsource/jetbrains-mono/LICENSE", "bundle/fonts/jetbrains-mono-license.txt");
-copyFileSync("node_modules/@codemirror/view/LICENSE", "bundle/editor-license.txt");
+copyFileSync("../node_modules/@fontsource-variable/inter/LICENSE", "bundle/fonts/inter-license.txt");
+copyFileSync("../node_modules/@fontsource/jetbrains-mono/LICENSE", "bundle/fonts/jetbrains-mono-license.txt");
+copyFileSync("../node_modules/@codemirror/view/LICENSE", "bundle/editor-license.txt");

@@ -1,7 +1,7 @@
 //! The recipes under `content/`, which `build.rs` puts in the page.
 
-use ledger_engine::tooling::recipe::{Header, THEMES};
-use ledger_engine::tooling::share::Project;
+use ledger_tools::recipe::{Header, THEMES};
+use ledger_tools::share::Project;
 use ledger_worker::protocol::Files;
 
 use crate::paths;

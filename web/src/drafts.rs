@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use js_sys::{Date, JSON, Math};
-use ledger_engine::tooling::share::Project;
+use ledger_tools::share::Project;
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};

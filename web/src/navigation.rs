@@ -3,8 +3,8 @@
 //! The page only ever replaces its history entry, so one Back leaves it. An entry holds a link in its fragment or, once
 //! that has been edited, a draft's id in its state: an address that is copied never claims to hold what it does not.
 
-use ledger_engine::tooling::share::{self, Link, Project};
-use ledger_engine::tooling::view::{Position, Seek};
+use ledger_tools::share::{self, Link, Project};
+use ledger_tools::timeline::view::{Position, Seek};
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;

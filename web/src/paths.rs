@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ledger_engine::tooling::share::is_safe_path;
+use ledger_tools::share::is_safe_path;
 use ledger_worker::protocol::Files;
 
 pub fn is_play(path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The Pipeline tab: every rule that a change to a pool can meet, in running order.
 
-use ledger_engine::tooling::listing::{self, LineKind};
+use ledger_tools::listing::{self, LineKind};
 use ledger_worker::protocol::{Question, Response};
 use leptos::prelude::*;
 

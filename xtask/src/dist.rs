@@ -40,7 +40,7 @@ pub fn build(tools: &Tools) -> Result<PathBuf> {
 }
 
 pub fn bundle_scripts(tools: &Tools) -> Result<()> {
-    tools.provide_node_modules("web")?;
+    tools.provide_node_modules(".")?;
     announce("Bundling the playground's scripts");
-    tools.command("npm").args(["run", "--if-present", "build"]).current_dir(workspace::root().join("web")).run()
+    tools.command("npm").args(["run", "build"]).run()
 }

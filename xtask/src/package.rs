@@ -21,7 +21,7 @@ pub fn run(tools: &Tools) -> Result<()> {
 pub fn add_to_site(tools: &Tools, site: &Path) -> Result<()> {
     build(tools, site)?;
     announce("Building the shooter");
-    let folder = workspace::root().join("web/shooter");
+    let folder = workspace::root().join("examples/shooter");
     tools.command("node").arg("build.mjs").arg(site.join("shooter")).current_dir(folder).run()
 }
 
@@ -36,9 +36,9 @@ pub fn test(tools: &Tools) -> Result<()> {
 fn build(tools: &Tools, destination: &Path) -> Result<PathBuf> {
     tools.provide_wasm()?;
     tools.provide(&WASM_OPT)?;
-    tools.provide_node_modules("web")?;
+    tools.provide_node_modules(".")?;
     announce("Building the npm package");
-    let folder = workspace::root().join("web/package");
+    let folder = workspace::root().join("bindings/js");
     let mut cargo = tools.command("cargo");
     cargo.args(["build", "--locked", "--release", "--package", "ledger-wasm", "--target", WASM_TARGET]).run()?;
 

@@ -32,7 +32,7 @@ pub const GECKODRIVER: Tool =
     Tool { program: "geckodriver", origins: &[Origin::Conda("geckodriver"), Origin::Cargo("geckodriver")] };
 
 /// The folders whose `package.json` a build or a test needs.
-pub const NODE_FOLDERS: [&str; 2] = ["web", "tests/browser"];
+pub const NODE_FOLDERS: [&str; 2] = [".", "tests/browser"];
 
 /// For a Rust that rustup cannot give the wasm target to.
 const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ledger_engine::tooling::{Files, check_together};
+use ledger_core::check::{Files, check_together};
 use serde::Serialize;
 
 use super::TextOrJson;

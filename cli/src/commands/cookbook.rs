@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ledger_engine::tooling::recipe::{self, Header};
-use ledger_engine::tooling::{Compilation, FileKind, Span, check};
+use ledger_core::check::{Compilation, check};
+use ledger_core::syntax::{FileKind, Span};
+use ledger_tools::recipe::{self, Header};
 use maud::Markup;
 
 use crate::disk::Disk;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use ledger_engine::tooling::{self, FileKind, Source, Sources};
+use ledger_core::syntax::{FileKind, Source, Sources, decode};
+use ledger_tools::ide::format;
 
 use crate::exit::Verdict;
 use crate::output::{self, Output, counted, marked, printable};
@@ -64,8 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 fn format_file(path: &str, only_check: bool) -> Result<Finding> {
     let unreadable = |cause: String| anyhow!("cannot read {path}: {cause}");
     let bytes = disk::read_bytes(Path::new(path)).map_err(|error| unreadable(disk::cause(&error)))?;
-    let text = tooling::decode(&bytes).map_err(|error| unreadable(error.to_string()))?;
-    let formatted = match tooling::format(&text, FileKind::of(path).unwrap_or(FileKind::Ledger)) {
+    let text = decode(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    let formatted = match format(&text, FileKind::of(path).unwrap_or(FileKind::Ledger)) {
         Ok(formatted) if formatted == text => return Ok(Finding::Tidy),
         Ok(formatted) => formatted,
         Err(errors) => {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use ledger_engine::tooling::{Compilation, FileKind, Files, check};
+use ledger_core::check::{Compilation, Files, check};
+use ledger_core::syntax::FileKind;
 
 use crate::disk::Disk;
 use crate::exit::Verdict;

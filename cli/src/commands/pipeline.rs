@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use ledger_engine::tooling::listing::{self, LineKind, Part, Pipeline};
-use ledger_engine::tooling::{Sources, check};
+use ledger_core::check::check;
+use ledger_core::syntax::Sources;
+use ledger_tools::listing::{self, LineKind, Part, Pipeline};
 use serde::Serialize;
 
 use super::TextOrJson;

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ledger_engine::tooling::share::{self, Link, LinkError, MAX_LINK_BYTES};
-use ledger_engine::tooling::{FileKind, check};
+use ledger_core::check::check;
+use ledger_core::syntax::FileKind;
+use ledger_tools::share::{self, Link, LinkError, MAX_LINK_BYTES};
 
 use crate::exit::Verdict;
 use crate::output::{self, Output, printable};

@@ -1,6 +1,6 @@
 //! Between the protocol's URIs and UTF-16 positions, and the engine's paths and byte offsets.
 
-use ledger_engine::tooling::Source;
+use ledger_core::syntax::Source;
 use lsp_types::{Position, Range, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 

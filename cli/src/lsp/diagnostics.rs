@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ledger_engine::tooling::{Diagnostic, Sources, Span};
+use ledger_core::syntax::{Diagnostic, Sources, Span};
 use lsp_server::Notification;
 use lsp_types::notification::{Notification as _, PublishDiagnostics};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, PublishDiagnosticsParams, Uri};

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use ledger_engine::tooling::ide::{Workspace, named_paths};
-use ledger_engine::tooling::{FileKind, Files, Source};
+use ledger_core::check::Files;
+use ledger_core::syntax::{FileKind, Source};
+use ledger_tools::ide::{Workspace, named_paths};
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
 
 use super::convert;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use ledger_engine::tooling::ide::{self, SymbolKind, Workspace};
-use ledger_engine::tooling::{FileKind, Files, Source, format};
+use ledger_core::check::Files;
+use ledger_core::syntax::{FileKind, Source};
+use ledger_tools::ide::{self, SymbolKind, Workspace, format};
 use lsp_server::{ErrorCode, Request, Response};
 use lsp_types::request::{self, Request as Method};
 use lsp_types::{self as lsp, MarkupContent, MarkupKind, TextDocumentPositionParams, Uri};

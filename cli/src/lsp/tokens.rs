@@ -1,6 +1,6 @@
 //! Colours, as semantic tokens, so that an editor needs no grammar of its own.
 
-use ledger_engine::tooling::{FileKind, Source, TokenClass, highlight};
+use ledger_core::syntax::{FileKind, Source, TokenClass, highlight};
 use lsp_types::{CompletionItemKind, SemanticToken};
 
 use super::convert;

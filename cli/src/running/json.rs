@@ -1,6 +1,6 @@
 //! Failures and battle logs, for programs. `docs/cli.md` promises these shapes.
 
-use ledger_engine::tooling::play::{Failure, Remark};
+use ledger_tools::play::{Failure, Remark};
 use serde::{Serialize, Serializer};
 
 use super::{Finding, Log, Test};

@@ -8,12 +8,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use ledger_engine::tooling::play::{CombinationReport, Failure, Remark, Report, Runner, Totals, TrialPlan, Until};
-use ledger_engine::tooling::{Catalog, Compilation, Level, Script};
+use ledger_core::catalog::{Catalog, Script};
+use ledger_core::check::Compilation;
+use ledger_core::journal::Level;
+use ledger_tools::play::{CombinationReport, Failure, Remark, Report, Runner, Totals, TrialPlan, Until};
+pub use trial::TrialOptions;
 
 use crate::exit::WrongCall;
 use crate::output::counted;
-pub use trial::TrialOptions;
 
 /// The lines of one battle log that are kept. The rest are counted.
 const MAX_LOG_LINES: usize = 500_000;

@@ -1,8 +1,8 @@
 //! Failures and battle logs, for people.
 
 use annotate_snippets::Level;
-use ledger_engine::tooling::Span;
-use ledger_engine::tooling::play::{Failure, Remark};
+use ledger_core::syntax::Span;
+use ledger_tools::play::{Failure, Remark};
 
 use super::{Finding, Log, Test};
 use crate::diagnostics;

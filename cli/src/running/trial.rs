@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ledger_engine::tooling::play::{CombinationReport, Failure, RunFailure, RunResult, Tally, TrialPlan};
+use ledger_tools::play::{CombinationReport, Failure, RunFailure, RunResult, Tally, TrialPlan};
 use rayon::prelude::*;
 
 use super::Test;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ledger_engine::tooling::FileKind;
+use ledger_core::syntax::FileKind;
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 

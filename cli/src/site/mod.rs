@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use ledger_engine::tooling::{FileKind, highlight};
+use ledger_core::syntax::{FileKind, highlight};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// Follows a theme chosen in the playground, where that has the same origin.

@@ -1,8 +1,9 @@
 //! A recipe's page, and the cookbook's index.
 
-use ledger_engine::tooling::listing::{self, LineKind};
-use ledger_engine::tooling::recipe::THEMES;
-use ledger_engine::tooling::{Compilation, FileId, FileKind, Span};
+use ledger_core::check::Compilation;
+use ledger_core::syntax::{FileId, FileKind, Span};
+use ledger_tools::listing::{self, LineKind};
+use ledger_tools::recipe::THEMES;
 use maud::{Markup, html};
 
 use super::{coloured_lines, slug};

@@ -1,8 +1,8 @@
 //! Files from the disk, by picker or by drop.
 
 use js_sys::Uint8Array;
-use ledger_engine::tooling::share::MAX_LINK_FILES;
-use ledger_engine::tooling::{MAX_FILE_BYTES, decode};
+use ledger_core::syntax::{MAX_FILE_BYTES, decode};
+use ledger_tools::share::MAX_LINK_FILES;
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;

@@ -10,15 +10,14 @@ mod import;
 mod share;
 mod status;
 
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
-
 pub use banners::Banners;
 pub use dialog::Dialogs;
 pub use gallery::Gallery;
 pub use header::Header;
 pub use import::accept_drops;
 pub use status::Status;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 /// The arrow keys, Home and End, for a `tablist` whose children are its tabs.
 pub fn step_through_tabs(event: KeyboardEvent) {

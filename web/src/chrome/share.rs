@@ -1,6 +1,6 @@
 //! The link to what is on screen.
 
-use ledger_engine::tooling::share;
+use ledger_tools::share;
 use leptos::prelude::*;
 use web_sys::{FocusEvent, HtmlInputElement};
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ledger_engine::tooling::view::{Answer, Query};
+use ledger_tools::timeline::view::{Answer, Query};
 use ledger_worker::protocol::{Checked, Job, Question, Recorded, Reply, Request, Response, Verdict};
 use leptos::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};

@@ -3,7 +3,7 @@
 //! The worker runs the same job as soon as it is ready, and its run takes this one's place.
 
 use js_sys::JSON;
-use ledger_engine::tooling::view::{Answer, Lanes, Query, Seek, Subject};
+use ledger_tools::timeline::view::{Answer, Lanes, Query, Seek, Subject};
 use ledger_worker::protocol::{Question, Reply, Response};
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! What is drawn over the text: problems, pass and fail marks, and the lines lit by the playhead.
 
-use ledger_engine::tooling::Span;
+use ledger_core::syntax::Span;
 use ledger_worker::protocol::{Failure, Problem};
 use leptos::prelude::*;
 use web_sys::Element;

@@ -1,6 +1,6 @@
 //! The editor services that are commands: definition, uses, rename, format and explain.
 
-use ledger_engine::tooling::ide::Location;
+use ledger_tools::ide::Location;
 use ledger_worker::protocol::{Question, Response, Service};
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! What keys and clicks do in an editor.
 
-use ledger_engine::tooling::view::{Position, Seek};
+use ledger_tools::timeline::view::{Position, Seek};
 use ledger_worker::protocol::Problem;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};

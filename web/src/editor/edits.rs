@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ledger_engine::tooling::Span;
+use ledger_core::syntax::Span;
 use ledger_worker::protocol::Edit;
 use leptos::prelude::*;
 

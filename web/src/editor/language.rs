@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use ledger_engine::tooling::{FileKind, highlight};
+use ledger_core::syntax::{FileKind, highlight};
 use wasm_bindgen::JsValue;
 
 use super::codemirror::{EditorView, Text, array, call, function, number};

@@ -1,7 +1,7 @@
 //! What a name is worth at the playhead.
 
-use ledger_engine::tooling::ide::{Hover, Subject, SymbolKind};
-use ledger_engine::tooling::view::{PoolView, UnitView};
+use ledger_tools::ide::{Hover, Subject, SymbolKind};
+use ledger_tools::timeline::view::{PoolView, UnitView};
 use leptos::prelude::*;
 
 use crate::state::App;

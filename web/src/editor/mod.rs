@@ -17,19 +17,18 @@ mod rename;
 
 use std::collections::BTreeMap;
 
-use ledger_engine::tooling::FileKind;
-use leptos::prelude::*;
-use wasm_bindgen::JsValue;
-
+use codemirror::{EditorView, ViewUpdate, array, call, export, function};
 pub use edits::Undo;
+use layer::Layer;
+use ledger_core::syntax::FileKind;
+use leptos::prelude::*;
 pub use pane::EditorPane;
 pub use rename::Rename;
+use wasm_bindgen::JsValue;
 
 use crate::browser::object;
 use crate::paths;
 use crate::state::App;
-use codemirror::{EditorView, ViewUpdate, array, call, export, function};
-use layer::Layer;
 
 /// The open views, by path.
 pub type Editors = BTreeMap<String, EditorView>;

@@ -1,6 +1,6 @@
 //! The files of one kind: a row of tabs over their editors.
 
-use ledger_engine::tooling::view::Seek;
+use ledger_tools::timeline::view::Seek;
 use leptos::prelude::*;
 
 use super::{Editor, FileEditor};

@@ -1,7 +1,7 @@
 //! Completion and hover. CodeMirror waits on a promise while the worker is asked.
 
 use js_sys::{Function, Promise};
-use ledger_engine::tooling::ide::{Completion, Completions, Hover};
+use ledger_tools::ide::{Completion, Completions, Hover};
 use ledger_worker::protocol::{Response, Service};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;

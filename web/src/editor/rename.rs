@@ -1,6 +1,6 @@
 //! The dialog that renames a name in every file.
 
-use ledger_engine::tooling::ide::Location;
+use ledger_tools::ide::Location;
 use ledger_worker::protocol::{Response, Service};
 use leptos::prelude::*;
 use web_sys::{FocusEvent, HtmlInputElement, SubmitEvent};

@@ -1,8 +1,8 @@
 //! Curves, histograms and bars. Across is in percent and down in pixels, so a chart takes any width and its text
 //! keeps its size.
 
-use ledger_engine::tooling::Number;
-use ledger_engine::tooling::play::{Bucket, MeasureReport, MeasureUnit};
+use ledger_core::number::Number;
+use ledger_tools::play::{Bucket, MeasureReport, MeasureUnit};
 
 use super::dom::{Tag, html, span, svg};
 use super::{Action, Lab, counted};

@@ -1,7 +1,7 @@
 //! What surrounds a trial's figures: its title and controls, its progress, and what went wrong.
 
-use ledger_engine::tooling::play::RunFailure;
-use ledger_engine::tooling::view::Position;
+use ledger_tools::play::RunFailure;
+use ledger_tools::timeline::view::Position;
 use ledger_worker::protocol::Sample;
 use leptos::prelude::document;
 use web_sys::Element;

@@ -9,23 +9,22 @@ mod schedule;
 mod starter;
 mod state;
 
-use ledger_engine::tooling::Span;
-use ledger_engine::tooling::view::{Position, Seek};
+use dom::Tag;
+use ledger_core::syntax::Span;
+use ledger_tools::timeline::view::{Position, Seek};
 use ledger_worker::lab::Findings;
 use ledger_worker::protocol::Sample;
 use leptos::html::Div;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Event, HtmlElement, Worker};
-
 pub use schedule::Schedule;
 pub use starter::trial_from;
+use state::State;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlElement, Worker};
 
 use crate::browser::{field, listen};
 use crate::cookbook;
 use crate::state::{App, Pane, Tab};
-use dom::Tag;
-use state::State;
 
 /// A handle on the Lab's state.
 #[derive(Clone, Copy)]

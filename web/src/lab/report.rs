@@ -1,8 +1,8 @@
 //! One measure of a trial: across all its combinations, and in full for the chosen one.
 
-use ledger_engine::tooling::Number;
-use ledger_engine::tooling::play::{CombinationReport, MeasureReport, MeasureUnit};
-use ledger_engine::tooling::view::Position;
+use ledger_core::number::Number;
+use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit};
+use ledger_tools::timeline::view::Position;
 use ledger_worker::lab::Findings;
 use ledger_worker::protocol::Sample;
 

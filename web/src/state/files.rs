@@ -1,6 +1,6 @@
 //! Changing which files there are. A refusal is a sentence for the user.
 
-use ledger_engine::tooling::share::MAX_LINK_FILES;
+use ledger_tools::share::MAX_LINK_FILES;
 use ledger_worker::protocol::Edit;
 use leptos::prelude::*;
 

@@ -7,11 +7,10 @@ mod run;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ledger_engine::tooling::ide::Location;
-use ledger_engine::tooling::view::{Frame, Position};
+use ledger_tools::ide::Location;
+use ledger_tools::timeline::view::{Frame, Position};
 use ledger_worker::protocol::{Files, Sample, Verdict};
 use leptos::prelude::*;
-
 pub use run::{Problems, Run};
 
 use crate::client::Client;

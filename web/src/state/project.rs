@@ -1,8 +1,8 @@
 //! Opening a project, and choosing what of it to show.
 
-use ledger_engine::tooling::Span;
-use ledger_engine::tooling::share::Project;
-use ledger_engine::tooling::view::Seek;
+use ledger_core::syntax::Span;
+use ledger_tools::share::Project;
+use ledger_tools::timeline::view::Seek;
 use ledger_worker::protocol::Sample;
 use leptos::prelude::*;
 

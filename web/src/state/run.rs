@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ledger_engine::tooling::view::Summary;
-use ledger_engine::tooling::{Source, Sources, Span};
+use ledger_core::syntax::{Source, Sources, Span};
+use ledger_tools::timeline::view::Summary;
 use ledger_worker::protocol::{Job, PlayHead, Problem, Recorded};
 
 pub struct Problems {

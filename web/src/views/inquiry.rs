@@ -1,6 +1,6 @@
 //! What the Why tab is explaining.
 
-use ledger_engine::tooling::view::Subject;
+use ledger_tools::timeline::view::Subject;
 use leptos::prelude::*;
 
 use crate::state::{App, Tab};

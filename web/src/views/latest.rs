@@ -1,6 +1,6 @@
 //! Keeps a view supplied with the answer to its newest question, without queueing stale ones.
 
-use ledger_engine::tooling::view::{Answer, Query};
+use ledger_tools::timeline::view::{Answer, Query};
 use leptos::prelude::*;
 
 use crate::state::App;

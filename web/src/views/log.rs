@@ -1,6 +1,6 @@
 //! The battle log: plain sentences, filters, and each pool's account. Only the rows in view exist.
 
-use ledger_engine::tooling::view::{
+use ledger_tools::timeline::view::{
     Account, Answer, LogFilter, LogFormat, LogKind, LogRow, LogSlice, Query, Seek, Subject, Summary,
 };
 use leptos::ev::KeyboardEvent;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use ledger_engine::tooling::view::{Answer, Frame, Position, Query, Seek, Subject, Summary};
+use ledger_tools::timeline::view::{Answer, Frame, Position, Query, Seek, Subject, Summary};
 use leptos::prelude::*;
 
 use super::inquiry::Inquiry;

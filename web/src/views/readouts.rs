@@ -1,6 +1,6 @@
 //! A card for each unit: its pools, stats, effects and abilities at the playhead.
 
-use ledger_engine::tooling::view::{
+use ledger_tools::timeline::view::{
     AbilityView, EffectView, FULL, PAGE_UNITS, PoolView, StatPart, StatView, Subject, Timer, UnitView,
 };
 use leptos::prelude::*;

@@ -1,8 +1,8 @@
 //! How the views write times, signs and colours.
 
-use ledger_engine::tooling::Number;
-use ledger_engine::tooling::view::Summary;
-pub use ledger_engine::tooling::view::{seconds, time};
+use ledger_core::number::Number;
+use ledger_tools::timeline::view::Summary;
+pub use ledger_tools::timeline::view::{seconds, time};
 
 /// A duration as a play would write it: in seconds where that is exact.
 pub fn literal(ticks: u64, rate: u32) -> String {

@@ -1,6 +1,6 @@
 //! The cause of a number: the step, each rule in order, the rules that did not run, and what followed.
 
-use ledger_engine::tooling::view::{self, Answer, LogRow, Query, Subject, WhyKind, WhyRow};
+use ledger_tools::timeline::view::{self, Answer, LogRow, Query, Subject, WhyKind, WhyRow};
 use leptos::attr::custom::custom_attribute;
 use leptos::html::Div;
 use leptos::prelude::*;

@@ -1,5 +1,5 @@
-use ledger_engine::tooling::recipe::THEMES;
-use ledger_engine::tooling::share;
+use ledger_tools::recipe::THEMES;
+use ledger_tools::share;
 use ledger_web::cookbook::{self, RECIPES};
 use wasm_bindgen_test::wasm_bindgen_test;
 

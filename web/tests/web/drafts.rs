@@ -1,4 +1,4 @@
-use ledger_engine::tooling::share::Project;
+use ledger_tools::share::Project;
 use ledger_web::browser::storage;
 use ledger_web::drafts::Draft;
 use leptos::prelude::*;

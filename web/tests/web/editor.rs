@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use ledger_engine::tooling::{FileId, Span};
+use ledger_core::syntax::{FileId, Span};
 use ledger_web::editor::EditorPane;
 use ledger_web::editor::codemirror::{call, number};
 use ledger_web::state::{App, Problems, Run};

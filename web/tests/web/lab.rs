@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use ledger_engine::tooling::check;
-use ledger_engine::tooling::play::{Tally, TrialPlan};
+use ledger_core::check::check;
+use ledger_tools::play::{Tally, TrialPlan};
 use ledger_web::lab::{Lab, Schedule, trial_from};
 use ledger_web::state::{App, Run, Tab};
 use ledger_worker::Session;

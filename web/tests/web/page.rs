@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use js_sys::Promise;
-use ledger_engine::tooling::share::Project;
-use ledger_engine::tooling::view::Seek;
+use ledger_tools::share::Project;
+use ledger_tools::timeline::view::Seek;
 use ledger_web::state::App;
 use ledger_web::{browser, views};
 use ledger_worker::protocol::Files;

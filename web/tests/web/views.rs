@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use ledger_engine::tooling::view::{Answer, Position, Query, Seek};
-use ledger_engine::tooling::{Timeline, check};
+use ledger_core::check::check;
+use ledger_tools::timeline::Timeline;
+use ledger_tools::timeline::view::{Answer, Position, Query, Seek};
 use ledger_web::state::Run;
 use ledger_web::views::{Arena, Readouts, Scrubber};
 use leptos::prelude::*;

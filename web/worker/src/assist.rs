@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use ledger_engine::tooling::ide::{Location, Workspace};
-use ledger_engine::tooling::{FileKind, format};
+use ledger_core::syntax::FileKind;
+use ledger_tools::ide::{Location, Workspace, format};
 
 use crate::protocol::{Edit, Files, Response, Service};
 

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ledger_engine::tooling::play::{self, MAX_PLAY_COST, Runner, StepKind, Stop, Tally, Totals, TrialPlan, Until};
-use ledger_engine::tooling::{Compilation, Level, Span};
+use ledger_core::check::Compilation;
+use ledger_core::journal::Level;
+use ledger_core::syntax::Span;
+use ledger_tools::play::{self, MAX_PLAY_COST, Runner, StepKind, Stop, Tally, Totals, TrialPlan, Until};
 
 use crate::protocol::{Failure, Mark, Sample, Verdict};
 use crate::trial_marks::TrialMarks;

@@ -1,6 +1,7 @@
 //! Checks a job's files, and puts what is wrong in the page's terms.
 
-use ledger_engine::tooling::{Compilation, Diagnostic, Sources, check_together};
+use ledger_core::check::{Compilation, check_together};
+use ledger_core::syntax::{Diagnostic, Sources};
 
 use crate::protocol::{Edit, Fix, Job, Problem};
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ledger_engine::tooling::ide::{Completions, Hover, Location};
-use ledger_engine::tooling::play::Totals;
-use ledger_engine::tooling::view::{Answer, Query, Summary};
-use ledger_engine::tooling::{Span, listing};
+use ledger_core::syntax::Span;
+use ledger_tools::ide::{Completions, Hover, Location};
+use ledger_tools::listing;
+use ledger_tools::play::Totals;
+use ledger_tools::timeline::view::{Answer, Query, Summary};
 use serde::{Deserialize, Serialize};
 
 pub type Files = BTreeMap<String, String>;

@@ -1,6 +1,8 @@
 //! The job in hand and the last good run. It has no clock: its caller decides how many slices to work.
 
-use ledger_engine::tooling::{Compilation, Timeline, listing};
+use ledger_core::check::Compilation;
+use ledger_tools::listing;
+use ledger_tools::timeline::Timeline;
 
 use crate::judge::Judge;
 use crate::protocol::{Checked, Job, PlayHead, Question, Recorded, Reply, Request, Response};

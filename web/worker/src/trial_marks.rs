@@ -1,7 +1,8 @@
 //! The pass and fail marks of one trial, gathered from its combinations.
 
-use ledger_engine::tooling::play::{CombinationReport, Failure, RunFailure};
-use ledger_engine::tooling::{Script, Sources};
+use ledger_core::catalog::Script;
+use ledger_core::syntax::Sources;
+use ledger_tools::play::{CombinationReport, Failure, RunFailure};
 
 use crate::judge;
 use crate::protocol::{self, Mark, Sample};

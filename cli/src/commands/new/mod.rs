@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ledger_engine::tooling::share::is_safe_path;
+use ledger_tools::share::is_safe_path;
 
 use crate::exit::{Verdict, WrongCall};
 use crate::{disk, output};

@@ -1,8 +1,8 @@
 //! The report as one JSON document.
 
 use anyhow::Result;
-use ledger_engine::tooling::Compilation;
-use ledger_engine::tooling::play::Totals;
+use ledger_core::check::Compilation;
+use ledger_tools::play::Totals;
 use serde::Serialize;
 
 use super::Reporter;

@@ -3,7 +3,7 @@
 //! What `maud` writes for these elements is XML too, once `printable` has taken out what XML cannot hold.
 
 use anyhow::Result;
-use ledger_engine::tooling::Compilation;
+use ledger_core::check::Compilation;
 use maud::{Markup, html};
 
 use super::Reporter;

@@ -8,7 +8,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ledger_engine::tooling::{Compilation, check};
+use ledger_core::check::{Compilation, check};
 
 use crate::disk::Disk;
 use crate::exit::Verdict;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use ledger_engine::tooling::Compilation;
+use ledger_core::check::Compilation;
 
 use super::Reporter;
 use crate::diagnostics;

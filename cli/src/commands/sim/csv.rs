@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use ledger_engine::tooling::play::{CombinationReport, MeasureReport};
+use ledger_tools::play::{CombinationReport, MeasureReport};
 
 use super::{Simulated, unit_name};
 use crate::output;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use ledger_engine::tooling::play::{CombinationReport, MeasureReport};
+use ledger_tools::play::{CombinationReport, MeasureReport};
 use serde::Serialize;
 
 use super::{Simulated, float, unit_name};

@@ -8,8 +8,9 @@ mod text;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ledger_engine::tooling::play::{CombinationReport, MeasureReport, MeasureUnit, TrialPlan};
-use ledger_engine::tooling::{Compilation, Number, check};
+use ledger_core::check::{Compilation, check};
+use ledger_core::number::Number;
+use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit, TrialPlan};
 
 use crate::disk::Disk;
 use crate::exit::{Verdict, WrongCall};

@@ -1,8 +1,8 @@
 //! `ledger sim --run`: one run of each trial and combination, with its battle log.
 
 use anyhow::Result;
-use ledger_engine::tooling::Level;
-use ledger_engine::tooling::play::{MeasureReport, Tally, TrialPlan};
+use ledger_core::journal::Level;
+use ledger_tools::play::{MeasureReport, Tally, TrialPlan};
 use serde::Serialize;
 
 use super::{float, unit_name};

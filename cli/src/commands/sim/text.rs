@@ -1,7 +1,7 @@
 //! A trial's statistics, for people: a table and histograms for each measure, then damage by source.
 
 use anyhow::Result;
-use ledger_engine::tooling::play::{Bucket, CombinationReport, MeasureReport, MeasureUnit, Totals};
+use ledger_tools::play::{Bucket, CombinationReport, MeasureReport, MeasureUnit, Totals};
 
 use super::{Simulated, float};
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};

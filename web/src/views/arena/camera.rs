@@ -1,6 +1,6 @@
 //! From the world to the pane. The camera holds the whole run and never moves, so any movement is a unit's.
 
-use ledger_engine::tooling::view::Point;
+use ledger_tools::timeline::view::Point;
 
 /// Room for a body and a name beside the outermost units, for numbers above, and for names and effects below.
 const SIDE_ROOM: f64 = 76.0;

@@ -1,6 +1,6 @@
 //! Where each unit is drawn, and how.
 
-use ledger_engine::tooling::view::{FULL, Summary, UnitView};
+use ledger_tools::timeline::view::{FULL, Summary, UnitView};
 
 use super::camera::Camera;
 use super::overheads::Patch;

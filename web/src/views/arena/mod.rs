@@ -5,7 +5,7 @@ mod figures;
 mod overheads;
 mod scene;
 
-use ledger_engine::tooling::view::{OverheadKind, Subject};
+use ledger_tools::timeline::view::{OverheadKind, Subject};
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
 use leptos::prelude::*;

@@ -1,6 +1,6 @@
 //! Numbers and words over heads, placed so that none covers another.
 
-use ledger_engine::tooling::view::{Overhead, OverheadKind, Summary};
+use ledger_tools::timeline::view::{Overhead, OverheadKind, Summary};
 
 use super::scene::Setting;
 use crate::views::drawing::Shape;

@@ -1,6 +1,6 @@
 //! One frame as a picture, and what a click on it means.
 
-use ledger_engine::tooling::view::{Frame, Overhead, OverheadKind, Point, Summary};
+use ledger_tools::timeline::view::{Frame, Overhead, OverheadKind, Point, Summary};
 
 use super::camera::Camera;
 use super::figures::{self, Figure};

@@ -1,6 +1,6 @@
 //! Choosing a step's targets, for those who would rather not click in the arena.
 
-use ledger_engine::tooling::view::{Aim, Frame};
+use ledger_tools::timeline::view::{Aim, Frame};
 use leptos::ev::SubmitEvent;
 use leptos::html::Input;
 use leptos::prelude::*;

@@ -5,7 +5,7 @@ mod take;
 
 use std::time::Duration;
 
-use ledger_engine::tooling::view::{AbilityView, Aim, PAGE_UNITS, StepKind, UnitView};
+use ledger_tools::timeline::view::{AbilityView, Aim, PAGE_UNITS, StepKind, UnitView};
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ledger_engine::tooling::view::{Aim, Answer, Point, Position, Query, Seek, UnitView};
+use ledger_tools::timeline::view::{Aim, Answer, Point, Position, Query, Seek, UnitView};
 use leptos::prelude::*;
 
 use crate::state::{App, Tab};

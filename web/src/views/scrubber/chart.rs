@@ -1,6 +1,6 @@
 //! The pictures of the step track and the lanes.
 
-use ledger_engine::tooling::view::{FULL, Lane, LaneKind, Lanes, Level, StepKind, Summary};
+use ledger_tools::timeline::view::{FULL, Lane, LaneKind, Lanes, Level, StepKind, Summary};
 
 use crate::views::drawing::{Drawing, cross, ellipse, line, rectangle};
 use crate::views::text::{literal, pool_tone, shortened, time};

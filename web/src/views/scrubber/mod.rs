@@ -4,7 +4,7 @@ mod chart;
 mod transport;
 mod zoom;
 
-use ledger_engine::tooling::view::{Answer, Frame, LanesWindow, Position, Query, Seek, StepKind};
+use ledger_tools::timeline::view::{Answer, Frame, LanesWindow, Position, Query, Seek, StepKind};
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::html::Div;
 use leptos::prelude::*;

@@ -1,6 +1,6 @@
 //! The row of buttons above the slider, and the words that say where the playhead is.
 
-use ledger_engine::tooling::view::{Position, Seek, StepKind};
+use ledger_tools::timeline::view::{Position, Seek, StepKind};
 use leptos::prelude::*;
 
 use super::zoom::Zoom;

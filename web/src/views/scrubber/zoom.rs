@@ -1,6 +1,6 @@
 //! The stretch of the axis that is in view.
 
-use ledger_engine::tooling::view::STEP_WIDTH;
+use ledger_tools::timeline::view::STEP_WIDTH;
 use leptos::prelude::*;
 
 use crate::views::playhead::Playhead;

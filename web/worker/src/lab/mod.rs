@@ -4,9 +4,10 @@ mod protocol;
 
 use std::sync::Arc;
 
-use ledger_engine::tooling::play::{CombinationReport, RunResult, Tally, TrialPlan};
-use ledger_engine::tooling::{Compilation, Script, Sources};
-
+use ledger_core::catalog::Script;
+use ledger_core::check::Compilation;
+use ledger_core::syntax::Sources;
+use ledger_tools::play::{CombinationReport, RunResult, Tally, TrialPlan};
 pub use protocol::{Findings, News, Order, Share};
 
 use crate::problems;

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use ledger_engine::tooling::play::CombinationReport;
+use ledger_tools::play::CombinationReport;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Job, Mark};

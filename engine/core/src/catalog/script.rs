@@ -1,0 +1,154 @@
+//! Compiled plays and trials.
+
+use std::sync::Arc;
+
+use super::{
+    Body, Comparison, Condition, EventKind, EventName, MeasureId, NumberExpr, Table, TagId, TextExpr, Type, UnitExpr,
+    ValueExpr,
+};
+use crate::syntax::Span;
+
+/// A play or a trial.
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub title: String,
+    /// The head line.
+    pub span: Span,
+    pub body: Body,
+    pub trial: Option<Trial>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// At least 1.
+    pub runs: u32,
+    pub seed: u64,
+    /// These are the first locals declared, in this order, in both the script's body and `overall`.
+    pub varies: Vec<Vary>,
+    pub measures: Table<MeasureId, Measure>,
+    pub overall: Body,
+}
+
+#[derive(Clone, Debug)]
+pub struct Vary {
+    pub name: Arc<str>,
+    /// At least one. Constants of one type, each with its text as written.
+    pub values: Vec<(String, ValueExpr)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub name: Arc<str>,
+    /// A number, a duration or a truth.
+    pub value_type: Type,
+}
+
+/// A line that only a play or a trial may hold.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Advance {
+        duration: NumberExpr,
+        until: Option<Condition>,
+    },
+    Save,
+    Seed(NumberExpr),
+    Rolls(Vec<NumberExpr>),
+    Measure(MeasureId, ValueExpr),
+    /// The note is the text from `from` to the end of the line.
+    Expect {
+        expectation: Expectation,
+        note: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Expectation {
+    Done,
+    Already,
+    Refused { reason: Option<Refusal>, text: Option<Arc<str>> },
+    Holds(Condition),
+    Near { comparison: Comparison, tolerance: NumberExpr },
+    Events(EventPattern),
+    Fault,
+}
+
+#[derive(Clone, Debug)]
+pub struct EventPattern {
+    /// Absent for "at least one"; `no` is 0.
+    pub count: Option<NumberExpr>,
+    pub what: Happening,
+    pub of: Option<UnitExpr>,
+    pub credited_to: Option<UnitExpr>,
+    /// As written, without the tags above them.
+    pub tags: Vec<TagId>,
+    /// The part of the line from the event's kind to the end of the pattern.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Happening {
+    Event(EventKind, Option<EventName>),
+    Cue(Option<TextExpr>),
+}
+
+/// Why an action did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The unit is dead.
+    Dead,
+    /// Nothing grants the unit this ability.
+    NotGranted,
+    /// The unit is in the middle of an ability that waits.
+    Busy,
+    /// A `blocks` line matched.
+    Blocked,
+    /// No charge is in hand.
+    OnCooldown,
+    /// Too few targets were named, or the action was aimed at no one.
+    NoTarget,
+    /// Too many targets were named, or one does not pass the filter.
+    BadTarget,
+    /// A target is too far away.
+    OutOfRange,
+    /// A `requires` line is false.
+    Requirement,
+    /// A pool holds too little for a cost.
+    CannotAfford,
+    /// A `before` rule stopped it.
+    Prevented,
+}
+
+/// Every refusal, in the order that an activation tests them.
+pub const REFUSALS: [Refusal; 11] = [
+    Refusal::Dead,
+    Refusal::NotGranted,
+    Refusal::Busy,
+    Refusal::Blocked,
+    Refusal::OnCooldown,
+    Refusal::NoTarget,
+    Refusal::BadTarget,
+    Refusal::OutOfRange,
+    Refusal::Requirement,
+    Refusal::CannotAfford,
+    Refusal::Prevented,
+];
+
+impl Refusal {
+    /// The word that a play uses for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dead => "Dead",
+            Self::NotGranted => "NotGranted",
+            Self::Busy => "Busy",
+            Self::Blocked => "Blocked",
+            Self::OnCooldown => "OnCooldown",
+            Self::NoTarget => "NoTarget",
+            Self::BadTarget => "BadTarget",
+            Self::OutOfRange => "OutOfRange",
+            Self::Requirement => "Requirement",
+            Self::CannotAfford => "CannotAfford",
+            Self::Prevented => "Prevented",
+        }
+    }
+}

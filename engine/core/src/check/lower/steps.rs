@@ -1,0 +1,151 @@
+//! The lines that only a play or a trial holds.
+
+use std::collections::hash_map::Entry;
+
+use super::conversions::{as_condition, as_number, as_text, describe};
+use super::{Context, Lowering, fold};
+use crate::catalog::{
+    Condition, EventPattern, Expectation, Happening, MeasureId, Name, NumberExpr, REFUSALS, Refusal, Relation, Step,
+    TextExpr, Type,
+};
+use crate::check::environment::SymbolKind;
+use crate::check::findings::Reference;
+use crate::number::Number;
+use crate::syntax::tree::{self, Action, Binding, EventQuery, Expr};
+use crate::syntax::{Diagnostic, Span};
+
+impl Lowering<'_> {
+    pub(super) fn step(&mut self, action: &Action, span: Span) -> Option<Step> {
+        let looking = |place| Context { place, may_roll: false, ..self.context };
+        Some(match action {
+            Action::Advance { time, until } => {
+                let context = looking("`until`");
+                let duration = self.duration(time);
+                Step::Advance {
+                    duration,
+                    until: until.as_ref().map(|until| self.within(context, |it| it.condition(until))),
+                }
+            }
+            Action::Seed(seed) => Step::Seed(self.number(seed)),
+            Action::Rolls(draws) => Step::Rolls(draws.iter().map(|draw| self.draw(draw)).collect()),
+            Action::Measure(binding) => self.measure(binding)?,
+            Action::Expect { what, note } => {
+                let place = if self.context.is_overall() { self.context.place } else { "an `expect`" };
+                let context = Context { in_expect: true, ..looking(place) };
+                Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() }
+            }
+            _ => Step::Save,
+        })
+    }
+
+    fn draw(&mut self, expr: &Expr) -> NumberExpr {
+        let draw = self.number(expr);
+        if fold::constant(&draw).is_some_and(|draw| !(Number::ZERO..Number::ONE).contains(&draw)) {
+            let error = Diagnostic::error(expr.span, "a draw is at least 0 and below 1");
+            self.report(
+                error.hint("`chance(p)` is true for a draw below `p`, and a die shows `floor(draw * sides) + 1`"),
+            );
+        }
+        draw
+    }
+
+    /// One name may be measured on several lines, such as the branches of an `if`.
+    fn measure(&mut self, Binding { name, value: written }: &Binding) -> Option<Step> {
+        let value = self.value(written).and_then(|value| match value.value_type() {
+            Type::Number | Type::Duration | Type::Truth => Some(value),
+            other => {
+                let message = format!("a measure is a number, a duration or a truth, not {}", describe(other));
+                self.fail(Diagnostic::error(written.span, message))
+            }
+        });
+        let index = match self.measure_indexes.entry(name.text.as_str().into()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let name = Name { text: new.key().clone(), span: name.span };
+                self.measures.push((name, value.as_ref().map(|value| value.value_type())));
+                *new.insert(self.measures.len() - 1)
+            }
+        };
+        let (declaration, value_type) = (self.measures[index].0.span, self.measures[index].1);
+        self.findings.references.push(Reference {
+            span: name.span,
+            declaration,
+            kind: SymbolKind::Measure,
+            value_type,
+        });
+        Some(Step::Measure(MeasureId(index as u32), self.coerce(value?, written, value_type?)?))
+    }
+
+    fn expectation(&mut self, what: &tree::Expectation, span: Span) -> Option<Expectation> {
+        use tree::Expectation as Written;
+        Some(match what {
+            Written::Holds { condition, tolerance: None } => Expectation::Holds(self.condition(condition)),
+            Written::Holds { condition, tolerance: Some(tolerance) } => self.near(condition, tolerance)?,
+            _ if self.context.is_overall() => {
+                let error =
+                    Diagnostic::error(span, "in `overall` the runs are over, so there is no step to look back at");
+                return self.fail(error.hint("expect something of a statistic, such as `mean(...)`"));
+            }
+            Written::Done => Expectation::Done,
+            Written::Already => Expectation::Already,
+            Written::Fault => Expectation::Fault,
+            Written::Refused { reason: None, .. } => Expectation::Refused { reason: None, text: None },
+            Written::Refused { reason: Some(reason), text } => {
+                let reason = self.refusal(reason)?;
+                if let Some(text) = text.as_ref().filter(|_| reason != Refusal::Requirement) {
+                    self.report(Diagnostic::error(text.span, "only a `Requirement` has a text"));
+                }
+                Expectation::Refused { reason: Some(reason), text: text.as_ref().map(|text| text.text.as_str().into()) }
+            }
+            Written::Events(query) => Expectation::Events(self.event_pattern(query)?),
+        })
+    }
+
+    fn near(&mut self, condition: &Expr, tolerance: &Expr) -> Option<Expectation> {
+        let (value, margin) = (self.typed(condition, Type::Truth), self.value(tolerance));
+        match as_condition(Some(value?)) {
+            Condition::Compare(comparison) if comparison.relation == Relation::Equal => {
+                let wanted = if comparison.is_duration { Type::Duration } else { Type::Number };
+                let tolerance = as_number(self.coerce(margin?, tolerance, wanted));
+                Some(Expectation::Near { comparison: *comparison, tolerance })
+            }
+            _ => self.fail(Diagnostic::error(condition.span, "`+-` follows one `A = B` of numbers or durations")),
+        }
+    }
+
+    fn refusal(&mut self, name: &tree::Name) -> Option<Refusal> {
+        REFUSALS.into_iter().find(|reason| reason.name() == name.text).or_else(|| {
+            let error = Diagnostic::error(name.span, format!("unknown reason `{}`", name.text));
+            let reasons = REFUSALS.map(Refusal::name);
+            let error = match self.findings.closest(&name.text, reasons.into_iter()) {
+                Some(meant) => error.suggest(meant),
+                None => error.hint(format!("the reasons are {}", reasons.join(", "))),
+            };
+            self.fail(error)
+        })
+    }
+
+    fn event_pattern(&mut self, query: &EventQuery) -> Option<EventPattern> {
+        let count = query.count.as_ref().map(|count| self.number(count));
+        let of = query.of.as_ref().map(|unit| self.unit(unit));
+        let credited_to = query.credited_to.as_ref().map(|unit| self.unit(unit));
+        let tags = self.tags(&query.tags);
+        let what = match (query.event.text.as_str(), &query.subject) {
+            ("Cue", None) => Happening::Cue(None),
+            ("Cue", Some(text)) => Happening::Cue(Some(self.cue_text(text))),
+            (_, subject) => {
+                self.event(&query.event, subject.as_ref()).map(|(kind, name)| Happening::Event(kind, name))?
+            }
+        };
+        Some(EventPattern { count, what, of, credited_to, tags, span: query.span })
+    }
+
+    /// Quoted, or the name of a text.
+    fn cue_text(&mut self, text: &tree::Name) -> TextExpr {
+        if self.sources.text(text.span) != text.text {
+            return TextExpr::Constant(text.text.as_str().into());
+        }
+        let kind = Box::new(tree::ExprKind::Name(text.clone()));
+        as_text(self.typed(&Expr { kind, span: text.span, depth: 1, in_brackets: false }, Type::Text))
+    }
+}

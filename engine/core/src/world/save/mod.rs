@@ -1,0 +1,119 @@
+//! Saves: a world as bytes that outlive its catalog.
+//!
+//! The bytes are `LDGR`, the format's version (16 bits), the length of the body (64 bits), the body, and an XXH64 of all
+//! before it. Integers are little-endian.
+
+mod format;
+mod read;
+mod refit;
+mod validate;
+mod write;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use refit::LoadReport;
+use xxhash_rust::xxh64::xxh64;
+
+use super::World;
+use crate::catalog::Catalog;
+use crate::journal::Level;
+
+const MAGIC: &[u8; 4] = b"LDGR";
+const VERSION: u16 = 1;
+const HEADER_BYTES: usize = 14;
+
+/// Why a save was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The bytes do not start as a save does.
+    NotASave,
+    /// The bytes end before the save does.
+    CutOff,
+    /// The bytes are not those that were written.
+    Damaged,
+    /// A later release wrote it.
+    #[non_exhaustive]
+    Newer {
+        /// The save's format version.
+        version: u16,
+    },
+    /// The catalog's `rate` is not the one that it was saved under.
+    #[non_exhaustive]
+    RateChanged {
+        /// Ticks a second in the save.
+        saved: u32,
+        /// Ticks a second in the catalog.
+        catalog: u32,
+    },
+    /// It holds more units or effects than a world under this catalog can.
+    TooLarge,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotASave => f.write_str("this is not a Ledger save"),
+            Self::CutOff => f.write_str("the save is cut off"),
+            Self::Damaged => f.write_str("the save is damaged"),
+            Self::Newer { version } => {
+                write!(
+                    f,
+                    "the save is of format {version}, from a newer release; this one reads up to format {VERSION}"
+                )
+            }
+            Self::RateChanged { saved, catalog } => {
+                write!(f, "the save was made at rate {saved}, and the catalog has rate {catalog}")
+            }
+            Self::TooLarge => f.write_str("the save holds more units or effects than a world can"),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+impl World {
+    pub fn save(&self) -> Vec<u8> {
+        seal(&self.save_body())
+    }
+
+    /// A hash of the logical state: the same on every platform, and after a save and load.
+    pub fn checksum(&self) -> u64 {
+        xxh64(&self.save_body(), 0)
+    }
+
+    pub fn load(catalog: Arc<Catalog>, bytes: &[u8], level: Level) -> Result<(Self, LoadReport), LoadError> {
+        let save: format::Save = postcard::from_bytes(unseal(bytes)?).map_err(|_| LoadError::Damaged)?;
+        save.validate(&catalog)?;
+        let mut world = Self::new(catalog, save.seed, level);
+        let report = world.run().restore(&save);
+        Ok((world, report))
+    }
+
+    fn save_body(&self) -> Vec<u8> {
+        // Writing plain data to a vector cannot fail.
+        postcard::to_allocvec(&write::describe(self)).unwrap_or_default()
+    }
+}
+
+/// Puts the header and the checksum around a body.
+pub fn seal(body: &[u8]) -> Vec<u8> {
+    let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &(body.len() as u64).to_le_bytes(), body].concat();
+    bytes.extend(xxh64(&bytes, 0).to_le_bytes());
+    bytes
+}
+
+fn unseal(bytes: &[u8]) -> Result<&[u8], LoadError> {
+    let not_a_save = if MAGIC.starts_with(bytes) { LoadError::CutOff } else { LoadError::NotASave };
+    let rest = bytes.strip_prefix(MAGIC).ok_or(not_a_save)?;
+    let (version, rest) = rest.split_first_chunk().ok_or(LoadError::CutOff)?;
+    let version = u16::from_le_bytes(*version);
+    if version > VERSION {
+        return Err(LoadError::Newer { version });
+    }
+    let (length, rest) = rest.split_first_chunk().ok_or(LoadError::CutOff)?;
+    let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| LoadError::CutOff)?;
+    let (body, checksum) = rest.split_at_checked(length).filter(|(_, end)| end.len() >= 8).ok_or(LoadError::CutOff)?;
+    if checksum == xxh64(&bytes[..HEADER_BYTES + length], 0).to_le_bytes() { Ok(body) } else { Err(LoadError::Damaged) }
+}

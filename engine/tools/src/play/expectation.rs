@@ -1,0 +1,270 @@
+//! Tests an `expect`, and explains one that fails.
+
+use ledger_core::catalog::{
+    AbilityId, Comparison, Condition, EventPattern, Expectation, Node, NumberExpr, PointExpr, Refusal, Relation,
+    StatId, UnitExpr, UnitState,
+};
+use ledger_core::journal::{Fault, Outcome, UnitNumber};
+use ledger_core::number::Number;
+use ledger_core::world::inspect::Standing;
+use ledger_core::world::{Eval, Frame, UnitRef, World};
+
+use super::history::{History, Topic};
+use super::sightings::Sightings;
+use super::{Narrator, Remark};
+
+/// What an `expect` may ask about, besides the world.
+#[derive(Clone, Debug, Default)]
+pub struct Recent {
+    /// The outcome of the latest action step, and the `requires` line behind it.
+    pub outcome: Option<Outcome>,
+    pub unmet: Option<(AbilityId, usize)>,
+    /// A fault in the step before.
+    pub fault: Option<Fault>,
+    pub sightings: Sightings,
+}
+
+/// How an expectation failed.
+pub struct Miss {
+    pub expected: String,
+    pub actual: String,
+    topics: Vec<(UnitNumber, Topic)>,
+    stats: Vec<(UnitRef, StatId)>,
+    /// It is about the latest action, not about a value.
+    of_action: bool,
+}
+
+pub struct Judge<'a, 'w> {
+    pub eval: &'a mut Eval<'w>,
+    pub frame: &'a Frame<'a>,
+    pub narrator: &'a Narrator,
+    pub recent: &'a Recent,
+}
+
+impl Miss {
+    fn new(expected: String, actual: String, of_action: bool) -> Self {
+        Self { expected, actual, topics: Vec::new(), stats: Vec::new(), of_action }
+    }
+
+    pub fn causes(mut self, world: &World, history: &History, narrator: &Narrator) -> Vec<Remark> {
+        if self.of_action {
+            return history.latest_action(narrator);
+        }
+        let mut parts = Vec::new();
+        let mut remark = |depth, text, span| parts.push(Remark { tick: world.state.now, depth, text, span });
+        for &(unit, stat) in &self.stats {
+            let stat_parts = world.stat_parts(unit, stat);
+            let name = format!("{}.{}", narrator.label(unit.number), world.catalog.stats[stat].name);
+            remark(
+                0,
+                format!("{name} is {}, from a base of {}", stat_parts.value, stat_parts.base),
+                stat_parts.base_span,
+            );
+            for part in stat_parts.modifiers.iter().take(12) {
+                let why_not = match part.standing {
+                    Standing::Counts => "",
+                    Standing::WhenFalse => " (its `when` is false)",
+                    Standing::Outdone => " (a stronger one counts)",
+                    Standing::Overridden => " (overridden)",
+                };
+                let effect = &world.catalog.effects[part.modifier.effect].name;
+                remark(1, format!("{part} from {effect}{why_not}"), Some(part.modifier.span));
+            }
+            let modifiers = world.catalog.modifiers.values().filter(|modifier| modifier.stat == stat);
+            self.topics.extend(modifiers.map(|modifier| (unit.number, Topic::Effect(modifier.effect))));
+        }
+        [history.last_moves(&self.topics, narrator), parts].concat()
+    }
+}
+
+impl Judge<'_, '_> {
+    pub fn judge(&mut self, expectation: &Expectation) -> Option<Miss> {
+        match expectation {
+            Expectation::Done => self.outcome("done", |outcome, _| outcome == Outcome::Done),
+            Expectation::Already => self.outcome("already", |outcome, _| outcome == Outcome::Already),
+            Expectation::Refused { reason, text } => {
+                let expected = match (reason, text) {
+                    (None, _) => "refused".to_owned(),
+                    (Some(reason), None) => format!("refused {}", reason.name()),
+                    (Some(reason), Some(text)) => format!("refused {} \"{text}\"", reason.name()),
+                };
+                self.outcome(&expected, |outcome, unmet| {
+                    matches!(outcome, Outcome::Refused(actual) if reason.is_none_or(|reason| reason == actual))
+                        && text.as_deref().is_none_or(|text| unmet == Some(text))
+                })
+            }
+            Expectation::Holds(condition) => (!self.holds(condition)).then(|| self.explain(condition, true)),
+            Expectation::Near { comparison, tolerance } => self.near(comparison, tolerance),
+            Expectation::Events(pattern) => self.events(pattern),
+            Expectation::Fault => {
+                self.recent.fault.is_none().then(|| Miss::new("a fault".into(), "no fault".into(), true))
+            }
+        }
+    }
+
+    fn outcome(&self, expected: &str, test: impl Fn(Outcome, Option<&str>) -> bool) -> Option<Miss> {
+        let Some(outcome) = self.recent.outcome else {
+            return Some(Miss::new(expected.into(), "no action yet".into(), true));
+        };
+        let unmet = self.recent.unmet.filter(|_| outcome == Outcome::Refused(Refusal::Requirement));
+        let text = unmet.map(|(ability, index)| &*self.eval.catalog.abilities[ability].requirements[index].text);
+        let actual = || text.map_or_else(|| outcome.to_string(), |text| format!("{outcome} \"{text}\""));
+        (!test(outcome, text)).then(|| Miss::new(expected.into(), actual(), true))
+    }
+
+    fn events(&mut self, pattern: &EventPattern) -> Option<Miss> {
+        let wanted = pattern.count.as_ref().map(|count| self.number(count).count());
+        let seen = self.recent.sightings.count(pattern, self.eval, self.frame);
+        if wanted.map_or(seen > 0, |wanted| wanted == seen as i64) {
+            return None;
+        }
+        let what = self.narrator.sources().text(pattern.span);
+        let count = |count: i64| if count == 0 { format!("no event {what}") } else { format!("{count} event {what}") };
+        Some(Miss::new(wanted.map_or_else(|| format!("at least 1 event {what}"), count), count(seen as i64), true))
+    }
+
+    fn near(&mut self, comparison: &Comparison, tolerance: &NumberExpr) -> Option<Miss> {
+        let [left, right] = comparison.sides.each_ref().map(|side| self.number(side));
+        let tolerance = self.number(tolerance).abs();
+        if (left.wide() - right.wide()).abs() <= tolerance.wide() {
+            return None;
+        }
+        let mut miss = self.compared(comparison, true);
+        miss.expected += &format!(" +- {}", self.show(tolerance, comparison));
+        comparison.sides.iter().for_each(|side| self.gather(Node::Number(side), &mut miss));
+        Some(miss)
+    }
+
+    /// Finds the part of a condition that is not as `wanted`.
+    fn explain(&mut self, condition: &Condition, wanted: bool) -> Miss {
+        let mut miss = match (condition, wanted) {
+            (Condition::Not(inner), _) => return self.explain(inner, !wanted),
+            (Condition::And(pair), true) | (Condition::Or(pair), false) => {
+                let first_is_right = self.holds(&pair[0]) == wanted;
+                return self.explain(&pair[usize::from(first_is_right)], wanted);
+            }
+            (Condition::And(pair), false) | (Condition::Or(pair), true) => {
+                let [first, second] = pair.each_ref().map(|part| self.explain(part, wanted));
+                Miss::new(
+                    format!("{} or {}", first.expected, second.expected),
+                    format!("{} and {}", first.actual, second.actual),
+                    false,
+                )
+            }
+            (Condition::Compare(comparison), _) => self.compared(comparison, wanted),
+            (Condition::Same(equality), _) => {
+                let [left, right] = equality.sides.each_ref().map(|side| {
+                    let value = self.eval.unseen(|eval| eval.value(side, self.frame));
+                    self.narrator.datum(&self.eval.state.export(&value))
+                });
+                let name = self.narrator.sources().text(equality.spans[0]);
+                Miss::new(
+                    format!("{name} {} {right}", if wanted { "=" } else { "!=" }),
+                    format!("{name} = {left}"),
+                    false,
+                )
+            }
+            _ => {
+                let [expected, actual] =
+                    [wanted, !wanted].map(|truth| self.state_of(condition, truth).unwrap_or_else(|| truth.to_string()));
+                Miss::new(expected, actual, false)
+            }
+        };
+        self.gather(Node::Condition(condition), &mut miss);
+        miss
+    }
+
+    fn compared(&mut self, comparison: &Comparison, wanted: bool) -> Miss {
+        let [left, right] =
+            comparison.sides.each_ref().map(|side| self.number(side)).map(|value| self.show(value, comparison));
+        let [left_text, right_text] = comparison.spans.map(|span| self.narrator.sources().text(span));
+        let sign = match (comparison.relation, wanted) {
+            (Relation::Equal, true) | (Relation::NotEqual, false) => "=",
+            (Relation::NotEqual, true) | (Relation::Equal, false) => "!=",
+            (Relation::Less, true) | (Relation::AtLeast, false) => "<",
+            (Relation::AtMost, true) | (Relation::Greater, false) => "<=",
+            (Relation::Greater, true) | (Relation::AtMost, false) => ">",
+            (Relation::AtLeast, true) | (Relation::Less, false) => ">=",
+        };
+        match &comparison.sides {
+            [NumberExpr::Stacks(unit, effect), _] => {
+                let name = format!("{} stacks {}", self.label(unit), self.eval.catalog.effects[*effect].name);
+                Miss::new(format!("{name} {sign} {right}"), format!("{name} = {left}"), false)
+            }
+            [NumberExpr::Constant(_), NumberExpr::Constant(_)] => {
+                Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false)
+            }
+            [NumberExpr::Constant(_), _] => {
+                Miss::new(format!("{left} {sign} {right_text}"), format!("{right_text} = {right}"), false)
+            }
+            _ => Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false),
+        }
+    }
+
+    /// A condition about one unit, said as true or as false.
+    fn state_of(&mut self, condition: &Condition, truth: bool) -> Option<String> {
+        let (catalog, is) = (self.eval.catalog, if truth { "is" } else { "is not" });
+        Some(match condition {
+            Condition::Has(unit, effect) => {
+                format!(
+                    "{} {} {}",
+                    self.label(unit),
+                    if truth { "has" } else { "lacks" },
+                    catalog.effects[*effect].name
+                )
+            }
+            Condition::Is(unit, tag) => format!("{} {is} {}", self.label(unit), catalog.tags[*tag]),
+            Condition::InState(unit, UnitState::Dead) => format!("{} {is} dead", self.label(unit)),
+            Condition::InState(unit, UnitState::Busy) => format!("{} {is} busy", self.label(unit)),
+            Condition::InState(unit, UnitState::Moving) => format!("{} {is} moving", self.label(unit)),
+            Condition::In(unit, _) => format!("{} {is} in the group", self.label(unit)),
+            _ => return None,
+        })
+    }
+
+    /// Notes what an expression reads, so that the journal can be searched for it.
+    fn gather(&mut self, expression: Node, miss: &mut Miss) {
+        let damage = self.eval.catalog.damage.map(Topic::Pool);
+        expression.walk(&mut |node| {
+            let (unit, topics) = match node {
+                Node::Number(NumberExpr::Pool(unit, pool)) => (unit, [Some(Topic::Pool(*pool)), None]),
+                Node::Number(NumberExpr::Stat(unit, stat)) => (unit, [Some(Topic::Base(*stat)), None]),
+                Node::Number(NumberExpr::Stacks(unit, effect) | NumberExpr::Remaining(unit, effect))
+                | Node::Condition(Condition::Has(unit, effect)) => (unit, [Some(Topic::Effect(*effect)), None]),
+                Node::Number(NumberExpr::Cooldown(unit, ability) | NumberExpr::Charges(unit, ability)) => {
+                    (unit, [Some(Topic::Ability(*ability)), None])
+                }
+                Node::Condition(Condition::InState(unit, UnitState::Dead)) => (unit, [Some(Topic::Life), damage]),
+                Node::Condition(Condition::InState(unit, UnitState::Moving))
+                | Node::Point(PointExpr::Position(unit)) => (unit, [Some(Topic::Position), None]),
+                Node::Unit(UnitExpr::Link(unit, link)) => (unit.as_ref(), [Some(Topic::Link(*link)), None]),
+                _ => return,
+            };
+            let Some(unit) = self.unit(unit) else { return };
+            miss.topics.extend(topics.into_iter().flatten().map(|topic| (unit.number, topic)));
+            if let Some(Topic::Base(stat)) = topics[0].filter(|_| miss.stats.len() < 4) {
+                miss.stats.push((unit, stat));
+            }
+        });
+    }
+
+    fn holds(&mut self, condition: &Condition) -> bool {
+        self.eval.unseen(|eval| eval.holds(condition, self.frame))
+    }
+
+    fn number(&mut self, number: &NumberExpr) -> Number {
+        self.eval.unseen(|eval| eval.number(number, self.frame))
+    }
+
+    fn unit(&mut self, unit: &UnitExpr) -> Option<UnitRef> {
+        self.eval.unseen(|eval| eval.unit(unit, self.frame))
+    }
+
+    fn label(&mut self, unit: &UnitExpr) -> String {
+        self.unit(unit).map_or_else(|| "none".to_owned(), |unit| self.narrator.label(unit.number))
+    }
+
+    fn show(&self, value: Number, comparison: &Comparison) -> String {
+        if comparison.is_duration { self.narrator.duration(value) } else { value.to_string() }
+    }
+}

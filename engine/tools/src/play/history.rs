@@ -1,0 +1,142 @@
+//! Remembers what last moved each value, so that a failed `expect` can say.
+
+use std::sync::Arc;
+
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, LinkId, PoolId, StatId};
+use ledger_core::journal::{Entry, Outcome, Record, UnitNumber};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Narrator, Remark};
+
+/// How many moves of one value are kept.
+const MOVES_KEPT: usize = 3;
+/// How many entries of the latest action are kept, and how many of the rules that one event met.
+const ENTRIES_KEPT: usize = 12;
+
+/// Something about one unit that a play can expect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Pool(PoolId),
+    Base(StatId),
+    Link(LinkId),
+    Effect(EffectId),
+    Ability(AbilityId),
+    Life,
+    Position,
+}
+
+type LatestMoves = SmallVec<[Move; MOVES_KEPT]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    moves: FxHashMap<UnitNumber, Vec<(Topic, LatestMoves)>>,
+    moves_seen: u64,
+    /// The start of the journal of the latest action.
+    latest_action: Vec<Entry>,
+}
+
+/// The entry that moved a value, between its cause and the rules that it met, each with its depth.
+#[derive(Clone, Debug)]
+struct Move {
+    order: u64,
+    entries: Arc<[(u32, Entry)]>,
+}
+
+impl History {
+    pub fn record_action(&mut self, entries: &[Entry]) {
+        self.latest_action.clear();
+        self.latest_action.extend(entries.iter().skip(1).take(ENTRIES_KEPT).cloned());
+    }
+
+    pub fn record(&mut self, entries: &[Entry]) {
+        let mut cause = 0;
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.parent_offset == 0 {
+                cause = index;
+            } else if let Some((unit, topic)) = topic_of(&entry.record) {
+                self.moves_seen += 1;
+                let topics = self.moves.entry(unit).or_default();
+                let place = topics.iter().position(|known| known.0 == topic).unwrap_or_else(|| {
+                    topics.push((topic, SmallVec::new()));
+                    topics.len() - 1
+                });
+                let moves = &mut topics[place].1;
+                if moves.len() == MOVES_KEPT {
+                    moves.remove(0);
+                }
+                moves.push(Move { order: self.moves_seen, entries: excerpt(entries, cause, index) });
+            }
+        }
+        for entry in entries {
+            if let Record::Despawned(unit) = entry.record {
+                self.moves.remove(&unit);
+            }
+        }
+    }
+
+    pub fn latest_action(&self, narrator: &Narrator) -> Vec<Remark> {
+        narrator.remarks(&self.latest_action).collect()
+    }
+
+    /// The last moves of any of these, oldest first.
+    pub fn last_moves(&self, wanted: &[(UnitNumber, Topic)], narrator: &Narrator) -> Vec<Remark> {
+        let moves_of = |(unit, topic): &(UnitNumber, Topic)| {
+            Some(&self.moves.get(unit)?.iter().find(|known| known.0 == *topic)?.1)
+        };
+        let mut moves: Vec<&Move> = wanted.iter().filter_map(moves_of).flatten().collect();
+        moves.sort_unstable_by_key(|found| found.order);
+        moves.dedup_by_key(|found| found.order);
+        let last = &moves[moves.len().saturating_sub(MOVES_KEPT)..];
+        last.iter()
+            .flat_map(|found| found.entries.iter())
+            .map(|(depth, entry)| narrator.remark(entry, *depth))
+            .collect()
+    }
+}
+
+fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
+    Some(match *record {
+        Record::Moved { unit, pool, .. } | Record::Opened { unit, pool, .. } => (unit, Topic::Pool(pool)),
+        Record::BaseSet { unit, stat, .. } => (unit, Topic::Base(stat)),
+        Record::LinkSet { unit, link, .. } => (unit, Topic::Link(link)),
+        Record::StacksRemoved { unit, effect, .. } => (unit, Topic::Effect(effect)),
+        Record::Interrupted { unit, ability } | Record::Recharged { unit, ability } => (unit, Topic::Ability(ability)),
+        Record::Revived(unit) => (unit, Topic::Life),
+        Record::Placed { unit, .. } | Record::MotionStarted { unit, .. } | Record::Halted(unit) => {
+            (unit, Topic::Position)
+        }
+        Record::Event(ref event) => match (event.kind, event.name) {
+            (EventKind::Activate, Some(EventName::Ability(ability))) if event.outcome == Outcome::Done => {
+                (event.source?, Topic::Ability(ability))
+            }
+            (_, Some(EventName::Effect(effect))) => (event.target?, Topic::Effect(effect)),
+            // A hit that was turned away is often why a pool did not move.
+            (_, Some(EventName::Pool(pool))) if event.outcome != Outcome::Done => (event.target?, Topic::Pool(pool)),
+            (EventKind::Death, _) => (event.target?, Topic::Life),
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+/// The cause, the rule or event just above the one that moved the value, that one, and the rules that it met.
+fn excerpt(entries: &[Entry], cause: usize, index: usize) -> Arc<[(u32, Entry)]> {
+    let parent = |index: usize| index - entries[index].parent_offset as usize;
+    let is_move = matches!(entries[index].record, Record::Moved { .. });
+    let subject = if is_move { parent(index) } else { index };
+    let mut chosen: SmallVec<[(u32, usize); 8]> = SmallVec::new();
+    for link in [cause, parent(parent(subject)), parent(subject), subject] {
+        if chosen.last().is_none_or(|last| last.1 != link) {
+            chosen.push((chosen.len() as u32, link));
+        }
+    }
+    let depth = chosen.len() as u32;
+    let inside = (subject + 1..entries.len())
+        .take(4 * ENTRIES_KEPT)
+        .take_while(|&next| parent(next) >= subject && parent(next) != next);
+    let rules = inside.filter(|&next| parent(next) == subject && matches!(entries[next].record, Record::Rule { .. }));
+    chosen.extend(rules.filter(|&rule| !is_move || rule < index).take(ENTRIES_KEPT).map(|rule| (depth, rule)));
+    chosen.extend(is_move.then_some((depth, index)));
+    chosen.into_iter().map(|(depth, index)| (depth, entries[index].clone())).collect()
+}

@@ -1,0 +1,293 @@
+//! Journal entries as plain sentences.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use ledger_core::catalog::{Catalog, EventField, EventKind, Phase, RuleId};
+use ledger_core::journal::{Cause, Datum, Entry, EventRecord, Operand, Outcome, Record, UnitNumber, Verdict};
+use ledger_core::number::Number;
+use ledger_core::syntax::Sources;
+use ledger_core::world::duration_of;
+use rustc_hash::FxHashMap;
+
+use super::Remark;
+
+/// Units made after this many go by their numbers.
+const MAX_NAMED_UNITS: usize = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Narrator {
+    catalog: Arc<Catalog>,
+    sources: Sources,
+    /// Shared between checkpoints until one of them makes a unit.
+    names: Arc<UnitNames>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct UnitNames {
+    /// The name that each unit was made under, and how many units had it by then.
+    units: Vec<(Arc<str>, u32)>,
+    uses: FxHashMap<Arc<str>, u32>,
+}
+
+/// A duration as a designer would write it: in seconds where that is short and exact, and otherwise in ticks.
+pub fn show_duration(ticks: Number, rate: u32) -> String {
+    let per_second = i64::from(rate.max(1));
+    match ticks.millionths() {
+        millionths if millionths % (per_second * 1000) == 0 && rate > 1 => {
+            format!("{}s", Number::from_millionths(millionths / per_second))
+        }
+        _ => format!("{ticks}t"),
+    }
+}
+
+impl Narrator {
+    pub fn new(catalog: Arc<Catalog>, sources: Sources) -> Self {
+        Self { catalog, sources, names: Arc::default() }
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Learns the names of the units made in these entries.
+    pub(super) fn meet(&mut self, entries: &[Entry]) {
+        for entry in entries {
+            if let Record::Made { unit, archetype, name } = &entry.record
+                && unit.0.get() as usize == self.names.units.len() + 1
+                && self.names.units.len() < MAX_NAMED_UNITS
+            {
+                let name = name.clone().unwrap_or_else(|| self.catalog.archetypes[*archetype].name.text.clone());
+                let names = Arc::make_mut(&mut self.names);
+                let uses = names.uses.entry(name.clone()).or_default();
+                *uses += 1;
+                names.units.push((name, *uses));
+            }
+        }
+    }
+
+    /// The name in its `make`, with a number after it from the second unit of that name on.
+    pub fn label(&self, unit: UnitNumber) -> String {
+        match self.names.units.get(unit.0.get() as usize - 1) {
+            Some((name, 1)) => name.to_string(),
+            Some((name, use_number)) => format!("{name}#{use_number}"),
+            None => format!("unit {}", unit.0),
+        }
+    }
+
+    /// The name in its `make`, which several units may share.
+    pub fn made_as(&self, unit: UnitNumber) -> Option<&Arc<str>> {
+        self.names.units.get(unit.0.get() as usize - 1).map(|(name, _)| name)
+    }
+
+    pub fn duration(&self, ticks: Number) -> String {
+        show_duration(ticks, self.catalog.rate)
+    }
+
+    /// Each entry in words, indented by its place in its tree.
+    pub fn remarks<'a>(&'a self, entries: &'a [Entry]) -> impl Iterator<Item = Remark> + 'a {
+        let mut depths: Vec<u32> = Vec::with_capacity(entries.len());
+        entries.iter().map(move |entry| {
+            let parent = depths.get(depths.len().wrapping_sub(entry.parent_offset as usize));
+            let depth = parent.map_or(0, |depth| depth + 1);
+            depths.push(depth);
+            self.remark(entry, depth)
+        })
+    }
+
+    pub fn remark(&self, entry: &Entry, depth: u32) -> Remark {
+        Remark { tick: entry.tick, depth, text: self.sentence(entry), span: entry.span }
+    }
+
+    pub fn sentence(&self, entry: &Entry) -> String {
+        let (catalog, label) = (&*self.catalog, |unit: &UnitNumber| self.label(*unit));
+        match &entry.record {
+            Record::Cause(Cause::Command) => entry.span.map_or("a command", |span| self.sources.text(span)).to_owned(),
+            Record::Cause(cause) => self.timer(*cause),
+            Record::Event(event) => self.event(event),
+            Record::Rule { rule, holder, verdict, amount_before, amount_after } => {
+                self.turn(*rule, *holder, *verdict, *amount_before, *amount_after)
+            }
+            Record::Moved { unit, pool, delta, value } => {
+                let (name, sign) = (&catalog.pools[*pool].name, if *delta > Number::ZERO { "+" } else { "" });
+                format!("{}.{name} {} → {value} ({sign}{delta})", label(unit), value.saturating_sub(*delta))
+            }
+            Record::Opened { unit, pool, value } => {
+                format!("{}.{} opens at {value}", label(unit), catalog.pools[*pool].name)
+            }
+            Record::Made { unit, archetype, .. } => {
+                format!("{} is made from {}", label(unit), catalog.archetypes[*archetype].name)
+            }
+            Record::Despawned(unit) => format!("{} despawns", label(unit)),
+            Record::Died(unit) => format!("{} is dead", label(unit)),
+            Record::Revived(unit) => format!("{} is revived", label(unit)),
+            Record::Interrupted { unit, ability } => {
+                format!("{}'s {} is interrupted", label(unit), catalog.abilities[*ability].name)
+            }
+            Record::Recharged { unit, ability } => {
+                format!("{}'s {} is recharged", label(unit), catalog.abilities[*ability].name)
+            }
+            Record::StacksRemoved { unit, effect, removed, left } => {
+                format!("{} loses {removed} of {}, leaving {left}", label(unit), catalog.effects[*effect].name)
+            }
+            Record::BaseSet { unit, stat, value, added } => {
+                let verb = if *added { "gains" } else { "is set to" };
+                format!("the base of {}.{} {verb} {value}", label(unit), catalog.stats[*stat].name)
+            }
+            Record::LinkSet { unit, link, to } => {
+                format!("{}.{} is set to {}", label(unit), catalog.links[*link], self.or_none(*to))
+            }
+            Record::Placed { unit, at } => format!("{} is placed at {at}", label(unit)),
+            Record::MotionStarted { unit, to, ticks } => {
+                format!("{} starts moving to {to} over {}", label(unit), self.duration(duration_of(*ticks)))
+            }
+            Record::Halted(unit) => format!("{} halts", label(unit)),
+            Record::Cue { unit, text, values, .. } => {
+                let values: Vec<String> =
+                    values.iter().map(|(name, value)| format!("{name} = {}", self.datum(value))).collect();
+                let with = if values.is_empty() { "" } else { " with " };
+                format!("cue \"{text}\" on {}{with}{}", label(unit), values.join(", "))
+            }
+            Record::Unmet(text) if text.is_empty() => "a requirement is not met".to_owned(),
+            Record::Unmet(text) => format!("a requirement is not met: \"{text}\""),
+            Record::Fault(fault) => format!("fault: {fault}"),
+            Record::Operand(operand, value) => self.operand(operand, *value),
+        }
+    }
+
+    pub fn datum(&self, datum: &Datum) -> String {
+        match datum {
+            Datum::Number(number) => number.to_string(),
+            Datum::Duration(ticks) => self.duration(*ticks),
+            Datum::Truth(truth) => truth.to_string(),
+            Datum::Text(text) => format!("\"{text}\""),
+            Datum::Unit(unit) => self.or_none(*unit),
+            Datum::Group(units) if units.is_empty() => "no one".to_owned(),
+            Datum::Group(units) => units.iter().map(|&unit| self.label(unit)).collect::<Vec<_>>().join(", "),
+            Datum::Point(point) => point.map_or_else(|| "the position of none".to_owned(), |point| point.to_string()),
+        }
+    }
+
+    fn or_none(&self, unit: Option<UnitNumber>) -> String {
+        unit.map_or_else(|| "none".to_owned(), |unit| self.label(unit))
+    }
+
+    fn timer(&self, cause: Cause) -> String {
+        let (effects, abilities) = (&self.catalog.effects, &self.catalog.abilities);
+        match cause {
+            Cause::Recharge(unit, ability) => {
+                format!("a charge of {}'s {} returns", self.label(unit), abilities[ability].name)
+            }
+            Cause::Motion(unit) => format!("{} moves", self.label(unit)),
+            Cause::Beat(unit, effect) => format!("{} beats on {}", effects[effect].name, self.label(unit)),
+            Cause::Resume(unit, ability) => format!("{}'s {} goes on", self.label(unit), abilities[ability].name),
+            Cause::Expiry(unit, effect) => format!("{} runs out on {}", effects[effect].name, self.label(unit)),
+            Cause::Behaviour(unit) => format!("{} acts", self.label(unit)),
+            Cause::Command | Cause::Load => "the world is loaded".to_owned(),
+        }
+    }
+
+    fn event(&self, event: &EventRecord) -> String {
+        let (target, source) = (self.or_none(event.target), self.or_none(event.source));
+        let name = event.name.map_or("", |name| &self.catalog.event_name(name).text);
+        let from = if event.source.is_some() { format!(" from {source}") } else { String::new() };
+        let is_done = event.outcome == Outcome::Done;
+        let amount = if is_done { event.amount } else { event.original };
+        let mut text = match event.kind {
+            EventKind::Damage if is_done => format!("{target} takes {amount}{} damage{from}", self.tags(event)),
+            EventKind::Damage => format!("{amount}{} damage to {target}{from}", self.tags(event)),
+            EventKind::Heal if is_done => format!("{target} is healed for {amount}{}{from}", self.tags(event)),
+            EventKind::Heal => format!("{amount}{} healing to {target}{from}", self.tags(event)),
+            EventKind::Change => {
+                format!(
+                    "{target} {} {} {name}",
+                    if event.delta < Number::ZERO { "loses" } else { "gains" },
+                    event.delta.abs()
+                )
+            }
+            EventKind::Activate => {
+                let at = if event.target.is_some() { format!(" at {target}") } else { String::new() };
+                format!("{source} {} {name}{at}", if is_done { "uses" } else { "tries" })
+            }
+            EventKind::Apply => {
+                let stacks = if amount == Number::ONE { String::new() } else { format!("{amount} ") };
+                let time = if event.duration > Number::ZERO {
+                    format!(" for {}", self.duration(event.duration))
+                } else {
+                    String::new()
+                };
+                if is_done {
+                    format!("{target} gets {stacks}{name}{time}{from}")
+                } else {
+                    format!("{stacks}{name} on {target}{from}")
+                }
+            }
+            EventKind::Remove => format!("{target} loses {name}"),
+            EventKind::Death if !is_done => format!("the death of {target}"),
+            EventKind::Death if event.source.is_some() => format!("{target} is killed by {source}"),
+            EventKind::Death => format!("{target} dies"),
+            EventKind::Collide => format!("{target} meets {source} at a speed of {amount}"),
+            EventKind::Custom if amount == Number::ZERO => format!("{name}{} on {target}{from}", self.tags(event)),
+            EventKind::Custom => format!("{name} {amount}{} on {target}{from}", self.tags(event)),
+        };
+        // Writing to a string cannot fail.
+        let _ = match event.kind {
+            _ if !is_done => write!(text, ": {}", event.outcome),
+            EventKind::Damage | EventKind::Heal if event.absorbed > Number::ZERO => {
+                write!(text, " (of {}; {} absorbed)", event.original, event.absorbed)
+            }
+            EventKind::Damage | EventKind::Heal if event.amount != event.original => {
+                write!(text, " (of {})", event.original)
+            }
+            _ => Ok(()),
+        };
+        text
+    }
+
+    /// The event's tags, less those that are only above another, each after a space.
+    fn tags(&self, event: &EventRecord) -> String {
+        let names = || event.tags.iter().map(|&tag| &*self.catalog.tags[tag].text);
+        let is_above =
+            |name: &str| names().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+        names().filter(|name| !is_above(name)).flat_map(|name| [" ", name]).collect()
+    }
+
+    fn turn(&self, rule: RuleId, holder: UnitNumber, verdict: Verdict, before: Number, after: Number) -> String {
+        let rule = &self.catalog.rules[rule];
+        let stage = rule.stage.map(|stage| format!(" at {}", self.catalog.stages[stage])).unwrap_or_default();
+        let what = match verdict {
+            Verdict::Ran if before != after => &format!("takes it from {before} to {after}"),
+            Verdict::Ran if rule.trigger.phase == Phase::After => "reacts",
+            Verdict::Ran => "runs",
+            Verdict::Prevented => "prevents it",
+            Verdict::Blocked => "blocks it",
+            Verdict::StillRunning => "is skipped: it is still running",
+            Verdict::TagsDiffer => "does not run: the tags do not match",
+            Verdict::WhenFalse => "does not run: its `when` is false",
+            Verdict::PhaseEnded => "does not run: an earlier rule ended the phase",
+            Verdict::Removed => "does not run: it has been removed",
+            Verdict::Resting => "does not run: its holder is dead",
+        };
+        format!("{}'s {}{stage} {what}", self.label(holder), self.catalog.effects[rule.effect].name)
+    }
+
+    fn operand(&self, operand: &Operand, value: Number) -> String {
+        let name = match operand {
+            Operand::Stat(unit, stat) => &format!("{}.{}", self.label(*unit), self.catalog.stats[*stat].name),
+            Operand::Pool(unit, pool) => &format!("{}.{}", self.label(*unit), self.catalog.pools[*pool].name),
+            Operand::Stacks(unit, effect) => {
+                &format!("{} stacks {}", self.label(*unit), self.catalog.effects[*effect].name)
+            }
+            Operand::Event(EventField::Duration) => return format!("event.duration is {}", self.duration(value)),
+            Operand::Event(EventField::Amount) => "event.amount",
+            Operand::Event(EventField::Original) => "event.original",
+            Operand::Event(EventField::Absorbed) => "event.absorbed",
+            Operand::Event(EventField::Applied) => "event.applied",
+            Operand::Event(EventField::Delta) => "event.delta",
+            Operand::SelfStacks => "self.stacks",
+            Operand::Let(name) => name,
+            Operand::Draw => "the draw",
+        };
+        format!("{name} is {value}")
+    }
+}

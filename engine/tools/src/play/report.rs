@@ -1,0 +1,91 @@
+//! What a run of a play comes to.
+
+use std::fmt;
+
+use ledger_core::syntax::Span;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub steps: u64,
+    /// The first [`Report::MAX_FAILURES`].
+    pub failures: Vec<Failure>,
+    /// All of them, those not listed included.
+    pub failure_count: u64,
+    /// A limit ended the play early. The last failure says which.
+    pub stopped: bool,
+}
+
+impl Report {
+    pub const MAX_FAILURES: usize = 100;
+
+    pub fn passed(&self) -> bool {
+        self.failure_count == 0
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// Counted from 1.
+    pub step: u64,
+    pub span: Span,
+    /// The whole of it in one line.
+    pub message: String,
+    /// Both are absent for a fault or a limit.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub note: Option<String>,
+    /// What last moved the value, oldest first; or where the fault was.
+    pub causes: Vec<Remark>,
+}
+
+/// A journal entry in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remark {
+    pub tick: u64,
+    /// How far to indent it under the remark above.
+    pub depth: u32,
+    pub text: String,
+    pub span: Option<Span>,
+}
+
+/// The line that a run ends with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    pub plays: u64,
+    pub steps: u64,
+    pub trials: u64,
+    /// Plays and trials.
+    pub failing: u64,
+}
+
+impl Totals {
+    pub fn add_play(&mut self, report: &Report) {
+        self.plays += 1;
+        self.steps += report.steps;
+        self.failing += u64::from(!report.passed());
+    }
+
+    pub fn add_trial(&mut self, passed: bool) {
+        self.trials += 1;
+        self.failing += u64::from(!passed);
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.failing == 0 { "✓ " } else { "✗ " })?;
+        let mut count = |count: u64, noun: &str| write!(f, "{count} {noun}{}, ", if count == 1 { "" } else { "s" });
+        if self.plays > 0 || self.trials == 0 {
+            count(self.plays, "play")?;
+            count(self.steps, "step")?;
+        }
+        if self.trials > 0 {
+            count(self.trials, "trial")?;
+        }
+        match self.failing {
+            0 => f.write_str("all passing"),
+            failing => write!(f, "{failing} failing"),
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! Runs one play, a bounded piece at a time.
+
+mod steps;
+
+use std::sync::Arc;
+
+use ledger_core::catalog::{Action, Body, Catalog, Expectation, Line, MeasureId, Operation, Script, Step, Table};
+use ledger_core::journal::{Cause, Entry, Fault, Level, Outcome};
+use ledger_core::number::Number;
+use ledger_core::syntax::{Sources, Span};
+use ledger_core::world::{Flow, Frame, UnitRef, Value, World};
+use serde::{Deserialize, Serialize};
+
+use super::expectation::Recent;
+use super::history::History;
+use super::{Failure, Narrator, Remark, Report};
+
+pub const MAX_PLAY_STEPS: u64 = 2_000_000;
+/// The cost of a whole play: about one for each tick, cause and line run.
+pub const MAX_PLAY_COST: u64 = 30_000_000;
+
+/// A play under way. A clone is a checkpoint.
+#[derive(Clone, Debug)]
+pub struct Runner {
+    world: World,
+    script: Arc<Script>,
+    /// It runs the trial's `overall` block, not the script's body.
+    is_overall: bool,
+    next_line: usize,
+    done: bool,
+    advancing: Option<Advancing>,
+    finished: bool,
+
+    step: Option<StepInfo>,
+    /// The line at the top level of the play that the current one is, or is inside.
+    outer: Span,
+    recent: Recent,
+    counts_events: bool,
+    /// A fault that fails the play unless the next step expects it.
+    unanswered_fault: Option<(Fault, Failure)>,
+    measures: Table<MeasureId, Option<Number>>,
+
+    narrator: Narrator,
+    /// Absent where failures need no explanation.
+    history: Option<History>,
+    report: Report,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Advancing {
+    last_tick: u64,
+    /// Its `until` can turn true in a tick in which nothing happens.
+    tests_every_tick: bool,
+}
+
+/// The step under way, or else the one that ended last.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StepInfo {
+    /// Counted from 1.
+    pub number: u64,
+    pub span: Span,
+    /// The head of the outermost block that it is in, or else its own line.
+    pub outer: Span,
+    pub kind: StepKind,
+    pub start_tick: u64,
+    /// For an action.
+    pub outcome: Option<Outcome>,
+    /// False for a failed `expect`. A fault shows only in the report, once the next step is known not to expect it.
+    pub passed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StepKind {
+    Action,
+    Advance,
+    Expect,
+    Save,
+    /// `let`, `measure`, `seed`, `rolls` or `stop`.
+    Other,
+}
+
+/// When [`Runner::run`] should return, if the play has not ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Until {
+    /// After about this much cost.
+    pub work: u64,
+    pub step_end: bool,
+    /// At this tick, inside an `advance` that goes on past it.
+    pub tick: Option<u64>,
+}
+
+impl Until {
+    pub const END: Self = Self { work: u64::MAX, step_end: false, tick: None };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Yielded,
+    StepEnded,
+    AtTick,
+    Finished,
+}
+
+/// Is given the journal of each line and each tick that ran, empty or not, and the world after it.
+type Observer<'a> = dyn FnMut(&[Entry], &Narrator, &World) + 'a;
+
+impl Runner {
+    /// With the journal off, units have no names and failures no causes.
+    pub fn new(catalog: Arc<Catalog>, script: Arc<Script>, sources: Sources, level: Level) -> Self {
+        let counts_events = script.body.lines.iter().any(|line| {
+            matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Events(_), .. }))
+        });
+        let mut runner = Self {
+            world: World::new(catalog.clone(), 0, level),
+            is_overall: false,
+            next_line: 0,
+            done: false,
+            advancing: None,
+            finished: false,
+            step: None,
+            outer: script.span,
+            recent: Recent::default(),
+            counts_events,
+            unanswered_fault: None,
+            measures: script.trial.iter().flat_map(|trial| trial.measures.ids()).map(|_| None).collect(),
+            narrator: Narrator::new(catalog, sources),
+            history: (level != Level::Off).then(History::default),
+            report: Report::default(),
+            script,
+        };
+        runner.set_level(level);
+        runner.world.scratch.locals.resize(runner.script.body.locals.len(), Value::UNSET);
+        runner
+    }
+
+    pub fn set_level(&mut self, level: Level) {
+        self.world.set_level(if self.counts_events { level.max(Level::Events) } else { level });
+    }
+
+    /// Stops keeping what explains a failure, which makes running and cloning cheaper.
+    pub fn forget_history(&mut self) {
+        self.history = None;
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn narrator(&self) -> &Narrator {
+        &self.narrator
+    }
+
+    pub fn step(&self) -> Option<StepInfo> {
+        self.step
+    }
+
+    pub fn is_advancing(&self) -> bool {
+        self.advancing.is_some()
+    }
+
+    /// What the play has come to so far.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn cost(&self) -> u64 {
+        self.world.scratch.total_cost
+    }
+
+    /// The units that a line added at the top level, after the current one, could name.
+    pub fn named_units(&self) -> Vec<(Arc<str>, UnitRef)> {
+        let body = body_of(&self.script, self.is_overall);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let declared = body.lines.iter().take(self.next_line).rev().filter(|line| line.depth == 0);
+        let locals = declared.filter_map(|line| match &line.operation {
+            Operation::Action(Action::Make(make)) => Some(make.local),
+            Operation::Let(local, _) => Some(*local),
+            _ => None,
+        });
+        let mut named: Vec<_> = (locals.filter(|&local| seen.insert(&body.locals[local].name)))
+            .filter_map(|local| match self.world.scratch.locals[local.0 as usize] {
+                Value::Unit(unit) => Some((body.locals[local].name.clone(), self.world.state.live(unit)?)),
+                _ => None,
+            })
+            .collect();
+        named.reverse();
+        named
+    }
+
+    pub fn run_to_end(&mut self) -> &Report {
+        self.run(Until::END, &mut |_, _, _| {});
+        &self.report
+    }
+
+    pub fn run(&mut self, until: Until, observer: &mut Observer) -> Stop {
+        let (script, yield_cost) = (self.script.clone(), self.cost().saturating_add(until.work));
+        let body = body_of(&script, self.is_overall);
+        while !self.finished {
+            let steps_before = self.report.steps - u64::from(self.is_advancing());
+            match (self.advancing, body.lines.get(self.next_line)) {
+                (_, None) => self.finish(),
+                (Some(_), _) if until.tick.is_some_and(|tick| tick <= self.world.state.now) => return Stop::AtTick,
+                (Some(advancing), Some(line)) => self.advance(advancing, line, until.tick),
+                (None, Some(line)) => self.run_line(line),
+            }
+            self.digest(observer);
+            if self.cost() > MAX_PLAY_COST && !self.finished {
+                self.give_up(format!("it did more than {MAX_PLAY_COST} units of work"));
+            }
+            if until.step_end && !self.is_advancing() && self.report.steps > steps_before {
+                return Stop::StepEnded;
+            }
+            if self.cost() >= yield_cost && !self.finished {
+                return Stop::Yielded;
+            }
+        }
+        Stop::Finished
+    }
+
+    pub(super) fn start_run(&mut self, seed: u64, varied: impl Iterator<Item = Value>) {
+        self.world.scratch.dice.reseed(seed);
+        self.world.scratch.locals.iter_mut().zip(varied).for_each(|(local, value)| *local = value);
+    }
+
+    pub(super) fn start_overall(&mut self, samples: Arc<Table<MeasureId, Vec<Number>>>) {
+        self.is_overall = true;
+        let locals = body_of(&self.script, true).locals.len();
+        self.world.scratch.locals.resize(locals, Value::UNSET);
+        self.world.scratch.samples = Some(samples);
+    }
+
+    pub(super) fn measures(&self) -> impl Iterator<Item = Option<Number>> {
+        self.measures.values().copied()
+    }
+
+    fn frame(&self) -> Frame<'static> {
+        Frame { done: self.done, ..Frame::default() }
+    }
+
+    fn run_line(&mut self, line: &Line) {
+        if line.depth == 0 {
+            self.outer = line.span;
+        }
+        let kind = match &line.operation {
+            Operation::Action(_) => Some(StepKind::Action),
+            Operation::Let(..) | Operation::Stop => Some(StepKind::Other),
+            Operation::Step(step) => Some(steps::kind_of(step)),
+            _ => None,
+        };
+        if let Some(kind) = kind {
+            if self.report.steps == MAX_PLAY_STEPS {
+                return self.give_up(format!("it ran more than {MAX_PLAY_STEPS} steps"));
+            }
+            self.begin_step(line, kind);
+        }
+        let mut frame = self.frame();
+        let flow = match &line.operation {
+            Operation::Action(action) => self.act(action, &line.span),
+            Operation::Step(step) => self.take_step(step, &line.span),
+            _ => self.world.run().cause(Some(&line.span), Cause::Command, |run| run.run_line(line, &mut frame)),
+        };
+        self.note_fault(line.span);
+        match flow {
+            Flow::Next => self.next_line += 1,
+            Flow::Go(target) => self.next_line = target,
+            Flow::End => self.next_line = usize::MAX,
+            Flow::Yield => {}
+        }
+    }
+
+    fn begin_step(&mut self, line: &Line, kind: StepKind) {
+        let expects_fault = matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Fault, .. }));
+        let fault = self.unanswered_fault.take();
+        self.recent.fault = fault.as_ref().map(|(fault, _)| *fault);
+        if let Some((_, failure)) = fault.filter(|_| !expects_fault) {
+            self.fail(failure);
+        }
+        if matches!(kind, StepKind::Action | StepKind::Advance) {
+            self.recent.sightings.clear();
+        }
+        self.report.steps += 1;
+        let (number, start_tick) = (self.report.steps, self.world.state.now);
+        self.step = Some(StepInfo {
+            number,
+            span: line.span,
+            outer: self.outer,
+            kind,
+            start_tick,
+            outcome: None,
+            passed: true,
+        });
+    }
+
+    fn note_fault(&mut self, line: Span) {
+        if let Some((fault, span)) = self.world.scratch.first_fault.take()
+            && self.unanswered_fault.is_none()
+        {
+            let message = format!("fault: {fault}");
+            let remark = Remark { tick: self.world.state.now, depth: 0, text: message.clone(), span };
+            let causes = span.filter(|&span| span != line).map(|_| remark).into_iter().collect();
+            self.unanswered_fault =
+                Some((fault, Failure { step: self.report.steps, span: line, message, causes, ..Failure::default() }));
+        }
+    }
+
+    /// Hands what was just journalled to all that read it.
+    #[inline]
+    fn digest(&mut self, observer: &mut Observer) {
+        let entries = self.world.journal.entries();
+        if !entries.is_empty() {
+            self.narrator.meet(entries);
+            if self.counts_events {
+                self.recent.sightings.record(entries);
+            }
+            if let Some(history) = &mut self.history {
+                history.record(entries);
+            }
+        }
+        observer(entries, &self.narrator, &self.world);
+        self.world.journal.clear();
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.report.failure_count += 1;
+        if self.report.failures.len() < Report::MAX_FAILURES {
+            self.report.failures.push(failure);
+        }
+    }
+
+    fn finish(&mut self) {
+        (self.finished, self.advancing) = (true, None);
+        if let Some((_, failure)) = self.unanswered_fault.take() {
+            self.fail(failure);
+        }
+    }
+
+    fn give_up(&mut self, reason: String) {
+        self.finish();
+        self.report.failures.truncate(Report::MAX_FAILURES - 1);
+        self.report.stopped = true;
+        let span = self.step.map_or(self.outer, |step| if step.outer == self.outer { step.span } else { self.outer });
+        self.fail(Failure {
+            step: self.report.steps,
+            span,
+            message: format!("the play was stopped: {reason}"),
+            ..Failure::default()
+        });
+    }
+}
+
+fn body_of(script: &Script, is_overall: bool) -> &Body {
+    script.trial.as_ref().filter(|_| is_overall).map_or(&script.body, |trial| &trial.overall)
+}

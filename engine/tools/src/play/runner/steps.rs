@@ -1,0 +1,160 @@
+//! What each kind of step does.
+
+use ledger_core::catalog::{Action, Condition, Expectation, Line, Node, NumberExpr, Operation, Step};
+use ledger_core::journal::{Cause, Datum, Outcome};
+use ledger_core::syntax::Span;
+use ledger_core::world::limits::MAX_TICK;
+use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
+
+use super::{Advancing, MAX_PLAY_COST, Runner, StepKind};
+use crate::play::expectation::Judge;
+use crate::play::{Failure, Report};
+
+pub fn kind_of(step: &Step) -> StepKind {
+    match step {
+        Step::Advance { .. } => StepKind::Advance,
+        Step::Expect { .. } => StepKind::Expect,
+        Step::Save => StepKind::Save,
+        Step::Seed(_) | Step::Rolls(_) | Step::Measure(..) => StepKind::Other,
+    }
+}
+
+impl Runner {
+    pub(super) fn act(&mut self, action: &Action, span: &Span) -> Flow {
+        let frame = self.frame();
+        let (outcome, unmet) = self.world.run().cause(Some(span), Cause::Command, |run| {
+            run.scratch.spend(1);
+            (run.perform(action, &frame, Some(span)), run.scratch.unmet)
+        });
+        (self.recent.outcome, self.recent.unmet, self.done) = (Some(outcome), unmet, outcome == Outcome::Done);
+        if let Some(step) = &mut self.step {
+            step.outcome = Some(outcome);
+        }
+        if let Some(history) = &mut self.history {
+            history.record_action(self.world.journal.entries());
+        }
+        Flow::Next
+    }
+
+    /// An `advance` yields until its last tick has run.
+    pub(super) fn take_step(&mut self, step: &Step, span: &Span) -> Flow {
+        match step {
+            Step::Advance { duration, until } => return self.begin_advance(duration, until.as_ref(), span),
+            Step::Save => self.save_and_load(span),
+            Step::Seed(seed) => {
+                let seed = self.read(span, |eval, frame| eval.number(seed, frame)).count();
+                self.world.scratch.dice.reseed(seed as u64);
+            }
+            Step::Rolls(draws) => {
+                let draws: Vec<_> =
+                    self.read(span, |eval, frame| draws.iter().map(|draw| eval.number(draw, frame)).collect());
+                self.world.scratch.total_cost += draws.len() as u64;
+                draws.into_iter().for_each(|draw| self.world.scratch.dice.rig(draw));
+            }
+            Step::Measure(measure, value) => {
+                self.measures[*measure] =
+                    Some(self.read(span, |eval, frame| eval.unseen(|eval| eval.value(value, frame))).number());
+            }
+            Step::Expect { expectation, note } => self.expect(expectation, note, span),
+        }
+        Flow::Next
+    }
+
+    fn read<T>(&mut self, span: &Span, evaluate: impl FnOnce(&mut Eval, &Frame) -> T) -> T {
+        let frame = self.frame();
+        self.world.run().ask(Some(span), |eval| evaluate(eval, &frame))
+    }
+
+    fn expect(&mut self, expectation: &Expectation, note: &Option<String>, span: &Span) {
+        let (frame, narrator, recent) = (&self.frame(), &self.narrator, &self.recent);
+        let judge = |eval: &mut Eval| Judge { eval, frame, narrator, recent }.judge(expectation);
+        let Some(miss) = self.world.run().ask(Some(span), judge) else {
+            return;
+        };
+        if let Some(step) = &mut self.step {
+            step.passed = false;
+        }
+        let mut failure = Failure {
+            step: self.report.steps,
+            span: *span,
+            message: format!("expected {}, found {}", miss.expected, miss.actual),
+            expected: Some(miss.expected.clone()),
+            actual: Some(miss.actual.clone()),
+            note: note.clone(),
+            causes: Vec::new(),
+        };
+        if let Some(history) = self.history.as_ref().filter(|_| self.report.failures.len() < Report::MAX_FAILURES) {
+            failure.causes = miss.causes(&self.world, history, &self.narrator);
+        }
+        self.fail(failure);
+    }
+
+    fn begin_advance(&mut self, duration: &NumberExpr, until: Option<&Condition>, span: &Span) -> Flow {
+        let last_tick = self.world.state.now + whole_ticks(self.read(span, |eval, frame| eval.number(duration, frame)));
+        if last_tick > MAX_TICK {
+            self.give_up(format!("time cannot pass tick {MAX_TICK}"));
+            return Flow::End;
+        }
+        let stats_read_time = self.world.catalog.plans.stats_read_time;
+        let reads_time = |node: Node| {
+            node.reads_time()
+                || (stats_read_time && matches!(node, Node::Number(NumberExpr::Stat(..) | NumberExpr::Charges(..))))
+        };
+        let tests_every_tick =
+            until.is_some_and(|until| Node::Condition(until).any(|node| reads_time(node) || node.rolls()));
+        if self.has_arrived(last_tick, until, span) {
+            return Flow::Next;
+        }
+        self.advancing = Some(Advancing { last_tick, tests_every_tick });
+        Flow::Yield
+    }
+
+    /// Runs the next tick in which anything may happen.
+    pub(super) fn advance(&mut self, advancing: Advancing, line: &Line, pause_tick: Option<u64>) {
+        let until = match &line.operation {
+            Operation::Step(step) if let Step::Advance { until, .. } = step.as_ref() => until.as_ref(),
+            _ => None,
+        };
+        let limit = if advancing.tests_every_tick { 0 } else { advancing.last_tick };
+        self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)), MAX_PLAY_COST);
+        if self.has_arrived(advancing.last_tick, until, &line.span) {
+            self.advancing = None;
+            self.next_line += 1;
+        }
+        self.note_fault(line.span);
+    }
+
+    fn has_arrived(&mut self, last_tick: u64, until: Option<&Condition>, span: &Span) -> bool {
+        self.world.state.now >= last_tick
+            || until.is_some_and(|until| self.read(span, |eval, frame| eval.unseen(|eval| eval.holds(until, frame))))
+    }
+
+    fn save_and_load(&mut self, span: &Span) {
+        let (old, bytes) = (&self.world, self.world.save());
+        match World::load(old.catalog.clone(), &bytes, old.journal.level) {
+            Ok((mut new, _)) => {
+                new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, old, &new)).collect();
+                new.scratch.samples.clone_from(&old.scratch.samples);
+                new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
+                self.world = new;
+            }
+            Err(error) => {
+                self.fail(Failure {
+                    step: self.report.steps,
+                    span: *span,
+                    message: error.to_string(),
+                    ..Failure::default()
+                });
+            }
+        }
+    }
+}
+
+/// A play's value, in the world that it goes on in.
+fn carry(value: &Value, old: &World, new: &World) -> Value {
+    match (value, old.state.export(value)) {
+        // It keeps its number, for `expect event`.
+        (Value::Unit(Some(gone)), Datum::Unit(None)) => Value::Unit(Some(UnitRef { slot: u32::MAX, ..*gone })),
+        (_, datum) => new.state.import(&datum),
+    }
+}

@@ -1,0 +1,92 @@
+//! Counts the events of the latest step, for `expect event`. An `advance` may raise millions, of few sorts.
+
+use std::sync::Arc;
+
+use ledger_core::catalog::{EventKind, EventName, EventPattern, Happening, TagId, UnitExpr, Variable};
+use ledger_core::journal::{Entry, Outcome, Record, UnitNumber};
+use ledger_core::world::{Eval, Frame, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sightings(FxHashMap<Sighting, u64>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Sighting {
+    what: Sort,
+    of: Option<UnitNumber>,
+    by: Option<UnitNumber>,
+    tags: SmallVec<[TagId; 4]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Sort {
+    Event(EventKind, Option<EventName>),
+    Cue(Arc<str>),
+}
+
+impl Sightings {
+    pub fn clear(&mut self) {
+        if !self.0.is_empty() {
+            self.0 = FxHashMap::default();
+        }
+    }
+
+    pub fn record(&mut self, entries: &[Entry]) {
+        for entry in entries {
+            let sighting = match &entry.record {
+                Record::Event(event) if event.outcome == Outcome::Done => Sighting {
+                    what: Sort::Event(event.kind, event.name),
+                    of: event.target,
+                    by: event.source,
+                    tags: event.tags.clone(),
+                },
+                Record::Cue { unit, by, text, .. } => {
+                    Sighting { what: Sort::Cue(text.clone()), of: Some(*unit), by: *by, tags: SmallVec::new() }
+                }
+                _ => continue,
+            };
+            *self.0.entry(sighting).or_default() += 1;
+        }
+    }
+
+    pub fn count(&self, pattern: &EventPattern, eval: &mut Eval, frame: &Frame) -> u64 {
+        eval.scratch.exert(self.0.len());
+        let [of, by] =
+            [&pattern.of, &pattern.credited_to].map(|unit| unit.as_ref().map(|unit| named_unit(unit, eval, frame)));
+        let text = match &pattern.what {
+            Happening::Cue(Some(text)) => Some(eval.text(text, frame)),
+            _ => None,
+        };
+        let is_unit = |wanted: Option<Option<UnitNumber>>, seen: Option<UnitNumber>| match wanted {
+            None => true,
+            Some(None) => seen.and_then(|number| eval.state.find(number)).is_none(),
+            Some(wanted) => wanted == seen,
+        };
+        let is_sort = |seen: &Sort| match (&pattern.what, seen) {
+            (Happening::Cue(_), Sort::Cue(seen)) => text.as_ref().is_none_or(|text| text == seen),
+            (Happening::Event(kind, name), Sort::Event(seen_kind, seen_name)) => {
+                let is_change = *kind == EventKind::Change && matches!(seen_kind, EventKind::Damage | EventKind::Heal);
+                (kind == seen_kind || is_change) && (name.is_none() || name == seen_name)
+            }
+            _ => false,
+        };
+        let matches = |seen: &Sighting| {
+            is_sort(&seen.what)
+                && is_unit(of, seen.of)
+                && is_unit(by, seen.by)
+                && pattern.tags.iter().all(|tag| seen.tags.contains(tag))
+        };
+        self.0.iter().filter(|(seen, _)| matches(seen)).map(|(_, count)| count).sum()
+    }
+}
+
+/// A name still tells its unit's events from others' after that unit has despawned.
+fn named_unit(unit: &UnitExpr, eval: &mut Eval, frame: &Frame) -> Option<UnitNumber> {
+    if let UnitExpr::Variable(Variable::Local(local)) = unit
+        && let Some(Value::Unit(named)) = eval.scratch.locals.get(frame.locals + local.0 as usize)
+    {
+        return named.map(|unit| unit.number);
+    }
+    eval.unit(unit, frame).map(|unit| unit.number)
+}

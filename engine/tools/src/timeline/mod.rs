@@ -1,0 +1,145 @@
+//! One run of a play that can be looked at anywhere: checkpoints plus replay, answered as plain data.
+//!
+//! Recording keeps the steps, the lines of the log and the lanes. The world at a position, and the rules behind a
+//! line, come from replaying the nearest checkpoint. Everything kept has a bound, past which the timeline ends early.
+
+mod checkpoints;
+mod export;
+mod frame;
+mod lanes;
+mod log;
+mod overheads;
+mod readouts;
+mod record;
+mod seek;
+mod steps;
+mod tree;
+pub mod view;
+mod why;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use ledger_core::catalog::{Catalog, Script};
+use ledger_core::check::Compilation;
+use ledger_core::journal::Level;
+use ledger_core::number::Number;
+
+use self::checkpoints::Checkpoints;
+use self::log::Selection;
+use self::record::Recording;
+use self::view::{Answer, Query, Summary};
+use crate::play::{Narrator, Runner, Stop, TrialPlan, Until};
+
+/// The runner is looked at after this much work at most, so that a checkpoint is never long overdue.
+const SLICE_COST: u64 = 1024;
+
+pub struct Timeline {
+    catalog: Arc<Catalog>,
+    script: Arc<Script>,
+    /// As far as the run has been recorded.
+    runner: Runner,
+    recording: Recording,
+    checkpoints: Checkpoints,
+    /// The lines that passed the last filter, since scrolling asks for them again and again.
+    selection: Option<Selection>,
+    done: bool,
+}
+
+impl Timeline {
+    /// Of a trial, its first run. `None` if the file has errors, or no such play.
+    pub fn new(compilation: &Compilation, play: usize) -> Option<Self> {
+        Self::of_run(compilation, play, 0, 0)
+    }
+
+    /// One run of a trial, under one combination of its `vary` lines.
+    pub fn of_run(compilation: &Compilation, play: usize, combination: usize, run: u32) -> Option<Self> {
+        let (catalog, script) = (compilation.catalog.clone()?, compilation.plays.as_ref()?.get(play)?.clone());
+        let sources = &compilation.sources;
+        let runner = match TrialPlan::new(catalog.clone(), script.clone(), sources.clone()) {
+            Some(plan) => plan.runner(combination, run, Level::Events),
+            None => Runner::new(catalog.clone(), script.clone(), sources.clone(), Level::Events),
+        };
+        let (recording, checkpoints) = (Recording::new(catalog.rate), Checkpoints::new(&runner));
+        Some(Self { catalog, script, runner, recording, checkpoints, selection: None, done: false })
+    }
+
+    /// Records about so much more of the run, counted as the runner counts its cost. True once there is no more.
+    pub fn work(&mut self, budget: u32) -> bool {
+        let goal = self.runner.cost() + u64::from(budget);
+        while !self.done {
+            let until = Until { work: SLICE_COST.min(budget.into()), step_end: true, tick: None };
+            let stop = self.runner.run(until, &mut |entries, _, world| self.recording.observe(entries, world));
+            self.recording.follow(&self.runner, stop);
+            self.done = stop == Stop::Finished || self.recording.cut_short.is_some();
+            if self.done {
+                self.recording.finish(self.runner.report());
+            } else {
+                self.checkpoints.offer(&self.runner);
+            }
+            if self.runner.cost() >= goal {
+                break;
+            }
+        }
+        self.done
+    }
+
+    /// To be asked once [`Timeline::work`] is done, as is [`Timeline::answer`].
+    pub fn summary(&self) -> Summary {
+        let Recording { steps, census, cut_short, overhead_kinds, .. } = &self.recording;
+        Summary {
+            steps: steps.count(),
+            failures: steps.failures().count() as u32,
+            rate: self.catalog.rate,
+            axis_length: steps.axis(view::Position::END),
+            clock_ms: steps.clock_ms(view::Position::END),
+            units: self.unit_summaries(),
+            pools: self.catalog.pools.values().map(|pool| pool.name.to_string()).collect(),
+            damage_pool: self.catalog.damage.map(|pool| pool.0),
+            bounds: census.bounds(),
+            overhead_kinds: overhead_kinds.iter().copied().collect(),
+            cut_short: cut_short.map(|reason| format!("Shown up to here: {reason}")),
+        }
+    }
+
+    pub fn answer(&mut self, query: Query) -> Answer {
+        match query {
+            Query::Frame { from, seek, page } => Answer::Frame(Box::new(self.frame(self.seek(from, seek), page))),
+            Query::Lanes(window) => Answer::Lanes(self.lanes(window)),
+            Query::Log { filter, at, first, count } => Answer::Log(self.log(filter, at, first, count)),
+            Query::Export { filter, format, first } => {
+                let (text, next) = self.export(filter, format, first);
+                Answer::Export(text, next)
+            }
+            Query::Why { at, subject } => Answer::Why(self.why(at, subject)),
+            Query::Write { at, steps, replace } => Answer::Write(self.write(at, &steps, replace)),
+        }
+    }
+
+    /// It has met every unit of the run, which a checkpoint's has not.
+    fn narrator(&self) -> &Narrator {
+        self.runner.narrator()
+    }
+}
+
+/// With a `+` if it is above 0.
+fn signed(change: Number) -> String {
+    format!("{}{change}", if change > Number::ZERO { "+" } else { "" })
+}
+
+fn thousandths(number: Number) -> i32 {
+    (number.millionths() / 1000).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}
+
+fn drawn(point: ledger_core::number::Point) -> view::Point {
+    [point.x, point.y, point.z].map(thousandths)
+}
+
+/// Parts of [`view::FULL`], and at least one for anything above 0.
+fn part_of(value: i64, whole: i64) -> u16 {
+    let part = i128::from(value) * i128::from(view::FULL) / i128::from(whole.max(1));
+    part.clamp((value > 0).into(), view::FULL.into()) as u16
+}

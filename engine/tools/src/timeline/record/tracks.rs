@@ -1,0 +1,164 @@
+//! How each pool, effect and cooldown of each unit went over the run.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, PoolId};
+use ledger_core::journal::{Cause, Entry, Outcome, Record, UnitNumber};
+use ledger_core::number::Number;
+use ledger_core::world::World;
+
+use crate::timeline::steps::Moment;
+
+/// What a track costs before it holds anything, in marks.
+const TRACK_SIZE: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Followed {
+    Pool(PoolId),
+    Effect(EffectId),
+    Cooldown(AbilityId),
+}
+
+type Key = (UnitNumber, Followed);
+
+#[derive(Default)]
+pub struct Track {
+    /// A pool's millionths, an effect's stacks, or 1 while an ability recharges.
+    pub levels: Vec<(Moment, i64)>,
+    pub beats: Vec<Moment>,
+    pub refusals: Vec<Moment>,
+    pub opening: Number,
+    pub peak: i64,
+    /// Whether anything happened to it after its unit was made.
+    is_eventful: bool,
+}
+
+#[derive(Default)]
+pub struct Tracks {
+    all: BTreeMap<Key, Track>,
+    /// Those worth a lane, in order.
+    pub lanes: Vec<Key>,
+    /// Those to read from the world once this line or tick has run.
+    touched: Vec<Key>,
+    /// The journal is silent when a charge returns, so each recharge is looked at again when it is due.
+    recharges: BinaryHeap<Reverse<(u64, Key)>>,
+    marks: usize,
+}
+
+impl Tracks {
+    pub fn observe(&mut self, entry: &Entry, now: Moment, world: &World) {
+        match entry.record {
+            Record::Made { unit, archetype, .. } => {
+                let innate = world.catalog.archetypes[archetype].innate.iter();
+                self.touched.extend(innate.map(|&effect| (unit, Followed::Effect(effect))));
+            }
+            Record::Opened { unit, pool, value } => {
+                self.track((unit, Followed::Pool(pool))).opening = value;
+                self.set_level((unit, Followed::Pool(pool)), now, value.millionths());
+            }
+            Record::Moved { unit, pool, delta, value } => {
+                self.track((unit, Followed::Pool(pool))).is_eventful |= delta != Number::ZERO;
+                self.set_level((unit, Followed::Pool(pool)), now, value.millionths());
+            }
+            Record::Despawned(unit) => {
+                let pools: Vec<_> = self.pools_of(unit).collect();
+                pools.into_iter().for_each(|pool| self.set_level((unit, Followed::Pool(pool)), now, 0));
+            }
+            Record::StacksRemoved { unit, effect, .. } => self.touch((unit, Followed::Effect(effect))),
+            Record::Recharged { unit, ability } => self.touch((unit, Followed::Cooldown(ability))),
+            Record::Cause(Cause::Beat(unit, effect)) => self.mark((unit, Followed::Effect(effect))).beats.push(now),
+            Record::Event(ref event) => {
+                let key = match event.name {
+                    Some(EventName::Pool(pool)) => event.target.map(|unit| (unit, Followed::Pool(pool))),
+                    Some(EventName::Effect(effect)) => event.target.map(|unit| (unit, Followed::Effect(effect))),
+                    Some(EventName::Ability(ability)) => event.source.map(|unit| (unit, Followed::Cooldown(ability))),
+                    _ => None,
+                };
+                match (key, event.outcome, event.kind) {
+                    (Some(key), Outcome::Refused(_), _) => self.mark(key).refusals.push(now),
+                    (Some(key), _, EventKind::Activate) => {
+                        self.mark(key).beats.push(now);
+                        self.touch(key);
+                    }
+                    (Some(key), _, EventKind::Apply | EventKind::Remove) => self.touch(key),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn settle(&mut self, now: Moment, world: &World) {
+        while let Some(&Reverse((_, key))) = self.recharges.peek().filter(|due| due.0.0 <= now.tick) {
+            self.recharges.pop();
+            self.touched.push(key);
+        }
+        self.touched.sort_unstable();
+        self.touched.dedup();
+        while let Some(key @ (unit, followed)) = self.touched.pop() {
+            let (state, unit) = (&world.state, world.state.find(unit).map(|unit| world.state.unit(unit)));
+            let level = match (unit, followed) {
+                (Some(unit), Followed::Effect(effect)) => unit
+                    .instances_of(effect)
+                    .fold(0, |stacks: i64, id| stacks.saturating_add(state.instance(id).stacks)),
+                (Some(unit), Followed::Cooldown(ability)) => {
+                    self.recharges.extend(unit.recharging(ability).map(|recharge| Reverse((recharge.due_tick, key))));
+                    unit.recharging(ability).is_some().into()
+                }
+                _ => 0,
+            };
+            self.set_level(key, now, level);
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.lanes = self.all.iter().filter(|(_, track)| track.is_eventful).map(|(key, _)| *key).collect();
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Track> {
+        self.all.get(&key)
+    }
+
+    /// The pools that the unit ever held anything in, or was hit in.
+    pub fn pools_of(&self, unit: UnitNumber) -> impl Iterator<Item = PoolId> {
+        let pool = |pool| (unit, Followed::Pool(PoolId(pool)));
+        let keys = self.all.range(pool(0)..=pool(u32::MAX)).map(|(key, _)| key.1);
+        keys.filter_map(|followed| if let Followed::Pool(pool) = followed { Some(pool) } else { None })
+    }
+
+    pub fn size(&self) -> usize {
+        self.marks + self.all.len() * TRACK_SIZE
+    }
+
+    fn track(&mut self, key: Key) -> &mut Track {
+        self.all.entry(key).or_default()
+    }
+
+    /// A track that is about to gain a beat or a refusal.
+    fn mark(&mut self, key: Key) -> &mut Track {
+        self.marks += 1;
+        let track = self.track(key);
+        track.is_eventful = true;
+        track
+    }
+
+    fn touch(&mut self, key: Key) {
+        self.track(key).is_eventful = true;
+        self.touched.push(key);
+    }
+
+    fn set_level(&mut self, key: Key, now: Moment, level: i64) {
+        self.marks += 1;
+        let track = self.track(key);
+        track.peak = track.peak.max(level);
+        track.levels.push((now, level));
+    }
+}
+
+impl Track {
+    /// When it last changed, or was applied again.
+    pub fn last_touched(&self, by: Moment) -> Option<Moment> {
+        Some(self.levels[..self.levels.partition_point(|level| level.0 <= by)].last()?.0)
+    }
+}

@@ -1,0 +1,222 @@
+//! Which part of the run explains a step, a pool, a stat, an effect, an ability or a place.
+
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, Node, NumberExpr, PoolId, StatId};
+use ledger_core::journal::{Outcome, Record};
+use ledger_core::number::Number;
+use ledger_core::world::{UnitRef, World};
+use rustc_hash::FxHashSet;
+
+use super::Timeline;
+use super::readouts::stat_parts;
+use super::record::Line;
+use super::steps::Moment;
+use super::view::{Position, StepKind, Subject, Why, WhyKind, WhyRow, time};
+
+/// How many of a pool's changes are listed, and of an `advance`'s ticks explained.
+const MOST_CHANGES: usize = 6;
+const MOST_TICKS: usize = 6;
+
+impl Timeline {
+    pub(super) fn why(&self, at: Position, subject: Subject) -> Why {
+        let now = self.recording.steps.moment(at);
+        let mut why = Why::default();
+        let found = match subject {
+            Subject::Step => None,
+            Subject::Entry(entry) => self.recording.lines.get(entry as usize).map(|line| {
+                why.title = self.sentence(line);
+                entry as usize
+            }),
+            Subject::Pool { unit, pool, entry } => self.why_pool(now, unit, pool, entry, &mut why),
+            Subject::Place { unit }
+            | Subject::Stat { unit, .. }
+            | Subject::Effect { unit, .. }
+            | Subject::Ability { unit, .. } => self.why_readout(now, unit, subject, &mut why),
+        };
+        match found {
+            Some(line) => {
+                why.entry = Some(line as u32);
+                self.explain_line(line, &mut why);
+            }
+            None => {
+                why = Why::default();
+                self.why_step(now, &mut why);
+            }
+        }
+        why
+    }
+
+    fn why_step(&self, now: Moment, why: &mut Why) {
+        let (steps, lines) = (&self.recording.steps, &self.recording.lines);
+        let Some(view) = self.step_view(now) else { return why.title = "Nothing has happened yet".to_owned() };
+        let step = steps.get(now.step);
+        why.title = format!("Step {}", now.step);
+        let own_lines = &lines[self.recording.lines_before(now.step)..self.recording.lines_by(now)];
+        if step.ticks == 0 && !own_lines.is_empty() {
+            return self.add_tree(&self.explained(now), None, why);
+        }
+
+        let failure = self.failure(now.step);
+        let note = failure.and_then(|failure| failure.note.as_ref());
+        let remark = view.remark.map(|remark| note.iter().fold(remark, |remark, note| format!("{remark}\n{note}")));
+        let kind = if view.kind == StepKind::Failed { WhyKind::Failure } else { WhyKind::Step };
+        why.rows.push(WhyRow { remark, ..self.row(kind, view.text, Some(view.span)) });
+        if let Some(failure) = failure.filter(|failure| !failure.causes.is_empty()) {
+            why.title = format!("Why step {} fails", now.step);
+            return why.rows.extend(failure.causes.iter().map(|cause| WhyRow {
+                depth: cause.depth as u16 + 1,
+                stage: (cause.depth == 0).then(|| time(cause.tick, self.catalog.rate)),
+                ..self.row(WhyKind::Event, cause.text.clone(), cause.span)
+            }));
+        }
+        if step.ticks == 0 {
+            if let Some(last) = lines[..self.recording.lines_by(now)].last() {
+                why.title += &format!(" · the last event was in step {}", last.step);
+                self.add_tree(&self.explained(last.moment()), None, why);
+            }
+            return;
+        }
+        let mut ticks: Vec<_> =
+            own_lines.chunk_by(|a, b| a.entry.tick == b.entry.tick).rev().take(MOST_TICKS + 1).collect();
+        if ticks.len() > MOST_TICKS {
+            ticks.pop();
+            why.title += &format!(" · its last {MOST_TICKS} ticks with events, newest first");
+        } else if ticks.is_empty() {
+            why.title += " · no events so far";
+        }
+        // The newest first, since that is where the playhead is.
+        for tick in ticks {
+            let first = why.rows.len();
+            self.add_tree(&self.explained(tick[0].moment()), None, why);
+            why.rows[first..].iter_mut().for_each(|row| row.depth += 1);
+        }
+    }
+
+    fn why_pool(&self, now: Moment, unit: u32, pool: u32, chosen: Option<u32>, why: &mut Why) -> Option<usize> {
+        let (lines, passed) = (&self.recording.lines, self.recording.lines_by(now));
+        let made = self.recording.census.made_line(unit).filter(|&made| made < passed)?;
+        let (number, id) = self.unit_and_pool(unit, pool)?;
+        let changes = (made..passed).rev().filter_map(|index| Some((index, lines[index].movement_of(unit, pool)?)));
+        let mut latest: Vec<_> = changes.take(MOST_CHANGES + 1).collect();
+        let opening = self.opening(number, id);
+        let value = latest.first().map_or(opening, |(_, movement)| movement.value);
+        why.title = format!("Why {}.{} is {value}", self.narrator().label(number), self.catalog.pools[id].name);
+        why.brought_forward = Some(match latest.split_off(latest.len().min(MOST_CHANGES)).first() {
+            Some((_, earlier)) => ("After earlier changes".to_owned(), earlier.value.to_string()),
+            None => ("Opening balance".to_owned(), opening.to_string()),
+        });
+        why.history = latest.iter().rev().map(|&(index, _)| self.log_row(index)).collect();
+        let chosen = latest.iter().find(|(index, _)| Some(*index as u32) == chosen);
+        let last_to_move_it = latest.iter().find(|(_, movement)| movement.delta != Number::ZERO);
+        Some(chosen.or(last_to_move_it).or(latest.first()).map_or(made, |(index, _)| *index))
+    }
+
+    /// The latest line that bears on it, or else the one in which its unit was made.
+    fn why_readout(&self, now: Moment, unit: u32, subject: Subject, why: &mut Why) -> Option<usize> {
+        let (lines, catalog, runner) = (&self.recording.lines, &*self.catalog, self.checkpoints.replay(now));
+        let (world, made) = (runner.world(), self.recording.census.made_line(unit)?);
+        let id = world.state.find(lines.get(made)?.unit?)?;
+        let label = self.narrator().label(id.number);
+        let latest = |bears: &dyn Fn(&Line) -> bool| {
+            (made..self.recording.lines_by(now))
+                .rfind(|&index| lines[index].is_about(unit) && bears(&lines[index]))
+                .or(Some(made))
+        };
+        match subject {
+            Subject::Stat { stat, .. } if (stat as usize) < catalog.stats.len() => {
+                let (stats, pools) = self.take_stat_apart(world, id, StatId(stat), why);
+                let effects: FxHashSet<_> =
+                    (catalog.modifiers.values().filter(|modifier| stats.contains(&modifier.stat)))
+                        .map(|modifier| modifier.effect)
+                        .collect();
+                latest(&|line| {
+                    matches!(line.entry.record, Record::BaseSet { stat, .. } if stats.contains(&stat))
+                        || line.movement.is_some_and(|movement| pools.contains(&movement.pool))
+                        || changed_effect(line).is_some_and(|effect| effects.contains(&effect))
+                })
+            }
+            Subject::Effect { effect, .. } if (effect as usize) < catalog.effects.len() => {
+                let (effect, is_held) =
+                    (EffectId(effect), world.state.unit(id).instances_of(EffectId(effect)).next().is_some());
+                why.title =
+                    format!("Why {label} {} {}", if is_held { "has" } else { "lacks" }, catalog.effects[effect].name);
+                latest(&|line| changed_effect(line) == Some(effect))
+            }
+            Subject::Ability { ability, .. } if (ability as usize) < catalog.abilities.len() => {
+                let id = AbilityId(ability);
+                why.title = format!("What last happened to {label}'s {}", catalog.abilities[id].name);
+                latest(&|line| match line.entry.record {
+                    Record::Recharged { ability, .. } | Record::Interrupted { ability, .. } => ability == id,
+                    _ => line.event().is_some_and(|event| event.name == Some(EventName::Ability(id))),
+                })
+            }
+            _ => {
+                why.title = format!("Why {label} is at {}", world.state.unit(id).position);
+                if let Some(behaviour) = catalog.archetypes[world.state.unit(id).archetype].behaviour {
+                    let name = &catalog.behaviours[behaviour].name;
+                    why.rows.push(self.row(
+                        WhyKind::Rule,
+                        format!("{label} runs {name}, and a chase makes no event"),
+                        Some(name.span),
+                    ));
+                }
+                latest(&|line| {
+                    matches!(
+                        line.entry.record,
+                        Record::Placed { .. } | Record::MotionStarted { .. } | Record::Halted(_)
+                    )
+                })
+            }
+        }
+    }
+
+    /// Adds a row for each part of a stat, and gives the stats and pools that it reads, however indirectly.
+    fn take_stat_apart(
+        &self,
+        world: &World,
+        unit: UnitRef,
+        stat: StatId,
+        why: &mut Why,
+    ) -> (FxHashSet<StatId>, FxHashSet<PoolId>) {
+        let (name, parts) = (&self.catalog.stats[stat].name, world.stat_parts(unit, stat));
+        why.title = format!("Why {}.{name} is {}", self.narrator().label(unit.number), parts.value);
+        why.rows.extend(stat_parts(world, stat, &parts).into_iter().map(|part| {
+            let kind = if part.idle.is_some() { WhyKind::Skipped } else { WhyKind::Rule };
+            WhyRow { stage: Some(part.origin), remark: part.idle, ..self.row(kind, part.amount, part.span) }
+        }));
+        let (mut stats, mut pools, mut pending) = (FxHashSet::from_iter([stat]), FxHashSet::default(), vec![stat]);
+        while let Some(stat) = pending.pop() {
+            let mut visit = |node: Node| match node {
+                Node::Number(&NumberExpr::Stat(_, read)) if stats.insert(read) => pending.push(read),
+                Node::Number(&NumberExpr::Pool(_, read)) => _ = pools.insert(read),
+                _ => {}
+            };
+            world.look(|eval| {
+                eval.base_formula(unit, stat).into_iter().for_each(|base| Node::Number(&base.value).walk(&mut visit));
+                for modifier in
+                    eval.state.unit(unit).modifiers_of(stat).iter().map(|held| &self.catalog.modifiers[held.modifier])
+                {
+                    Node::Number(&modifier.value).walk(&mut visit);
+                    modifier.when.iter().for_each(|when| Node::Condition(when).walk(&mut visit));
+                }
+            });
+        }
+        (stats, pools)
+    }
+}
+
+/// The effect whose stacks or time a line changed.
+fn changed_effect(line: &Line) -> Option<EffectId> {
+    match &line.entry.record {
+        Record::StacksRemoved { effect, .. } => Some(*effect),
+        Record::Event(event)
+            if matches!((event.kind, event.outcome), (EventKind::Apply | EventKind::Remove, Outcome::Done)) =>
+        {
+            if let Some(EventName::Effect(effect)) = event.name {
+                Some(effect)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    }
+}
