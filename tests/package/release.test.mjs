@@ -234,7 +234,7 @@ test("init takes the wasm's address, its bytes or a module", () => {
 
 test("a typed program still compiles", () => {
   const options = ["--strict", "--noEmit", "--target", "es2022", "--lib", "es2022", "--module", "nodenext"];
-  const tsc = [inCheckout("web/node_modules/typescript/bin/tsc"), ...options, "release.ts"];
+  const tsc = [inCheckout("node_modules/typescript/bin/tsc"), ...options, "release.ts"];
   const { status, stdout } = spawnSync(process.execPath, tsc, { encoding: "utf8" });
   assert.deepEqual([status, stdout], [0, ""]);
 });
