@@ -6,7 +6,7 @@ use super::steps::Moment;
 use crate::play::{Runner, Stop, Until};
 
 /// What all checkpoints may weigh together, in units of about half a kilobyte.
-const MOST_WEIGHT: usize = 128 * 1024;
+const MAX_WEIGHT: usize = 128 * 1024;
 const FIRST_SPACING_COST: u64 = 2048;
 
 pub struct Checkpoints {
@@ -29,7 +29,7 @@ impl Checkpoints {
         }
         self.kept.push(quiet_copy(runner));
         self.weight += weight(runner);
-        if self.weight > MOST_WEIGHT {
+        if self.weight > MAX_WEIGHT {
             self.kept = std::mem::take(&mut self.kept).into_iter().step_by(2).collect();
             self.weight = self.kept.iter().map(weight).sum();
             self.spacing_cost = spacing.saturating_mul(2);

@@ -4,7 +4,7 @@ use ledger_core::number::Number;
 use ledger_core::world::duration_of;
 
 use super::Timeline;
-use super::record::Line;
+use super::record::LogLine;
 use super::view::{Account, LogFilter, LogFormat};
 
 const COLUMNS: [&str; 10] = ["step", "tick", "seconds", "kind", "unit", "other", "pool", "change", "balance", "text"];
@@ -45,14 +45,14 @@ impl Timeline {
         (text, next)
     }
 
-    fn plain_line(&self, line: &Line, in_account: bool) -> String {
+    fn plain_line(&self, line: &LogLine, in_account: bool) -> String {
         let movement = line.movement.filter(|_| in_account);
         let figures = movement.map(|movement| format!("  {} = {}", super::signed(movement.delta), movement.value));
         let time = self.narrator().duration(duration_of(line.entry.tick));
         format!("{time:>7}  {}{}\n", self.sentence(line), figures.unwrap_or_default())
     }
 
-    fn cells(&self, line: &Line) -> [Cell; COLUMNS.len()] {
+    fn cells(&self, line: &LogLine) -> [Cell; COLUMNS.len()] {
         let number = |number: Option<Number>| number.map_or(Cell::Empty, |number| Cell::Number(number.to_string()));
         let text = |text: Option<String>| text.map_or(Cell::Empty, Cell::Text);
         let label = |unit| self.narrator().label(unit);

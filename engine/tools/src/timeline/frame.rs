@@ -5,13 +5,13 @@ use ledger_core::number::Number;
 use rustc_hash::FxHashMap;
 
 use super::Timeline;
-use super::readouts::Reader;
+use super::readouts::ReadoutBuilder;
 use super::steps::Moment;
 use super::view::{Frame, PAGE_UNITS, Position, StepKind, StepView, UnitSummary};
 
 /// How many units a frame carries, besides the page that it gives in detail.
-const MOST_DRAWN_UNITS: usize = 200;
-const MOST_LISTED_UNITS: usize = 200;
+const MAX_DRAWN_UNITS: usize = 200;
+const MAX_LISTED_UNITS: usize = 200;
 
 impl Timeline {
     pub(super) fn frame(&self, position: Position, page: u32) -> Frame {
@@ -28,14 +28,15 @@ impl Timeline {
             }
         }
         let names = runner.named_units().into_iter().rev().map(|(name, unit)| (unit.number, name)).collect();
-        let reader = Reader { timeline: self, world: runner.world(), before: before.world(), now, changes, names };
+        let reader =
+            ReadoutBuilder { timeline: self, world: runner.world(), before: before.world(), now, changes, names };
 
         let units = runner.world().state.units_oldest_first();
         let unit_count = units.len() as u32;
         let page = page.min(unit_count.saturating_sub(1) / PAGE_UNITS);
         let carried = units.into_iter().enumerate().filter_map(|(index, unit)| {
             let detailed = index as u32 / PAGE_UNITS == page;
-            (detailed || index < MOST_DRAWN_UNITS).then(|| reader.unit(unit, detailed))
+            (detailed || index < MAX_DRAWN_UNITS).then(|| reader.unit(unit, detailed))
         });
         let firings = &recording.firings[..recording.firings.partition_point(|firing| firing.0 <= now)];
         Frame {
@@ -70,12 +71,12 @@ impl Timeline {
     }
 
     pub(super) fn unit_summaries(&self) -> Vec<UnitSummary> {
-        let (census, tracks) = (&self.recording.census, &self.recording.tracks);
+        let (unit_index, tracks) = (&self.recording.unit_index, &self.recording.tracks);
         let summary = |unit| UnitSummary {
             pools: tracks.pools_of(unit).map(|pool| pool.0).collect(),
             label: self.narrator().label(unit),
             unit: unit.0.get(),
         };
-        census.numbers().filter(|&unit| !census.is_token(unit)).take(MOST_LISTED_UNITS).map(summary).collect()
+        unit_index.numbers().filter(|&unit| !unit_index.is_token(unit)).take(MAX_LISTED_UNITS).map(summary).collect()
     }
 }

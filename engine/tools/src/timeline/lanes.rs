@@ -1,11 +1,11 @@
 //! The steps and tracks of a stretch of the axis, summed up column by column.
 
-use super::record::{Followed, Track};
+use super::record::{Track, TrackSubject};
 use super::steps::{Moment, Steps, scale};
 use super::view::{Lane, LaneKind, Lanes, LanesWindow, Level, Position, StepMark};
 use super::{Timeline, part_of};
 
-const MOST_LANES: u32 = 100;
+const MAX_LANES: u32 = 100;
 /// Marks closer than this many columns are drawn as one.
 const MARK_COLUMNS: u16 = 4;
 
@@ -13,13 +13,13 @@ impl Timeline {
     pub(super) fn lanes(&self, window: LanesWindow) -> Lanes {
         let (tracks, columns) = (&self.recording.tracks, Columns { steps: &self.recording.steps, window });
         let in_view =
-            tracks.lanes.iter().skip(window.first_lane as usize).take(window.lane_count.min(MOST_LANES) as usize);
+            tracks.lanes.iter().skip(window.first_lane as usize).take(window.lane_count.min(MAX_LANES) as usize);
         let lanes = in_view.filter_map(|&(unit, followed)| {
             let track = tracks.get((unit, followed))?;
             let (name, kind) = match followed {
-                Followed::Pool(pool) => (&self.catalog.pools[pool].name, LaneKind::Pool(pool.0)),
-                Followed::Effect(effect) => (&self.catalog.effects[effect].name, LaneKind::Effect),
-                Followed::Cooldown(ability) => (&self.catalog.abilities[ability].name, LaneKind::Cooldown),
+                TrackSubject::Pool(pool) => (&self.catalog.pools[pool].name, LaneKind::Pool(pool.0)),
+                TrackSubject::Effect(effect) => (&self.catalog.effects[effect].name, LaneKind::Effect),
+                TrackSubject::Cooldown(ability) => (&self.catalog.abilities[ability].name, LaneKind::Cooldown),
             };
             Some(Lane {
                 unit: unit.0.get(),

@@ -6,14 +6,14 @@ use ledger_core::catalog::PoolId;
 use ledger_core::journal::UnitNumber;
 use ledger_core::number::Number;
 
-use super::record::{Followed, Line};
+use super::record::{LogLine, TrackSubject};
 use super::view::{Account, LogFilter, LogRow, LogSlice, Position};
 use super::{Timeline, signed};
 
-const MOST_ROWS: u32 = 500;
+const MAX_ROWS: u32 = 500;
 
 /// The lines that pass a filter.
-pub struct Selection {
+pub struct FilteredLog {
     filter: LogFilter,
     pub lines: Vec<u32>,
     pub account: Option<Account>,
@@ -22,7 +22,7 @@ pub struct Selection {
 impl Timeline {
     pub(super) fn log(&mut self, filter: LogFilter, at: Position, first: u32, count: u32) -> LogSlice {
         let selection = self.take_selection(filter);
-        let (total, count) = (selection.lines.len() as u32, count.min(MOST_ROWS));
+        let (total, count) = (selection.lines.len() as u32, count.min(MAX_ROWS));
         let first = first.min(total.saturating_sub(count));
         let passed = self.recording.lines_by(self.recording.steps.moment(at));
         let rows = selection.lines.iter().skip(first as usize).take(count as usize);
@@ -49,7 +49,7 @@ impl Timeline {
         }
     }
 
-    pub(super) fn sentence(&self, line: &Line) -> String {
+    pub(super) fn sentence(&self, line: &LogLine) -> String {
         let sentence = self.narrator().sentence(&line.entry);
         match line.stopped_by {
             Some((rule, _)) => format!("{sentence} by {}", self.catalog.effects[self.catalog.rules[rule].effect].name),
@@ -58,20 +58,21 @@ impl Timeline {
     }
 
     /// To be put back after use.
-    pub(super) fn take_selection(&mut self, filter: LogFilter) -> Selection {
+    pub(super) fn take_selection(&mut self, filter: LogFilter) -> FilteredLog {
         self.selection.take().filter(|held| held.filter == filter).unwrap_or_else(|| self.select(filter))
     }
 
-    fn select(&self, filter: LogFilter) -> Selection {
+    fn select(&self, filter: LogFilter) -> FilteredLog {
         let text = filter.text.to_lowercase();
         let words: Vec<_> = text.split_whitespace().collect();
         let has_words = |line| {
             let sentence = self.sentence(line).to_lowercase();
             words.iter().all(|word| sentence.contains(word))
         };
-        let involves = |line: &Line, unit| line.is_about(unit) || line.other.is_some_and(|other| other.0.get() == unit);
+        let involves =
+            |line: &LogLine, unit| line.is_about(unit) || line.other.is_some_and(|other| other.0.get() == unit);
         let passes = |line| match filter.account {
-            Some((unit, pool)) => Line::movement_of(line, unit, pool).is_some(),
+            Some((unit, pool)) => LogLine::movement_of(line, unit, pool).is_some(),
             None => {
                 filter.unit.is_none_or(|unit| involves(line, unit))
                     && filter.kind.is_none_or(|kind| line.kind() == kind)
@@ -81,7 +82,7 @@ impl Timeline {
         let lines: Vec<_> =
             (0..).zip(&self.recording.lines).filter(|(_, line)| passes(line)).map(|(index, _)| index).collect();
         let account = filter.account.and_then(|(unit, pool)| self.account(unit, pool, &lines));
-        Selection { filter, lines, account }
+        FilteredLog { filter, lines, account }
     }
 
     /// The ids that the page names, if the run has them.
@@ -90,7 +91,7 @@ impl Timeline {
     }
 
     pub(super) fn opening(&self, unit: UnitNumber, pool: PoolId) -> Number {
-        self.recording.tracks.get((unit, Followed::Pool(pool))).map_or(Number::ZERO, |track| track.opening)
+        self.recording.tracks.get((unit, TrackSubject::Pool(pool))).map_or(Number::ZERO, |track| track.opening)
     }
 
     fn account(&self, unit: u32, pool: u32, lines: &[u32]) -> Option<Account> {

@@ -29,7 +29,7 @@ use ledger_core::journal::Level;
 use ledger_core::number::Number;
 
 use self::checkpoints::Checkpoints;
-use self::log::Selection;
+use self::log::FilteredLog;
 use self::record::Recording;
 use self::view::{Answer, Query, Summary};
 use crate::play::{Narrator, Runner, Stop, TrialPlan, Until};
@@ -45,7 +45,7 @@ pub struct Timeline {
     recording: Recording,
     checkpoints: Checkpoints,
     /// The lines that passed the last filter, since scrolling asks for them again and again.
-    selection: Option<Selection>,
+    selection: Option<FilteredLog>,
     done: bool,
 }
 
@@ -89,7 +89,7 @@ impl Timeline {
 
     /// To be asked once [`Timeline::work`] is done, as is [`Timeline::answer`].
     pub fn summary(&self) -> Summary {
-        let Recording { steps, census, cut_short, overhead_kinds, .. } = &self.recording;
+        let Recording { steps, unit_index, cut_short, overhead_kinds, .. } = &self.recording;
         Summary {
             steps: steps.count(),
             failures: steps.failures().count() as u32,
@@ -99,7 +99,7 @@ impl Timeline {
             units: self.unit_summaries(),
             pools: self.catalog.pools.values().map(|pool| pool.name.to_string()).collect(),
             damage_pool: self.catalog.damage.map(|pool| pool.0),
-            bounds: census.bounds(),
+            bounds: unit_index.bounds(),
             overhead_kinds: overhead_kinds.iter().copied().collect(),
             cut_short: cut_short.map(|reason| format!("Shown up to here: {reason}")),
         }

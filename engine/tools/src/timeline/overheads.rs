@@ -4,17 +4,17 @@ use ledger_core::catalog::{Catalog, EventKind, EventName};
 use ledger_core::journal::{Datum, Outcome, Record};
 use ledger_core::number::Number;
 
-use super::record::Line;
+use super::record::LogLine;
 use super::view::{OVERHEAD_MS, Overhead, OverheadKind, Position};
 use super::{Timeline, signed, thousandths};
 
-const MOST_OVER_ONE_UNIT: usize = 7;
-const MOST_IN_ALL: usize = 16;
-const MOST_LINES_SEARCHED: usize = 4096;
+const MAX_OVERHEADS_PER_UNIT: usize = 7;
+const MAX_OVERHEADS: usize = 16;
+const MAX_LINES_SEARCHED: usize = 4096;
 /// Words give way sooner than numbers, which people want to add up.
 const WORD_MS: u32 = 1300;
 
-pub fn kind_of(line: &Line, catalog: &Catalog) -> Option<OverheadKind> {
+pub fn kind_of(line: &LogLine, catalog: &Catalog) -> Option<OverheadKind> {
     let event = match &line.entry.record {
         Record::Cue { text, .. } if text.eq_ignore_ascii_case("miss") => return Some(OverheadKind::Miss),
         Record::Cue { .. } => return Some(OverheadKind::Cue),
@@ -49,14 +49,14 @@ impl Timeline {
         let (steps, lines) = (&self.recording.steps, &self.recording.lines);
         let clock_ms = steps.clock_ms(position);
         let mut shown: Vec<Overhead> = Vec::new();
-        for index in (0..self.recording.lines_by(steps.moment(position))).rev().take(MOST_LINES_SEARCHED) {
+        for index in (0..self.recording.lines_by(steps.moment(position))).rev().take(MAX_LINES_SEARCHED) {
             let age_ms = clock_ms - steps.clock_ms(steps.position(lines[index].moment()));
-            if age_ms >= OVERHEAD_MS.into() || shown.len() == MOST_IN_ALL {
+            if age_ms >= OVERHEAD_MS.into() || shown.len() == MAX_OVERHEADS {
                 break;
             }
             let Some(overhead) = self.overhead(index, age_ms as u32) else { continue };
             let mut newer = shown.iter().filter(|newer| newer.unit == overhead.unit);
-            let has_room = newer.clone().count() < MOST_OVER_ONE_UNIT;
+            let has_room = newer.clone().count() < MAX_OVERHEADS_PER_UNIT;
             // A word or a cost that repeats says nothing new; each hit does.
             let is_hit = matches!(overhead.kind, OverheadKind::Damage | OverheadKind::Healing);
             if has_room && (is_hit || !newer.any(|newer| (newer.kind, &newer.text) == (overhead.kind, &overhead.text)))
@@ -90,7 +90,7 @@ impl Timeline {
         Some(Overhead { entry, unit, source, kind, text, age_ms, life_ms, ordinal, at, radius })
     }
 
-    fn overhead_text(&self, line: &Line, kind: OverheadKind) -> Option<String> {
+    fn overhead_text(&self, line: &LogLine, kind: OverheadKind) -> Option<String> {
         let event = line.event()?;
         let name = event.name.map(|name| self.catalog.event_name(name));
         let amount = if event.kind == EventKind::Change { event.delta.abs() } else { event.amount };

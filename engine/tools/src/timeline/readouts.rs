@@ -10,17 +10,17 @@ use ledger_core::world::inspect::{Standing, StatParts};
 use ledger_core::world::{Frame, UnitRef, World, whole_ticks};
 use rustc_hash::FxHashMap;
 
-use super::record::Followed;
+use super::record::TrackSubject;
 use super::steps::Moment;
 use super::view::{AbilityView, Aim, EffectView, PoolView, StatPart, StatView, Timer, UnitView};
 use super::{Timeline, drawn, part_of, signed, thousandths};
 
 /// Of each kind of readout, on one card.
-const MOST_READOUTS: usize = 100;
-const MOST_PIPS: i64 = 16;
+const MAX_READOUTS: usize = 100;
+const MAX_PIPS: i64 = 16;
 const PATH_POINTS: u64 = 12;
 
-pub struct Reader<'a> {
+pub struct ReadoutBuilder<'a> {
     pub timeline: &'a Timeline,
     pub world: &'a World,
     /// The world before this step.
@@ -31,13 +31,13 @@ pub struct Reader<'a> {
     pub names: FxHashMap<UnitNumber, Arc<str>>,
 }
 
-impl Reader<'_> {
+impl ReadoutBuilder<'_> {
     pub fn unit(&self, id: UnitRef, detailed: bool) -> UnitView {
         let (catalog, state, narrator) = (&self.world.catalog, &self.world.state, self.timeline.narrator());
         let unit = state.unit(id);
         let link = |link| state.live(*state.links.get(id, link)).map(|other| other.number);
-        let most_detailed = if detailed { MOST_READOUTS } else { 0 };
-        let token = self.timeline.recording.census.is_token(id.number);
+        let max_detailed = if detailed { MAX_READOUTS } else { 0 };
+        let token = self.timeline.recording.unit_index.is_token(id.number);
         let is_own = |&stat: &StatId| !token || unit.bases.iter().any(|base| base.stat == stat);
         let path = unit.motion.iter().flat_map(|motion| {
             let left = motion.steps - motion.steps_made;
@@ -46,7 +46,7 @@ impl Reader<'_> {
                 .map(move |point| drawn(motion.from.along(motion.to, motion.height, step(point), motion.steps)))
         });
         let links = catalog.links.iter().filter_map(|(id, name)| Some((name.to_string(), narrator.label(link(id)?))));
-        let abilities = self.world.granted_abilities(id).into_iter().take(most_detailed);
+        let abilities = self.world.granted_abilities(id).into_iter().take(max_detailed);
         UnitView {
             unit: id.number.0.get(),
             label: narrator.label(id.number),
@@ -59,7 +59,7 @@ impl Reader<'_> {
             side: catalog.allegiance.and_then(link).map(|side| side.0.get()),
             at: drawn(unit.position),
             coordinates: [unit.position.x, unit.position.y, unit.position.z].map(|value| value.to_string()),
-            moves_along: self.timeline.recording.census.moves_along(id.number),
+            moves_along: self.timeline.recording.unit_index.moves_along(id.number),
             body: self.world.look(|eval| eval.radius(id)).map(thousandths),
             path: path.collect(),
             pools: catalog
@@ -67,18 +67,18 @@ impl Reader<'_> {
                 .ids()
                 .filter(|_| !token)
                 .filter_map(|pool| self.pool(id, pool))
-                .take(MOST_READOUTS)
+                .take(MAX_READOUTS)
                 .collect(),
             stats: catalog
                 .stats
                 .ids()
                 .filter(is_own)
                 .filter_map(|stat| self.stat(id, stat))
-                .take(most_detailed)
+                .take(max_detailed)
                 .collect(),
             effects: self.effects(id),
             abilities: abilities.map(|ability| self.ability(id, ability)).collect(),
-            links: links.take(most_detailed).collect(),
+            links: links.take(max_detailed).collect(),
         }
     }
 
@@ -86,7 +86,7 @@ impl Reader<'_> {
         let (level, declared) = (self.world.look(|eval| eval.level(unit, pool)), &self.world.catalog.pools[pool]);
         let change = self.changes.get(&(unit.number, pool)).copied().filter(|&change| change != Number::ZERO);
         let fill = |value: Number| part_of(value.millionths(), level.max.millionths());
-        let has_pips = declared.whole && (1..=MOST_PIPS).contains(&level.max.count());
+        let has_pips = declared.whole && (1..=MAX_PIPS).contains(&level.max.count());
         (level.max > Number::ZERO || change.is_some()).then(|| PoolView {
             pool: pool.0,
             name: declared.name.to_string(),
@@ -135,7 +135,7 @@ impl Reader<'_> {
             (*expiry_tick, *innate) = (instance.expiry_tick.max(*expiry_tick), *innate || instance.innate);
         }
         let view = |(effect, (stacks, expiry_tick, innate)): (EffectId, (i64, Option<u64>, bool))| {
-            let track = self.timeline.recording.tracks.get((unit.number, Followed::Effect(effect)));
+            let track = self.timeline.recording.tracks.get((unit.number, TrackSubject::Effect(effect)));
             let since = track.and_then(|track| track.last_touched(self.now)).unwrap_or(self.now).tick;
             let timer = |end: u64| Timer {
                 ticks_left: end.saturating_sub(self.now.tick),
@@ -144,7 +144,7 @@ impl Reader<'_> {
             let name = self.world.catalog.effects[effect].name.to_string();
             EffectView { effect: effect.0, name, stacks: count(stacks), timer: expiry_tick.map(timer), innate }
         };
-        let mut effects: Vec<_> = held.into_iter().take(MOST_READOUTS).map(view).collect();
+        let mut effects: Vec<_> = held.into_iter().take(MAX_READOUTS).map(view).collect();
         effects.sort_by_key(|effect| !effect.innate);
         effects
     }
@@ -182,7 +182,7 @@ pub fn stat_parts(world: &World, stat: StatId, parts: &StatParts) -> Vec<StatPar
         span,
     };
     let mut all = vec![plain("base", parts.base, parts.base_span.or(Some(declared.name.span)))];
-    all.extend(parts.modifiers.iter().take(MOST_READOUTS).map(|part| {
+    all.extend(parts.modifiers.iter().take(MAX_READOUTS).map(|part| {
         let idle = match part.standing {
             Standing::Counts => None,
             Standing::WhenFalse => Some("its when is false"),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Timeline;
 use super::overheads::kind_of;
-use super::record::Line;
+use super::record::LogLine;
 use super::view::{Anchor, LogKind, Position, Seek};
 
 /// What it is worth for a step's text to match, from two before an anchor's step to two after.
@@ -15,7 +15,7 @@ impl Timeline {
         let (steps, lines) = (&self.recording.steps, &self.recording.lines);
         let from = steps.within(from);
         let now = steps.moment(from);
-        let position = |line: &Line| steps.position(line.moment());
+        let position = |line: &LogLine| steps.position(line.moment());
         let found = match seek {
             Seek::To(position) => Some(position),
             Seek::Anchor(anchor) => Some(self.find_again(anchor)),
@@ -36,7 +36,7 @@ impl Timeline {
             }
             Seek::Opening => {
                 let shown = || lines.iter().filter(|line| kind_of(line, &self.catalog).is_some());
-                let is_hit = |line: &&Line| line.kind() == LogKind::Damage || line.stopped_by.is_some();
+                let is_hit = |line: &&LogLine| line.kind() == LogKind::Damage || line.stopped_by.is_some();
                 let first_shown = lines.iter().find(is_hit).or(shown().next()).map(position);
                 steps.failures().next().map(Position::after).or(first_shown).or(Some(Position::END))
             }

@@ -9,7 +9,7 @@ use super::view::{Position, STEP_WIDTH, StepKind};
 const EVENTFUL_REST_MS: u64 = 450;
 const QUIET_REST_MS: u64 = 140;
 /// An `advance` is as wide as the root of its ticks, so that an hour does not squeeze out the steps around it.
-const WIDEST_ADVANCE: u64 = 120;
+const MAX_ADVANCE_WIDTH: u64 = 120;
 
 /// When something happened. Ordered as the run is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -138,7 +138,7 @@ impl Steps {
     }
 
     fn width(&self, number: u32) -> u64 {
-        STEP_WIDTH * if number == 0 { 0 } else { (1 + self.get(number).ticks.isqrt()).min(WIDEST_ADVANCE) }
+        STEP_WIDTH * if number == 0 { 0 } else { (1 + self.get(number).ticks.isqrt()).min(MAX_ADVANCE_WIDTH) }
     }
 }
 

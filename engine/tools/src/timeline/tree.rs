@@ -6,13 +6,13 @@ use ledger_core::number::Number;
 use ledger_core::syntax::Span;
 
 use super::Timeline;
-use super::record::Line;
+use super::record::LogLine;
 use super::steps::Moment;
 use super::view::{Position, Why, WhyKind, WhyRow, time};
 use crate::play::Narrator;
 
-const MOST_ROWS: usize = 200;
-const MOST_OPERANDS: usize = 8;
+const MAX_ROWS: usize = 200;
+const MAX_OPERANDS: usize = 8;
 
 impl Timeline {
     /// Adds the whole cause that a line of the log belongs to, with that line picked out.
@@ -24,8 +24,8 @@ impl Timeline {
         let earlier = lines[..index].iter().rev().take_while(|other| other.moment() == line.moment());
         let repeats = earlier.filter(|other| says_the_same(&other.entry)).count();
         let sources = (0..entries.len())
-            .filter(|&at| Line::of(&entries, at, 0).is_some())
-            .map(|at| Line::source_index(&entries, at));
+            .filter(|&at| LogLine::of(&entries, at, 0).is_some())
+            .map(|at| LogLine::source_index(&entries, at));
         let Some(asked) = { sources }.filter(|&at| says_the_same(&entries[at])).nth(repeats) else {
             return why
                 .rows
@@ -49,7 +49,7 @@ impl Timeline {
         let parent =
             |&index: &usize| Some(index - entries[index].parent_offset as usize).filter(|&above| above != index);
         let way_down: Vec<_> = std::iter::successors(asked, parent).collect();
-        let first_shown = asked.unwrap_or(0).saturating_sub(MOST_ROWS / 2);
+        let first_shown = asked.unwrap_or(0).saturating_sub(MAX_ROWS / 2);
         // For each entry, its depth, its row if it has one, and how many operands that row has been given.
         let mut placed: Vec<(u16, Option<usize>, usize)> = Vec::with_capacity(entries.len());
         for (index, entry) in entries.iter().enumerate() {
@@ -58,7 +58,7 @@ impl Timeline {
             let mut row = None;
             if let (Record::Operand(..), Some(above)) = (&entry.record, above) {
                 placed[above].2 += 1;
-                if let (_, Some(row), count @ ..=MOST_OPERANDS) = placed[above] {
+                if let (_, Some(row), count @ ..=MAX_OPERANDS) = placed[above] {
                     let remark = why.rows[row].remark.get_or_insert_default();
                     *remark += if count > 1 {
                         ", "
@@ -69,7 +69,7 @@ impl Timeline {
                     };
                     *remark += &self.narrator().sentence(entry);
                 }
-            } else if way_down.contains(&index) || (index >= first_shown && why.rows.len() < MOST_ROWS) {
+            } else if way_down.contains(&index) || (index >= first_shown && why.rows.len() < MAX_ROWS) {
                 let span_above = above.and_then(|above| why.rows[placed[above].1?].span);
                 let span = entry.span.or(span_above).or_else(|| self.motion_line(entry));
                 row = Some(why.rows.len());
@@ -95,7 +95,8 @@ impl Timeline {
     fn motion_line(&self, entry: &Entry) -> Option<Span> {
         let (Record::Cause(Cause::Motion(mover)), lines) = (&entry.record, &self.recording.lines) else { return None };
         let earlier = &lines[..lines.partition_point(|line| line.entry.tick < entry.tick)];
-        let starts = |line: &&Line| matches!(line.entry.record, Record::MotionStarted { unit, .. } if unit == *mover);
+        let starts =
+            |line: &&LogLine| matches!(line.entry.record, Record::MotionStarted { unit, .. } if unit == *mover);
         earlier.iter().rfind(starts)?.entry.span
     }
 

@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::Timeline;
 use super::readouts::stat_parts;
-use super::record::Line;
+use super::record::LogLine;
 use super::steps::Moment;
 use super::view::{Position, StepKind, Subject, Why, WhyKind, WhyRow, time};
 
 /// How many of a pool's changes are listed, and of an `advance`'s ticks explained.
-const MOST_CHANGES: usize = 6;
-const MOST_TICKS: usize = 6;
+const MAX_CHANGES: usize = 6;
+const MAX_TICKS: usize = 6;
 
 impl Timeline {
     pub(super) fn why(&self, at: Position, subject: Subject) -> Why {
@@ -76,10 +76,10 @@ impl Timeline {
             return;
         }
         let mut ticks: Vec<_> =
-            own_lines.chunk_by(|a, b| a.entry.tick == b.entry.tick).rev().take(MOST_TICKS + 1).collect();
-        if ticks.len() > MOST_TICKS {
+            own_lines.chunk_by(|a, b| a.entry.tick == b.entry.tick).rev().take(MAX_TICKS + 1).collect();
+        if ticks.len() > MAX_TICKS {
             ticks.pop();
-            why.title += &format!(" · its last {MOST_TICKS} ticks with events, newest first");
+            why.title += &format!(" · its last {MAX_TICKS} ticks with events, newest first");
         } else if ticks.is_empty() {
             why.title += " · no events so far";
         }
@@ -93,14 +93,14 @@ impl Timeline {
 
     fn why_pool(&self, now: Moment, unit: u32, pool: u32, chosen: Option<u32>, why: &mut Why) -> Option<usize> {
         let (lines, passed) = (&self.recording.lines, self.recording.lines_by(now));
-        let made = self.recording.census.made_line(unit).filter(|&made| made < passed)?;
+        let made = self.recording.unit_index.made_line(unit).filter(|&made| made < passed)?;
         let (number, id) = self.unit_and_pool(unit, pool)?;
         let changes = (made..passed).rev().filter_map(|index| Some((index, lines[index].movement_of(unit, pool)?)));
-        let mut latest: Vec<_> = changes.take(MOST_CHANGES + 1).collect();
+        let mut latest: Vec<_> = changes.take(MAX_CHANGES + 1).collect();
         let opening = self.opening(number, id);
         let value = latest.first().map_or(opening, |(_, movement)| movement.value);
         why.title = format!("Why {}.{} is {value}", self.narrator().label(number), self.catalog.pools[id].name);
-        why.brought_forward = Some(match latest.split_off(latest.len().min(MOST_CHANGES)).first() {
+        why.brought_forward = Some(match latest.split_off(latest.len().min(MAX_CHANGES)).first() {
             Some((_, earlier)) => ("After earlier changes".to_owned(), earlier.value.to_string()),
             None => ("Opening balance".to_owned(), opening.to_string()),
         });
@@ -113,10 +113,10 @@ impl Timeline {
     /// The latest line that bears on it, or else the one in which its unit was made.
     fn why_readout(&self, now: Moment, unit: u32, subject: Subject, why: &mut Why) -> Option<usize> {
         let (lines, catalog, runner) = (&self.recording.lines, &*self.catalog, self.checkpoints.replay(now));
-        let (world, made) = (runner.world(), self.recording.census.made_line(unit)?);
+        let (world, made) = (runner.world(), self.recording.unit_index.made_line(unit)?);
         let id = world.state.find(lines.get(made)?.unit?)?;
         let label = self.narrator().label(id.number);
-        let latest = |bears: &dyn Fn(&Line) -> bool| {
+        let latest = |bears: &dyn Fn(&LogLine) -> bool| {
             (made..self.recording.lines_by(now))
                 .rfind(|&index| lines[index].is_about(unit) && bears(&lines[index]))
                 .or(Some(made))
@@ -205,7 +205,7 @@ impl Timeline {
 }
 
 /// The effect whose stacks or time a line changed.
-fn changed_effect(line: &Line) -> Option<EffectId> {
+fn changed_effect(line: &LogLine) -> Option<EffectId> {
     match &line.entry.record {
         Record::StacksRemoved { effect, .. } => Some(*effect),
         Record::Event(event)

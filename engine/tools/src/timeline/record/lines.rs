@@ -7,7 +7,7 @@ use ledger_core::number::Number;
 use crate::timeline::steps::Moment;
 use crate::timeline::view::{LogKind, Point};
 
-pub struct Line {
+pub struct LogLine {
     pub entry: Entry,
     pub step: u32,
     /// Whom it happened to, and who did it.
@@ -30,7 +30,7 @@ pub struct Movement {
     pub value: Number,
 }
 
-impl Line {
+impl LogLine {
     /// An event that moves a pool gets its line when the pool moves, so that balances follow one from another.
     pub fn of(entries: &[Entry], index: usize, step: u32) -> Option<Self> {
         let (mut entry, mut movement, mut stopped_by) = (&entries[index], None, None);

@@ -1,8 +1,8 @@
 //! What is kept of a run as it goes by.
 
-mod census;
 mod lines;
 mod tracks;
+mod units;
 
 use std::collections::BTreeSet;
 
@@ -11,9 +11,9 @@ use ledger_core::syntax::Span;
 use ledger_core::world::World;
 use rustc_hash::FxHashSet;
 
-pub use self::census::Census;
-pub use self::lines::Line;
-pub use self::tracks::{Followed, Track, Tracks};
+pub use self::lines::LogLine;
+pub use self::tracks::{Track, TrackSubject, Tracks};
+pub use self::units::UnitIndex;
 use super::overheads;
 use super::steps::{Moment, Step, Steps};
 use super::view::{OverheadKind, StepKind};
@@ -28,11 +28,11 @@ pub const MAX_INSTANCES: usize = 100_000;
 
 pub struct Recording {
     pub steps: Steps,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LogLine>,
     /// The first time in each step that a rule, a beat or an ability ran.
     pub firings: Vec<(Moment, Span)>,
     pub tracks: Tracks,
-    pub census: Census,
+    pub unit_index: UnitIndex,
     pub overhead_kinds: BTreeSet<OverheadKind>,
     pub cut_short: Option<&'static str>,
     fired_in_step: FxHashSet<Span>,
@@ -47,7 +47,7 @@ impl Recording {
             lines: Vec::new(),
             firings: Vec::new(),
             tracks: Tracks::default(),
-            census: Census::default(),
+            unit_index: UnitIndex::default(),
             overhead_kinds: BTreeSet::new(),
             cut_short: None,
             fired_in_step: FxHashSet::default(),
@@ -66,14 +66,14 @@ impl Recording {
         for (index, entry) in entries.iter().enumerate() {
             self.tracks.observe(entry, now, world);
             self.note_firing(entry, now, world);
-            if let Some(mut line) = Line::of(entries, index, now.step) {
-                self.census.observe(&mut line, self.lines.len() as u32, world);
+            if let Some(mut line) = LogLine::of(entries, index, now.step) {
+                self.unit_index.observe(&mut line, self.lines.len() as u32, world);
                 self.overhead_kinds.extend(overheads::kind_of(&line, &world.catalog));
                 self.lines.push(line);
             }
         }
         self.tracks.settle(now, world);
-        self.census.survey(world);
+        self.unit_index.sample_positions(world);
     }
 
     /// Closes the step that the runner has ended, or was in when the recording had to end.
@@ -148,7 +148,7 @@ impl Recording {
     fn limit_passed(&self, entries: &[Entry], world: &World) -> Option<&'static str> {
         let marks = self.firings.len() + self.tracks.size() + entries.len();
         let may_overflow = self.lines.len() + entries.len() > MAX_LINES;
-        let lines = || (0..entries.len()).filter_map(|index| Line::of(entries, index, 0)).count();
+        let lines = || (0..entries.len()).filter_map(|index| LogLine::of(entries, index, 0)).count();
         if self.steps.count() >= MAX_STEPS {
             Some("the timeline keeps 500,000 steps")
         } else if world.journal.has_gaps || marks > MAX_MARKS {

@@ -14,13 +14,13 @@ use crate::timeline::steps::Moment;
 const TRACK_SIZE: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Followed {
+pub enum TrackSubject {
     Pool(PoolId),
     Effect(EffectId),
     Cooldown(AbilityId),
 }
 
-type Key = (UnitNumber, Followed);
+type Key = (UnitNumber, TrackSubject);
 
 #[derive(Default)]
 pub struct Track {
@@ -51,28 +51,30 @@ impl Tracks {
         match entry.record {
             Record::Made { unit, archetype, .. } => {
                 let innate = world.catalog.archetypes[archetype].innate.iter();
-                self.touched.extend(innate.map(|&effect| (unit, Followed::Effect(effect))));
+                self.touched.extend(innate.map(|&effect| (unit, TrackSubject::Effect(effect))));
             }
             Record::Opened { unit, pool, value } => {
-                self.track((unit, Followed::Pool(pool))).opening = value;
-                self.set_level((unit, Followed::Pool(pool)), now, value.millionths());
+                self.track((unit, TrackSubject::Pool(pool))).opening = value;
+                self.set_level((unit, TrackSubject::Pool(pool)), now, value.millionths());
             }
             Record::Moved { unit, pool, delta, value } => {
-                self.track((unit, Followed::Pool(pool))).is_eventful |= delta != Number::ZERO;
-                self.set_level((unit, Followed::Pool(pool)), now, value.millionths());
+                self.track((unit, TrackSubject::Pool(pool))).is_eventful |= delta != Number::ZERO;
+                self.set_level((unit, TrackSubject::Pool(pool)), now, value.millionths());
             }
             Record::Despawned(unit) => {
                 let pools: Vec<_> = self.pools_of(unit).collect();
-                pools.into_iter().for_each(|pool| self.set_level((unit, Followed::Pool(pool)), now, 0));
+                pools.into_iter().for_each(|pool| self.set_level((unit, TrackSubject::Pool(pool)), now, 0));
             }
-            Record::StacksRemoved { unit, effect, .. } => self.touch((unit, Followed::Effect(effect))),
-            Record::Recharged { unit, ability } => self.touch((unit, Followed::Cooldown(ability))),
-            Record::Cause(Cause::Beat(unit, effect)) => self.mark((unit, Followed::Effect(effect))).beats.push(now),
+            Record::StacksRemoved { unit, effect, .. } => self.touch((unit, TrackSubject::Effect(effect))),
+            Record::Recharged { unit, ability } => self.touch((unit, TrackSubject::Cooldown(ability))),
+            Record::Cause(Cause::Beat(unit, effect)) => self.mark((unit, TrackSubject::Effect(effect))).beats.push(now),
             Record::Event(ref event) => {
                 let key = match event.name {
-                    Some(EventName::Pool(pool)) => event.target.map(|unit| (unit, Followed::Pool(pool))),
-                    Some(EventName::Effect(effect)) => event.target.map(|unit| (unit, Followed::Effect(effect))),
-                    Some(EventName::Ability(ability)) => event.source.map(|unit| (unit, Followed::Cooldown(ability))),
+                    Some(EventName::Pool(pool)) => event.target.map(|unit| (unit, TrackSubject::Pool(pool))),
+                    Some(EventName::Effect(effect)) => event.target.map(|unit| (unit, TrackSubject::Effect(effect))),
+                    Some(EventName::Ability(ability)) => {
+                        event.source.map(|unit| (unit, TrackSubject::Cooldown(ability)))
+                    }
                     _ => None,
                 };
                 match (key, event.outcome, event.kind) {
@@ -99,10 +101,10 @@ impl Tracks {
         while let Some(key @ (unit, followed)) = self.touched.pop() {
             let (state, unit) = (&world.state, world.state.find(unit).map(|unit| world.state.unit(unit)));
             let level = match (unit, followed) {
-                (Some(unit), Followed::Effect(effect)) => unit
+                (Some(unit), TrackSubject::Effect(effect)) => unit
                     .instances_of(effect)
                     .fold(0, |stacks: i64, id| stacks.saturating_add(state.instance(id).stacks)),
-                (Some(unit), Followed::Cooldown(ability)) => {
+                (Some(unit), TrackSubject::Cooldown(ability)) => {
                     self.recharges.extend(unit.recharging(ability).map(|recharge| Reverse((recharge.due_tick, key))));
                     unit.recharging(ability).is_some().into()
                 }
@@ -122,9 +124,9 @@ impl Tracks {
 
     /// The pools that the unit ever held anything in, or was hit in.
     pub fn pools_of(&self, unit: UnitNumber) -> impl Iterator<Item = PoolId> {
-        let pool = |pool| (unit, Followed::Pool(PoolId(pool)));
+        let pool = |pool| (unit, TrackSubject::Pool(PoolId(pool)));
         let keys = self.all.range(pool(0)..=pool(u32::MAX)).map(|(key, _)| key.1);
-        keys.filter_map(|followed| if let Followed::Pool(pool) = followed { Some(pool) } else { None })
+        keys.filter_map(|followed| if let TrackSubject::Pool(pool) = followed { Some(pool) } else { None })
     }
 
     pub fn size(&self) -> usize {

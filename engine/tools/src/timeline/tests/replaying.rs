@@ -10,7 +10,7 @@ use ledger_core::number::Number;
 use super::record;
 use crate::play::{Runner, Stop, Until};
 use crate::timeline::Timeline;
-use crate::timeline::record::Followed;
+use crate::timeline::record::TrackSubject;
 use crate::timeline::view::{LogFilter, Position, Subject};
 
 const FOLDERS: [&str; 4] =
@@ -141,15 +141,15 @@ fn every_lane_ends_where_its_readout_does() {
             };
             let last = tracks.get(key).unwrap().levels.last().map_or(0, |level| level.1);
             match followed {
-                Followed::Pool(pool) => {
+                TrackSubject::Pool(pool) => {
                     let value = unit.pools.iter().find(|view| view.pool == pool.0).map_or("0", |view| &view.value);
                     assert_eq!(Number::from_millionths(last).to_string(), value, "{name}");
                 }
-                Followed::Effect(effect) => {
+                TrackSubject::Effect(effect) => {
                     let stacks = unit.effects.iter().find(|view| view.effect == effect.0).map_or(0, |view| view.stacks);
                     assert_eq!(last.min(u32::MAX.into()), stacks.into(), "{name}");
                 }
-                Followed::Cooldown(ability) => {
+                TrackSubject::Cooldown(ability) => {
                     let view = unit.abilities.iter().find(|view| view.ability == ability.0);
                     assert!(view.is_none_or(|view| view.timer.is_some() == (last == 1)), "{name}");
                 }

@@ -4,23 +4,23 @@ use ledger_core::catalog::Archetype;
 use ledger_core::journal::{Record, UnitNumber};
 use ledger_core::world::World;
 
-use super::Line;
+use super::LogLine;
 use crate::timeline::drawn;
 use crate::timeline::view::Point;
 
 /// Up to this many units, every position in every tick is looked at. Beyond, some ticks are skipped.
-const UNITS_PER_SURVEY: usize = 16;
+const UNITS_PER_SAMPLE: usize = 16;
 
 #[derive(Default)]
-pub struct Census {
+pub struct UnitIndex {
     /// By unit number, from 1.
-    units: Vec<Member>,
+    units: Vec<UnitFacts>,
     bounds: Option<[Point; 2]>,
-    surveyed_tick: u64,
-    surveys_skipped: usize,
+    sampled_tick: u64,
+    samples_skipped: usize,
 }
 
-struct Member {
+struct UnitFacts {
     made_line: u32,
     amounts_shown: u32,
     /// It has nothing of its own, stands at the origin, and has had no part in anything.
@@ -31,9 +31,9 @@ struct Member {
     moves_along: [bool; 3],
 }
 
-impl Census {
+impl UnitIndex {
     /// Notes the units of a line, and fills in where it happened.
-    pub fn observe(&mut self, line: &mut Line, index: u32, world: &World) {
+    pub fn observe(&mut self, line: &mut LogLine, index: u32, world: &World) {
         let Some(unit) = line.unit else { return };
         let position = world.state.find(unit).map(|unit| drawn(world.state.unit(unit).position));
         if let Record::Made { archetype, .. } = line.entry.record {
@@ -41,7 +41,7 @@ impl Census {
             let is_token = is_bare(archetype) && position == Some([0; 3]);
             let is_summoned = line.entry.span.is_some_and(|span| world.catalog.sources.get(span.file).is_some());
             let is_projectile = is_summoned && archetype.full.is_empty();
-            self.units.push(Member {
+            self.units.push(UnitFacts {
                 made_line: index,
                 amounts_shown: 0,
                 is_token,
@@ -51,26 +51,26 @@ impl Census {
             });
         } else {
             for unit in [Some(unit), line.other].into_iter().flatten() {
-                self.member(unit).into_iter().for_each(|member| member.is_token = false);
+                self.facts(unit).into_iter().for_each(|facts| facts.is_token = false);
             }
         }
-        line.other.into_iter().chain([unit]).for_each(|unit| self.sight(unit, world));
-        if let Some(member) = self.member(unit) {
-            (line.at, line.ordinal) = (member.last_seen, member.amounts_shown);
-            member.amounts_shown += u32::from(line.movement.is_some());
+        line.other.into_iter().chain([unit]).for_each(|unit| self.note_position(unit, world));
+        if let Some(facts) = self.facts(unit) {
+            (line.at, line.ordinal) = (facts.last_seen, facts.amounts_shown);
+            facts.amounts_shown += u32::from(line.movement.is_some());
         }
     }
 
     /// Looks at those that move without a line to say so.
-    pub fn survey(&mut self, world: &World) {
+    pub fn sample_positions(&mut self, world: &World) {
         let state = &world.state;
-        if std::mem::replace(&mut self.surveyed_tick, state.now) == state.now {
+        if std::mem::replace(&mut self.sampled_tick, state.now) == state.now {
             return;
         }
-        self.surveys_skipped += 1;
-        if self.surveys_skipped * UNITS_PER_SURVEY >= state.units.len() {
-            self.surveys_skipped = 0;
-            state.units.iter().filter_map(|unit| unit.id).for_each(|unit| self.sight(unit.number, world));
+        self.samples_skipped += 1;
+        if self.samples_skipped * UNITS_PER_SAMPLE >= state.units.len() {
+            self.samples_skipped = 0;
+            state.units.iter().filter_map(|unit| unit.id).for_each(|unit| self.note_position(unit.number, world));
         }
     }
 
@@ -79,11 +79,11 @@ impl Census {
     }
 
     pub fn is_token(&self, unit: UnitNumber) -> bool {
-        self.units.get(unit.0.get() as usize - 1).is_some_and(|member| member.is_token)
+        self.units.get(unit.0.get() as usize - 1).is_some_and(|facts| facts.is_token)
     }
 
     pub fn moves_along(&self, unit: UnitNumber) -> [bool; 3] {
-        self.units.get(unit.0.get() as usize - 1).map_or([false; 3], |member| member.moves_along)
+        self.units.get(unit.0.get() as usize - 1).map_or([false; 3], |facts| facts.moves_along)
     }
 
     pub fn made_line(&self, unit: u32) -> Option<usize> {
@@ -94,17 +94,17 @@ impl Census {
         (1..=self.units.len() as u32).filter_map(std::num::NonZeroU32::new).map(UnitNumber)
     }
 
-    fn member(&mut self, unit: UnitNumber) -> Option<&mut Member> {
+    fn facts(&mut self, unit: UnitNumber) -> Option<&mut UnitFacts> {
         self.units.get_mut(unit.0.get() as usize - 1)
     }
 
-    fn sight(&mut self, unit: UnitNumber, world: &World) {
-        let member = self.member(unit).filter(|member| !member.is_token);
-        let Some((member, unit)) = member.zip(world.state.find(unit)) else { return };
+    fn note_position(&mut self, unit: UnitNumber, world: &World) {
+        let facts = self.facts(unit).filter(|facts| !facts.is_token);
+        let Some((facts, unit)) = facts.zip(world.state.find(unit)) else { return };
         let at = drawn(world.state.unit(unit).position);
-        let before = std::mem::replace(&mut member.last_seen, at);
-        member.moves_along = [0, 1, 2].map(|axis| member.moves_along[axis] || before[axis] != at[axis]);
-        if member.is_projectile && member.moves_along != [false; 3] {
+        let before = std::mem::replace(&mut facts.last_seen, at);
+        facts.moves_along = [0, 1, 2].map(|axis| facts.moves_along[axis] || before[axis] != at[axis]);
+        if facts.is_projectile && facts.moves_along != [false; 3] {
             return;
         }
         let [low, high] = self.bounds.get_or_insert([at, at]);
