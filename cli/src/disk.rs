@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ledger_core::check::Files;
-use ledger_core::syntax::{MAX_FILE_BYTES, decode};
+use ledger_core::syntax::{FileText, MAX_FILE_BYTES, decode};
 
 /// The file system, as the checker sees it.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Disk {
 }
 
 impl Files for Disk {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<FileText, String> {
         self.asked_for.borrow_mut().insert(path.into());
         let bytes = read_bytes(Path::new(path)).map_err(|error| cause(&error))?;
         decode(&bytes).map_err(|error| error.to_string())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ledger_core::check::{Files, check};
-use ledger_core::syntax::decode;
+use ledger_core::syntax::{FileText, decode};
 
 use crate::handles::sealed::{Handle, Identity};
 use crate::{Ability, Archetype, CompileError, Diagnostic, Effect, Error, GameEvent, Link, Named, Pool, Stat, Tag};
@@ -27,7 +27,10 @@ impl Catalog {
         Self::compile_files(LONE_FILE, |path| if path == LONE_FILE { Ok(source) } else { Err(no_includes) })
     }
 
-    /// Compiles the file at `path` with all that it includes. `read` gives a file's bytes, in UTF-8 or UTF-16.
+    /// Compiles the file at `path` with all that it includes. `read` gives a file's bytes.
+    ///
+    /// A file that is neither UTF-8 nor UTF-16 is read in a guessed encoding, which one of the [warnings](Self::warnings)
+    /// names.
     ///
     /// ```no_run
     /// let catalog = ledger_engine::Catalog::compile_files("rules/game.ledger", |path| std::fs::read(path))?;
@@ -136,12 +139,12 @@ impl fmt::Debug for Catalog {
     }
 }
 
-type ReadText<'a> = dyn FnMut(&str) -> Result<String, String> + 'a;
+type ReadText<'a> = dyn FnMut(&str) -> Result<FileText, String> + 'a;
 
 struct Reader<'a>(RefCell<&'a mut ReadText<'a>>);
 
 impl Files for Reader<'_> {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<FileText, String> {
         self.0.borrow_mut()(path)
     }
 }

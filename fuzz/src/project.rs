@@ -36,7 +36,7 @@ impl Project {
     pub fn catalog(&self) -> Option<ledger_engine::Catalog> {
         let compilation = self.check();
         let (_, root) = compilation.catalog.as_ref()?.sources.iter().next()?;
-        ledger_engine::Catalog::compile_files(&root.path, |path| self.files.read(path)).ok()
+        ledger_engine::Catalog::compile_files(&root.path, |path| self.files.read(path).map(|file| file.text)).ok()
     }
 
     /// Each play and trial at its first line.

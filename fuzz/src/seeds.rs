@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ledger_core::check::{Files, check};
+use ledger_core::syntax::FileText;
 
 use crate::Project;
 
@@ -71,8 +72,8 @@ fn read_project(play: &Path) -> Project {
 struct Beside<'a>(&'a Path);
 
 impl Files for Beside<'_> {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<FileText, String> {
         let path = if path == Project::PLAY { self.0.to_owned() } else { self.0.with_file_name(path) };
-        fs::read_to_string(path).map_err(|error| error.to_string())
+        fs::read_to_string(path).map(FileText::from).map_err(|error| error.to_string())
     }
 }

@@ -10,7 +10,7 @@ use libfuzzer_sys::fuzz_target;
 use xxhash_rust::xxh64::xxh64;
 
 fuzz_target!(init: sow("check", one_play_each), |bytes: &[u8]| {
-    let Ok(text) = decode(bytes) else { return };
+    let Ok(text) = decode(bytes).map(|file| file.text) else { return };
     let project = Project::parse(&text);
     let paths: Vec<&str> = project.files.keys().map(String::as_str).collect();
     let workspace = Workspace::new(&paths, &project.files);

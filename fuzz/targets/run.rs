@@ -10,7 +10,7 @@ use ledger_tools::play::Runner;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(init: sow("run", one_play_each), |bytes: &[u8]| -> Corpus {
-    let Ok(text) = decode(bytes) else { return Corpus::Reject };
+    let Ok(text) = decode(bytes).map(|file| file.text) else { return Corpus::Reject };
     let project = Project::parse(&text);
     let compilation = project.check();
     if compilation.plays.is_none() {

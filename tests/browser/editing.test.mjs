@@ -144,6 +144,15 @@ test("files open from disk as people save them, and what cannot be opened is nam
   await it.says(".banner.warn", /b.ledger.*RTF.*photo.png/);
 });
 
+test("a file that is not Unicode is opened, with a warning that names its encoding", async () => {
+  const it = await suite.open();
+  await it.press("Files");
+  const buffer = Buffer.from("# \x83\x56\x81\x5b\x83\x8b\x83\x68\n", "latin1");
+  await it.page.locator("input[type=file]").first().setInputFiles({ name: "shield.ledger", mimeType: "text/plain", buffer });
+  await it.says(".banner.warn", /shield.ledger.*read as Shift_JIS.*save it as UTF-8/);
+  assert.equal(await it.text("shield.ledger"), "# シールド\n");
+});
+
 test("a file dropped on an editor is opened, and the draft that it replaces is kept", async () => {
   const it = await suite.open(link(SMALL));
   await it.edit("a.play", "= 90", "= 90 # mine");

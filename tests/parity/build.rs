@@ -31,7 +31,7 @@ fn read_folder(folder: &Path, files: &mut BTreeMap<String, String>) -> Result<()
             read_folder(&path, files)?;
         } else if path.extension().is_some_and(|extension| extension == "ledger" || extension == "play") {
             let name = path.strip_prefix("../..")?.to_string_lossy().replace('\\', "/");
-            files.insert(name, ledger_core::syntax::decode(&fs::read(&path)?)?);
+            files.insert(name, ledger_core::syntax::decode(&fs::read(&path)?)?.text);
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ pub mod browser;
 pub mod chrome;
 pub mod client;
 pub mod cookbook;
+pub mod decoding;
 pub mod drafts;
 pub mod editor;
 pub mod icon;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use ledger_core::syntax::{FileKind, Source, Sources, decode};
+use ledger_core::syntax::{FileId, FileKind, Source, Sources, decode};
 use ledger_tools::ide::format;
 
 use crate::exit::Verdict;
@@ -24,13 +24,15 @@ enum Finding {
     Tidy,
     /// The number of the first line that differs.
     Untidy(usize),
+    /// The file is untidy, but its encoding is a guess.
+    NotUnicode,
     Broken,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let paths = paths::sources(&arguments.paths)?;
     let mut output = Output::styled();
-    let (mut untidy, mut broken) = (0, 0);
+    let (mut untidy, mut not_unicode, mut broken) = (0, 0, 0);
     for path in &paths {
         let finding = format_file(path, arguments.check).unwrap_or_else(|error| {
             output::error(format!("{error:#}"));
@@ -38,6 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         });
         match finding {
             Finding::Tidy => {}
+            Finding::NotUnicode => not_unicode += 1,
             Finding::Broken => broken += 1,
             Finding::Untidy(line) => {
                 untidy += 1;
@@ -55,8 +58,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let mut parts = vec![counted(paths.len(), "file")];
     parts.extend((untidy > 0).then(|| format!("{untidy} {}", if arguments.check { "to format" } else { "changed" })));
     parts.extend((broken > 0).then(|| format!("{broken} left alone for errors")));
-    parts.extend((untidy + broken == 0).then(|| "all formatted".to_owned()));
-    let passed = broken == 0 && !(arguments.check && untidy > 0);
+    parts.extend((not_unicode > 0).then(|| format!("{not_unicode} left alone until saved as UTF-8")));
+    parts.extend((untidy + not_unicode + broken == 0).then(|| "all formatted".to_owned()));
+    let passed = not_unicode + broken == 0 && !(arguments.check && untidy > 0);
     output.line(marked(passed, parts.join(", ")));
     output.finish()?;
     Ok(Verdict::of(passed))
@@ -65,13 +69,18 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 fn format_file(path: &str, only_check: bool) -> Result<Finding> {
     let unreadable = |cause: String| anyhow!("cannot read {path}: {cause}");
     let bytes = disk::read_bytes(Path::new(path)).map_err(|error| unreadable(disk::cause(&error)))?;
-    let text = decode(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    let mut sources = Sources::default();
+    let file = decode(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    let (text, source) = (file.text.clone(), Source::new(path.to_owned(), file));
+    let encoding_warning = source.encoding_warning(FileId(0));
+    sources.add(source);
+    diagnostics::show(&sources, encoding_warning.as_slice());
     let formatted = match format(&text, FileKind::of(path).unwrap_or(FileKind::Ledger)) {
         Ok(formatted) if formatted == text => return Ok(Finding::Tidy),
+        // Writing the text back would make a wrong guess permanent.
+        Ok(_) if encoding_warning.is_some() => return Ok(Finding::NotUnicode),
         Ok(formatted) => formatted,
         Err(errors) => {
-            let mut sources = Sources::default();
-            sources.add(Source::new(path.to_owned(), text));
             diagnostics::show(&sources, &errors);
             return Ok(Finding::Broken);
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ledger_core::check::Files;
-use ledger_core::syntax::{FileKind, Source};
+use ledger_core::syntax::{FileKind, FileText, Source};
 use ledger_tools::ide::{Workspace, named_paths};
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
 
@@ -118,7 +118,7 @@ impl Documents {
         let mut named = self.named.borrow_mut();
         for (identity, path) in &known {
             named.entry(identity.clone()).or_insert_with(|| {
-                let paths = named_paths(path, &self.read(path).unwrap_or_default());
+                let paths = named_paths(path, &self.read(path).unwrap_or_default().text);
                 paths.iter().map(|path| self.identity(path)).collect()
             });
         }
@@ -173,8 +173,9 @@ impl Documents {
 }
 
 impl Files for Documents {
-    fn read(&self, path: &str) -> Result<String, String> {
-        self.by_path(path).map_or_else(|| Disk::default().read(path), |document| Ok(document.source.text.clone()))
+    fn read(&self, path: &str) -> Result<FileText, String> {
+        self.by_path(path)
+            .map_or_else(|| Disk::default().read(path), |document| Ok(document.source.text.clone().into()))
     }
 
     fn identity(&self, path: &str) -> String {

@@ -1,15 +1,16 @@
 //! Files from the disk, by picker or by drop.
 
 use js_sys::Uint8Array;
-use ledger_core::syntax::{MAX_FILE_BYTES, decode};
+use ledger_core::syntax::MAX_FILE_BYTES;
 use ledger_tools::share::MAX_LINK_FILES;
-use ledger_worker::protocol::Files;
+use ledger_worker::protocol::{DecodedFile, Files};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DragEvent, File, FileList};
 
+use crate::decoding::decode;
 use crate::paths;
 use crate::state::App;
 use crate::views::text::plural;
@@ -47,7 +48,10 @@ pub fn import(app: App, list: Option<FileList>) {
             let name = file.name().trim_end_matches(".txt").to_owned();
             match read(&file, &name).await {
                 Ok(_) if files.contains_key(&name) => refusals.push(format!("Only the first “{name}” was opened.")),
-                Ok(text) => drop(files.insert(name, text)),
+                Ok(DecodedFile { text, warning }) => {
+                    refusals.extend(warning.map(|warning| format!("“{name}”: {warning}.")));
+                    files.insert(name, text);
+                }
                 Err(refusal) => refusals.push(refusal),
             }
         }
@@ -62,14 +66,14 @@ pub fn import(app: App, list: Option<FileList>) {
     });
 }
 
-async fn read(file: &File, name: &str) -> Result<String, String> {
+async fn read(file: &File, name: &str) -> Result<DecodedFile, String> {
     if paths::objection(name).is_some() {
         return Err(paths::objection(&file.name()).unwrap_or_default());
     }
     let unreadable = |_| format!("“{name}” could not be read.");
     let start = file.slice_with_f64_and_f64(0.0, (MAX_FILE_BYTES + 1) as f64).map_err(unreadable)?;
     let bytes = JsFuture::from(start.array_buffer()).await.map_err(unreadable)?;
-    decode(&Uint8Array::new(&bytes).to_vec()).map_err(|error| format!("“{name}” was not opened: {error}."))
+    decode(Uint8Array::new(&bytes).to_vec()).await.map_err(|error| format!("“{name}” was not opened: {error}."))
 }
 
 /// Rules with a play stand alone, and files of one kind join those that are open. Either way it is a new draft.

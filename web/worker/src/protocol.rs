@@ -47,6 +47,8 @@ pub enum Question {
     Pipeline(String),
     /// Of the text as it stands, which may be ahead of any job.
     Assist { files: Files, path: String, offset: u32, service: Service },
+    /// Turns the bytes of a file that is being opened into text.
+    Decode(Vec<u8>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,6 +72,16 @@ pub enum Response {
     Places(Vec<Location>),
     /// The edits, or why there can be none.
     Edits(Result<Vec<Edit>, String>),
+    /// The file's text, or why it has none.
+    Decoded(Result<DecodedFile, String>),
+}
+
+/// The text of a file that is being opened.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DecodedFile {
+    pub text: String,
+    /// This names the encoding that was assumed, if the file is not Unicode.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::syntax::FileText;
+
 /// Gives the checker the text of each file that it asks for.
 pub trait Files {
     /// A file's text, or the reason that it cannot be read, such as `no such file`.
-    fn read(&self, path: &str) -> Result<String, String>;
+    fn read(&self, path: &str) -> Result<FileText, String>;
 
     /// The same for any two paths to one file, so that it is read once.
     fn identity(&self, path: &str) -> String {
@@ -15,12 +17,12 @@ pub trait Files {
 
 /// Texts by path.
 impl Files for BTreeMap<String, String> {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<FileText, String> {
         let by_identity = || {
             let wanted = normalise(path);
             self.iter().find(|(key, _)| normalise(key) == wanted).map(|(_, text)| text)
         };
-        self.get(path).or_else(by_identity).cloned().ok_or_else(|| "no such file".to_owned())
+        self.get(path).or_else(by_identity).cloned().map(FileText::from).ok_or_else(|| "no such file".to_owned())
     }
 }
 

@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use super::files::{Files, beside};
 use super::findings::Findings;
 use crate::syntax::tree::{Declaration, Line, Name};
-use crate::syntax::{Diagnostic, FileId, FileKind, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse};
+use crate::syntax::{
+    Diagnostic, FileId, FileKind, FileText, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse,
+};
 
 const MAX_INCLUDE_DEPTH: usize = 64;
 const MAX_FILES: usize = 10_000;
@@ -43,6 +45,8 @@ impl Texts {
             findings.watch(Span { file, start: source.line_start(source.line(end)).unwrap_or(end), end });
         }
         let parsed = parse(&source.text, file, kind, Options { marks: false, cursor });
+        // This comes first, so that it is kept on a broken line too: the encoding may be what broke it.
+        source.encoding_warning(file).into_iter().for_each(|warning| findings.add(warning));
         findings.add_syntax(parsed.diagnostics, parsed.broken_lines);
         self.sources.add(source);
         self.identities.push(identity);
@@ -93,12 +97,12 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn add(&mut self, path: &str, identity: String, text: String, depth: usize) -> FileId {
+    fn add(&mut self, path: &str, identity: String, text: FileText, depth: usize) -> FileId {
         let Loaded { texts, findings, .. } = &mut self.loaded;
         let file = FileId(texts.identities.len() as u32);
         self.seen.insert(identity.clone(), file);
-        self.bytes += text.len();
         let source = Source::new(path.to_owned(), text);
+        self.bytes += source.text.len();
         let (declarations, tokens) = texts.add(source, identity, FileKind::Ledger, self.cursor, findings);
         self.tokens += tokens;
         self.loaded.has_gaps |= tokens > MAX_TOKENS;

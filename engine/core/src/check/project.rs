@@ -119,7 +119,7 @@ impl Project<'_> {
     /// `root` is the file itself, or the catalog that includes it.
     fn analyse(&mut self, path: &str, root: &str) -> Analysis {
         let analysis = if FileKind::of(path) == Some(FileKind::Play) {
-            self.files.read(path).map(|text| self.play(path, text))
+            self.files.read(path).map(|text| self.play(path, Source::new(path.to_owned(), text)))
         } else {
             self.catalog(root)
                 .map(|catalog| Analysis::new(path, catalog.texts.clone(), Some(catalog), Findings::default()))
@@ -133,10 +133,11 @@ impl Project<'_> {
         })
     }
 
-    fn play(&mut self, path: &str, text: String) -> Analysis {
+    fn play(&mut self, path: &str, source: Source) -> Analysis {
         // The catalog's files take the first ids, so the play's own id is not known until they have been read.
-        let named =
-            catalog_lines(&parse(&text, FileId(0), FileKind::Play, Options::default()).declarations).next().cloned();
+        let named = catalog_lines(&parse(&source.text, FileId(0), FileKind::Play, Options::default()).declarations)
+            .next()
+            .cloned();
         let catalog = named.filter(|named| !named.text.is_empty()).map(|named| {
             let path = catalog_path(path, &named)?;
             self.catalog(&path).map_err(|reason| unreadable(named.span, &path, &reason))
@@ -147,7 +148,6 @@ impl Project<'_> {
         };
         let mut texts = catalog.as_ref().map(|catalog| catalog.texts.clone()).unwrap_or_default();
         let (file, mut findings) = (FileId(texts.identities.len() as u32), Findings::default());
-        let source = Source::new(path.to_owned(), text);
         let (lines, _) = texts.add(source, self.files.identity(path), FileKind::Play, self.cursor, &mut findings);
         // With no catalog, the play is file 0, as it was when the problem was found.
         problem.into_iter().for_each(|problem| findings.add(problem));

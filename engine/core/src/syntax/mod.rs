@@ -11,7 +11,7 @@ pub mod spelling;
 pub mod token;
 pub mod tree;
 
-pub use decode::{DecodeError, MAX_FILE_BYTES, decode};
+pub use decode::{AssumedEncoding, DecodeError, FileText, MAX_FILE_BYTES, decode, decode_utf8};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use highlight::{Highlight, TokenClass, highlight};
 pub use mark::{Expected, Mark, NameKind, Role};

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{AssumedEncoding, Diagnostic, FileText};
+
 /// A file's place in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId(pub u32);
@@ -49,13 +51,25 @@ impl FileKind {
 pub struct Source {
     pub path: String,
     pub text: String,
+    assumed_encoding: Option<AssumedEncoding>,
     line_starts: Vec<u32>,
 }
 
 impl Source {
-    pub fn new(path: String, text: String) -> Self {
+    pub fn new(path: String, text: impl Into<FileText>) -> Self {
+        let FileText { text, assumed_encoding } = text.into();
         let line_starts = super::token::lines(&text).map(|line| line.start as u32).collect();
-        Self { path, text, line_starts }
+        Self { path, text, assumed_encoding, line_starts }
+    }
+
+    /// Gives the warning for a file that is not Unicode. It points at the first character that rests on the guess.
+    pub fn encoding_warning(&self, file: FileId) -> Option<Diagnostic> {
+        let assumed = self.assumed_encoding?;
+        let line_start = self.line_start(assumed.line).unwrap_or(0);
+        let first = self.text[line_start as usize..].char_indices().find(|(_, character)| !character.is_ascii());
+        let (column, length) = first.map_or((0, 0), |(column, character)| (column as u32, character.len_utf8() as u32));
+        let start = line_start + column;
+        Some(Diagnostic::warning(Span { file, start, end: start + length }, assumed.to_string()))
     }
 
     /// The line that holds a byte, counted from 1.

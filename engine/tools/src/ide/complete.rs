@@ -45,7 +45,7 @@ impl Workspace<'_> {
     }
 
     fn try_complete(&self, path: &str, offset: usize) -> Option<Completions> {
-        let (text, kind) = (self.files.read(path).ok()?, kind_of(path));
+        let (text, kind) = (self.files.read(path).ok()?.text, kind_of(path));
         let (before, after) = text.split_at_checked(offset)?;
         let expected_at =
             |at: usize| parse(&text, FileId(0), kind, Options { marks: false, cursor: Some(at as u32) }).expected;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_core::check::{Analysis, Files, Reference};
+use ledger_core::syntax::FileText;
 use ledger_core::syntax::Span;
 use ledger_core::syntax::forms::RESERVED;
 use ledger_core::syntax::token::is_name;
@@ -116,7 +117,7 @@ impl<'a> Edited<'a> {
         let (mut texts, mut moved) = (BTreeMap::new(), Vec::new());
         for in_file in locations.chunk_by(|a, b| a.path == b.path) {
             let path = &in_file[0].path;
-            let (old, mut new, mut copied) = (files.read(path)?, String::new(), 0);
+            let (old, mut new, mut copied) = (files.read(path)?.text, String::new(), 0);
             let changed = || format!("`{path}` changed while it was being read");
             for location in in_file {
                 new.push_str(old.get(copied..location.start as usize).ok_or_else(changed)?);
@@ -133,8 +134,8 @@ impl<'a> Edited<'a> {
 }
 
 impl Files for Edited<'_> {
-    fn read(&self, path: &str) -> Result<String, String> {
-        self.texts.get(&self.identity(path)).map_or_else(|| self.files.read(path), |text| Ok(text.clone()))
+    fn read(&self, path: &str) -> Result<FileText, String> {
+        self.texts.get(&self.identity(path)).map_or_else(|| self.files.read(path), |text| Ok(text.clone().into()))
     }
 
     fn identity(&self, path: &str) -> String {
