@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 
 use crate::browser::storage;
-use crate::navigation;
+use crate::history;
 use crate::state::App;
 
 const KEY_PREFIX: &str = "ledger.draft.";
@@ -51,7 +51,7 @@ impl Draft {
 
 /// What this tab knows of the draft in its editors.
 #[derive(Default)]
-pub struct Keeper {
+struct DraftTracker {
     /// `None` until something is edited.
     id: Option<String>,
     /// What this tab last read or wrote under that id. Anything else there is another tab's.
@@ -70,31 +70,39 @@ fn stored(id: &str) -> Option<String> {
     storage()?.get_item(&key(id)).ok()?
 }
 
+pub fn provide() {
+    provide_context(StoredValue::new(DraftTracker::default()));
+}
+
 impl App {
+    fn tracker(self) -> StoredValue<DraftTracker> {
+        self.in_context(expect_context)
+    }
+
     /// Begins afresh on files that need no keeping until they are edited, or on the draft that holds them.
     pub fn start_draft(self, id: Option<&str>, files: &Files) {
-        self.keeper.update_value(|keeper| {
-            keeper.id = id.map(str::to_owned);
-            keeper.stored = id.and_then(stored);
-            keeper.kept = files.clone();
+        self.tracker().update_value(|tracker| {
+            tracker.id = id.map(str::to_owned);
+            tracker.stored = id.and_then(stored);
+            tracker.kept = files.clone();
         });
     }
 
     /// Stores the files if they have changed, or if another tab has written over them.
     pub fn keep_draft(self) {
-        let mut keeper = self.keeper.write_value();
-        let taken = keeper.id.as_deref().and_then(stored).is_some_and(|json| keeper.stored.as_ref() != Some(&json));
-        let refused = keeper.id.as_ref().is_some_and(|id| keeper.unsaved.contains_key(id));
-        if !taken && !refused && self.files.with_untracked(|files| *files == keeper.kept) {
+        let mut tracker = self.tracker().write_value();
+        let taken = tracker.id.as_deref().and_then(stored).is_some_and(|json| tracker.stored.as_ref() != Some(&json));
+        let refused = tracker.id.as_ref().is_some_and(|id| tracker.unsaved.contains_key(id));
+        if !taken && !refused && self.files.with_untracked(|files| *files == tracker.kept) {
             return;
         }
         let project = self.project();
-        keeper.kept = project.files.clone();
-        let id = keeper.id.clone().filter(|_| !taken).unwrap_or_else(|| {
+        tracker.kept = project.files.clone();
+        let id = tracker.id.clone().filter(|_| !taken).unwrap_or_else(|| {
             let id = format!("{:x}-{:x}", Date::now() as u64, (Math::random() * f64::from(u32::MAX)) as u32);
-            navigation::point_at_draft(&id);
-            keeper.id = Some(id.clone());
-            keeper.stored = None;
+            history::point_at_draft(&id);
+            tracker.id = Some(id.clone());
+            tracker.stored = None;
             id
         });
         let Some(json) = Draft::write(project) else { return };
@@ -104,21 +112,21 @@ impl App {
             None => Some(STORAGE_OFF),
         };
         if trouble.is_some() {
-            keeper.unsaved.insert(id, json);
+            tracker.unsaved.insert(id, json);
         } else {
-            keeper.unsaved.remove(&id);
-            keeper.stored = Some(json);
+            tracker.unsaved.remove(&id);
+            tracker.stored = Some(json);
         }
         self.storage_trouble.set(trouble);
     }
 
     pub fn draft(self, id: &str) -> Option<Draft> {
-        Draft::read(&self.keeper.with_value(|keeper| keeper.unsaved.get(id).cloned()).or_else(|| stored(id))?)
+        Draft::read(&self.tracker().with_value(|tracker| tracker.unsaved.get(id).cloned()).or_else(|| stored(id))?)
     }
 
     /// Every draft with its id, newest first.
     pub fn drafts(self) -> Vec<(String, Draft)> {
-        let mut ids: Vec<_> = self.keeper.with_value(|keeper| keeper.unsaved.keys().cloned().collect());
+        let mut ids: Vec<_> = self.tracker().with_value(|tracker| tracker.unsaved.keys().cloned().collect());
         if let Some(storage) = storage() {
             let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
             ids.extend(keys.filter_map(|key| key.strip_prefix(KEY_PREFIX).map(str::to_owned)));
@@ -130,20 +138,20 @@ impl App {
     }
 
     pub fn draft_id(self) -> Option<String> {
-        self.keeper.with_value(|keeper| keeper.id.clone())
+        self.tracker().with_value(|tracker| tracker.id.clone())
     }
 
     pub fn has_unsaved_drafts(self) -> bool {
-        self.keeper.with_value(|keeper| !keeper.unsaved.is_empty())
+        self.tracker().with_value(|tracker| !tracker.unsaved.is_empty())
     }
 
     pub fn delete_draft(self, id: &str) {
         if let Some(storage) = storage() {
             let _ = storage.remove_item(&key(id));
         }
-        self.keeper.update_value(|keeper| {
-            keeper.unsaved.remove(id);
-            keeper.id.take_if(|open| open == id);
+        self.tracker().update_value(|tracker| {
+            tracker.unsaved.remove(id);
+            tracker.id.take_if(|open| open == id);
         });
         // There may be room now for what storage refused.
         self.keep_draft();

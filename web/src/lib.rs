@@ -8,24 +8,35 @@ pub mod cookbook;
 pub mod decoding;
 pub mod drafts;
 pub mod editor;
+mod history;
 pub mod icon;
 pub mod lab;
 pub mod layout;
 pub mod navigation;
 pub mod paths;
 pub mod pipeline;
+mod project;
 pub mod state;
 pub mod views;
 
 use leptos::prelude::*;
+
+/// Makes an empty page with no worker the context of what is built next.
+pub fn provide() -> state::App {
+    let app = state::App::provide();
+    client::provide();
+    drafts::provide();
+    editor::provide();
+    views::provide();
+    app
+}
 
 pub fn start() {
     if let Some(splash) = document().get_element_by_id("splash") {
         splash.remove();
     }
     mount_to_body(|| {
-        let app = state::App::provide();
-        views::provide();
+        let app = provide();
         client::connect(app, browser::worker_address());
         navigation::follow(app);
         browser::work_offline(app);

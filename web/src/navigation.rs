@@ -1,7 +1,4 @@
-//! What the address says to open.
-//!
-//! The page only ever replaces its history entry, so one Back leaves it. An entry holds a link in its fragment or, once
-//! that has been edited, a draft's id in its state: an address that is copied never claims to hold what it does not.
+//! This module opens what the address names.
 
 use ledger_tools::share::{self, Link, Project};
 use ledger_tools::timeline::view::{Position, Seek};
@@ -12,6 +9,7 @@ use web_sys::Event;
 
 use crate::browser::{self, listen};
 use crate::cookbook::{self, Recipe};
+use crate::history::{point_at_draft, replace_entry};
 use crate::state::{App, Tab};
 
 /// Opens what the address names, now and whenever it changes.
@@ -144,18 +142,5 @@ impl App {
         let fragment = window().location().hash().unwrap_or_default();
         self.keep_draft();
         replace_entry(&state, fragment.strip_prefix('#'));
-    }
-}
-
-pub fn point_at_draft(id: &str) {
-    replace_entry(&id.into(), None);
-}
-
-fn replace_entry(state: &JsValue, fragment: Option<&str>) {
-    let query = window().location().search().unwrap_or_default();
-    let fragment = fragment.map(|fragment| format!("#{fragment}")).unwrap_or_default();
-    let address = format!("{}{query}{fragment}", browser::page_address());
-    if let Ok(history) = window().history() {
-        let _ = history.replace_state_with_url(state, "", Some(&address));
     }
 }

@@ -24,7 +24,7 @@ const FAILED: &str =
     "The engine is not answering. You can still edit, share and download; the next edit tries it again.";
 
 #[derive(Default)]
-pub struct Client {
+struct Client {
     address: Option<String>,
     worker: Option<Worker>,
     ready: bool,
@@ -43,33 +43,50 @@ pub struct Client {
     silent_periods: u32,
 }
 
+/// This is the timer that runs the files once typing pauses.
+#[derive(Clone, Copy, Default)]
+struct EditTimer(StoredValue<Option<TimeoutHandle>>);
+
+pub fn provide() {
+    provide_context(StoredValue::new_local(Client::default()));
+    provide_context(EditTimer::default());
+}
+
 /// Gives the page a worker, which starts with the first job.
 pub fn connect(app: App, address: String) {
-    app.client.update_value(|client| client.address = Some(address));
+    app.client().update_value(|client| client.address = Some(address));
     if let Ok(watchdog) = set_interval_with_handle(move || watch(app), WATCH_PERIOD) {
         on_cleanup(move || watchdog.clear());
     }
 }
 
 impl App {
+    fn client(self) -> StoredValue<Client, LocalStorage> {
+        self.in_context(expect_context)
+    }
+
+    fn edit_timer(self) -> StoredValue<Option<TimeoutHandle>> {
+        self.in_context(expect_context::<EditTimer>).0
+    }
+
     /// Runs the files once typing pauses.
     pub fn run_soon(self) {
         // A reload takes the address before the page hears of it, so the address must name the draft by then.
         if self.draft_id().is_none() {
             self.keep_draft();
         }
-        restart_timer(self.edit_timer, DEBOUNCE, move || self.run_now());
+        restart_timer(self.edit_timer(), DEBOUNCE, move || self.run_now());
     }
 
     /// Stores the draft, then cancels the job in hand for one of the present text.
     pub fn run_now(self) {
-        if let Some(timer) = self.edit_timer.get_value() {
+        if let Some(timer) = self.edit_timer().get_value() {
             timer.clear();
         }
         self.keep_draft();
         mark("ledger:job");
         let project = self.project();
-        self.client.update_value(|client| {
+        self.client().update_value(|client| {
             let id = client.job.id + 1;
             client.job = Arc::new(Job {
                 id,
@@ -105,7 +122,7 @@ impl App {
 
     /// `then` is dropped if there is no answer, or no worker to give one.
     pub fn ask_worker(self, question: Question, then: impl FnOnce(Response) + 'static) {
-        self.client.update_value(|client| {
+        self.client().update_value(|client| {
             if client.ready {
                 client.last_ticket += 1;
                 client.waiting.insert(client.last_ticket, Box::new(then));
@@ -146,8 +163,8 @@ impl Client {
 
 fn spawn(app: App, address: &str) -> Option<Worker> {
     let worker = Worker::new(address).ok()?;
-    let this = worker.clone();
-    let is_current = move || app.client.try_with_value(|client| client.worker.as_ref() == Some(&this)) == Some(true);
+    let (this, client) = (worker.clone(), app.client());
+    let is_current = move || client.try_with_value(|client| client.worker.as_ref() == Some(&this)) == Some(true);
     let was_current = is_current.clone();
     listen(&worker, "message", move |event: MessageEvent| {
         if is_current() {
@@ -167,9 +184,9 @@ fn spawn(app: App, address: &str) -> Option<Worker> {
 }
 
 fn receive(app: App, reply: Reply) {
-    app.client.write_value().silent_periods = 0;
+    app.client().write_value().silent_periods = 0;
     match reply {
-        Reply::Ready => app.client.update_value(|client| {
+        Reply::Ready => app.client().update_value(|client| {
             client.ready = true;
             client.preview.clear();
             client.submit(app);
@@ -179,7 +196,7 @@ fn receive(app: App, reply: Reply) {
         Reply::Recorded(recorded) => take_run(app, recorded),
         Reply::Judged(verdict) => take_verdict(app, verdict),
         Reply::Response { ticket, response } => {
-            let then = app.client.write_value().waiting.remove(&ticket);
+            let then = app.client().write_value().waiting.remove(&ticket);
             if let (Some(then), Some(response)) = (then, response) {
                 app.in_context(|| then(response));
             }
@@ -188,7 +205,7 @@ fn receive(app: App, reply: Reply) {
 }
 
 fn newest_job(app: App, id: u32) -> Option<Arc<Job>> {
-    app.client.with_value(|client| (client.job.id == id).then(|| client.job.clone()))
+    app.client().with_value(|client| (client.job.id == id).then(|| client.job.clone()))
 }
 
 fn take_problems(app: App, checked: Checked) {
@@ -200,7 +217,7 @@ fn take_problems(app: App, checked: Checked) {
     }
     app.stale.set(true);
     finish(app);
-    app.client.with_value(|client| {
+    app.client().with_value(|client| {
         if let Some(run) = app.run.get_untracked().filter(|_| client.run_lost) {
             client.send(&Request::Run(Job::clone(&run.job)));
         }
@@ -213,7 +230,7 @@ fn take_run(app: App, recorded: Recorded) {
     let is_newest = newest.is_some();
     let restored = || app.run.get_untracked().filter(|run| run.id == recorded.job).map(|run| run.job.clone());
     let job = newest.or_else(restored);
-    app.client.write_value().run_lost = job.is_none();
+    app.client().write_value().run_lost = job.is_none();
     let Some(job) = job else { return };
     if is_newest {
         app.play.set(recorded.play);
@@ -233,13 +250,13 @@ fn take_verdict(app: App, verdict: Verdict) {
 }
 
 fn finish(app: App) {
-    app.client.write_value().unfinished = false;
+    app.client().write_value().unfinished = false;
     app.slow.set(false);
 }
 
 fn watch(app: App) {
     let (slow, stuck) = {
-        let mut client = app.client.write_value();
+        let mut client = app.client().write_value();
         let owes_a_reply = client.ready && (client.unfinished || !client.waiting.is_empty());
         client.silent_periods = if owes_a_reply { client.silent_periods + 1 } else { 0 };
         client.busy_periods = if client.unfinished { client.busy_periods + 1 } else { 0 };
@@ -255,7 +272,7 @@ fn watch(app: App) {
 
 /// Tries the job once more on a new worker. Text that brings down two is left alone until it is edited.
 fn replace_worker(app: App) {
-    let mut client = app.client.write_value();
+    let mut client = app.client().write_value();
     if let Some(worker) = client.worker.take() {
         worker.terminate();
     }

@@ -15,7 +15,7 @@ impl App {
         for reply in recorded().unwrap_or_default() {
             match reply {
                 Reply::Response { response: Some(Response::View(answer)), .. } => {
-                    self.client.write_value().preview.push(answer);
+                    self.client().write_value().preview.push(answer);
                 }
                 reply => super::receive(self, reply),
             }

@@ -94,7 +94,7 @@ impl App {
 
     /// Makes edits that are measured in the present text, as one undo step in each file, and runs the result.
     pub fn apply(self, edits: &[Edit]) {
-        let paths: Vec<_> = self.editors.with_value(|editors| editors.keys().cloned().collect());
+        let paths: Vec<_> = self.editors().with_value(|editors| editors.keys().cloned().collect());
         for path in paths.iter().filter(|&path| edits.iter().any(|edit| edit.path == *path)) {
             let own = edits.iter().filter(|edit| edit.path == *path);
             if let Some(editor) = self.editor(path) {

@@ -31,7 +31,11 @@ use crate::paths;
 use crate::state::App;
 
 /// The open views, by path.
-pub type Editors = BTreeMap<String, EditorView>;
+type Editors = StoredValue<BTreeMap<String, EditorView>, LocalStorage>;
+
+pub fn provide() {
+    provide_context::<Editors>(StoredValue::new_local(BTreeMap::new()));
+}
 
 /// One file's view.
 #[derive(Clone)]
@@ -42,8 +46,12 @@ pub struct Editor {
 }
 
 impl App {
+    fn editors(self) -> Editors {
+        self.in_context(expect_context)
+    }
+
     pub fn editor(self, path: &str) -> Option<Editor> {
-        let view = self.editors.with_value(|editors| editors.get(path).cloned())?;
+        let view = self.editors().with_value(|editors| editors.get(path).cloned())?;
         Some(Editor { app: self, path: path.to_owned(), view })
     }
 }
@@ -65,7 +73,8 @@ fn FileEditor(path: String) -> impl IntoView {
     let extensions = array([extensions(app, &path), array(layers.iter().map(|layer| layer.extension.clone()))]);
     let text = app.files.with_untracked(|files| JsValue::from_str(files.get(&path).map_or("", String::as_str)));
     let view = EditorView::new(&object(&[("doc", text), ("extensions", extensions)]));
-    app.editors.write_value().insert(path.clone(), view.clone());
+    let editors = app.editors();
+    editors.write_value().insert(path.clone(), view.clone());
 
     let editor = Editor { app, path, view };
     annotations::follow(&editor, layers);
@@ -77,7 +86,7 @@ fn FileEditor(path: String) -> impl IntoView {
     on_cleanup(move || {
         let Editor { path, view, .. } = editor.get_value();
         view.destroy();
-        app.editors.try_update_value(|editors| editors.retain(|own, open| *own != path || **open != *view));
+        editors.try_update_value(|editors| editors.retain(|own, open| *own != path || **open != *view));
     });
     view! { <div class="editor" node_ref=host></div> }
 }

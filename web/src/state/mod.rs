@@ -1,21 +1,19 @@
-//! What the page knows, as signals that every pane shares.
+//! This module holds what the page knows, as signals that every pane shares.
+//!
+//! Everything else in the page depends on it, so it depends on nothing else in the page.
 
-mod files;
-mod project;
 mod run;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use ledger_core::syntax::Span;
 use ledger_tools::ide::Location;
-use ledger_tools::timeline::view::{Frame, Position};
+use ledger_tools::share::Project;
+use ledger_tools::timeline::view::{Frame, Position, Seek};
 use ledger_worker::protocol::{Files, Sample, Verdict};
 use leptos::prelude::*;
 pub use run::{Problems, Run};
-
-use crate::client::Client;
-use crate::drafts::Keeper;
-use crate::editor::Editors;
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -55,12 +53,19 @@ pub struct App {
     pub storage_trouble: RwSignal<Option<&'static str>>,
     pub engine_trouble: RwSignal<Option<&'static str>>,
 
-    pub(crate) client: StoredValue<Client, LocalStorage>,
-    pub(crate) editors: StoredValue<Editors, LocalStorage>,
-    pub(crate) keeper: StoredValue<Keeper>,
-    pub(crate) edit_timer: StoredValue<Option<TimeoutHandle>>,
+    /// This carries out [`App::move_playhead`]. The view that owns the playhead sets it.
+    pub on_move: StoredValue<Option<Callback<Move>>>,
     toast_timer: StoredValue<Option<TimeoutHandle>>,
     owner: StoredValue<Owner>,
+}
+
+/// A move is a request to put the playhead somewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    /// The playhead moves within the run on show.
+    Now(Seek),
+    /// The playhead starts there in the next run, in place of keeping its place.
+    InNextRun(Seek),
 }
 
 /// The tabs of the inspector.
@@ -118,10 +123,7 @@ impl App {
             notice: RwSignal::default(),
             storage_trouble: RwSignal::default(),
             engine_trouble: RwSignal::default(),
-            client: StoredValue::new_local(Client::default()),
-            editors: StoredValue::new_local(Editors::default()),
-            keeper: StoredValue::default(),
-            edit_timer: StoredValue::default(),
+            on_move: StoredValue::default(),
             toast_timer: StoredValue::default(),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         };
@@ -136,6 +138,26 @@ impl App {
     /// For what timers, CodeMirror and the worker call, which has no context of its own.
     pub fn in_context<T>(self, work: impl FnOnce() -> T) -> T {
         self.owner.get_value().with(work)
+    }
+
+    pub fn project(self) -> Project {
+        Project {
+            files: self.files.get_untracked(),
+            play_file: self.play_file.get_untracked(),
+            play: self.play.get_untracked(),
+            step: self.position.get_untracked().step,
+        }
+    }
+
+    /// Where a span of the last good run is, such as `dodge.ledger:30`.
+    pub fn place(self, span: Span) -> String {
+        self.run.with_untracked(|run| run.as_ref().map(|run| run.place(span)).unwrap_or_default())
+    }
+
+    pub fn move_playhead(self, to: Move) {
+        if let Some(on_move) = self.on_move.get_value() {
+            on_move.run(to);
+        }
     }
 
     pub fn show(self, tab: Tab) {

@@ -7,7 +7,7 @@ use ledger_tools::timeline::view::{Answer, Frame, Position, Query, Seek, Subject
 use leptos::prelude::*;
 
 use super::inquiry::Inquiry;
-use crate::state::App;
+use crate::state::{App, Move};
 
 /// After a longer gap, such as a hidden tab, playback goes on from where it was.
 const LONGEST_FRAME_MS: f64 = 100.0;
@@ -53,6 +53,10 @@ impl Playhead {
             moves: StoredValue::default(),
         };
         provide_context(playhead);
+        app.on_move.set_value(Some(Callback::new(move |to| match to {
+            Move::Now(seek) => playhead.seek(seek),
+            Move::InNextRun(seek) => playhead.land_on(seek),
+        })));
         Effect::new(move || {
             if app.run.with(Option::is_some) {
                 untrack(|| playhead.enter_run());

@@ -5,8 +5,8 @@ use std::any::Any;
 use js_sys::Promise;
 use ledger_tools::share::Project;
 use ledger_tools::timeline::view::Seek;
+use ledger_web::browser;
 use ledger_web::state::App;
-use ledger_web::{browser, views};
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -32,8 +32,7 @@ impl Page {
         let project = Project { files: files(opened), ..Project::default() };
         let (sender, receiver) = std::sync::mpsc::channel();
         let mounted = mount_to(root.clone().unchecked_into(), move || {
-            let app = App::provide();
-            views::provide();
+            let app = ledger_web::provide();
             app.start_draft(None, &project.files);
             app.load(project, Seek::Opening);
             sender.send(app).unwrap();

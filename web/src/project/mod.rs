@@ -1,25 +1,16 @@
-//! Opening a project, and choosing what of it to show.
+//! These are the commands that open a project, choose what of it to show, and change its files.
 
-use ledger_core::syntax::Span;
+mod files;
+
 use ledger_tools::share::Project;
 use ledger_tools::timeline::view::Seek;
 use ledger_worker::protocol::Sample;
 use leptos::prelude::*;
 
-use super::{App, Pane};
 use crate::paths;
-use crate::views::Playhead;
+use crate::state::{App, Move, Pane};
 
 impl App {
-    pub fn project(self) -> Project {
-        Project {
-            files: self.files.get_untracked(),
-            play_file: self.play_file.get_untracked(),
-            play: self.play.get_untracked(),
-            step: self.position.get_untracked().step,
-        }
-    }
-
     /// Puts a project in the editors. The caller sees to the drafts, and runs it.
     pub fn load(self, project: Project, landing: Seek) {
         let Project { mut files, play_file, play, .. } = project;
@@ -39,7 +30,7 @@ impl App {
         self.verdict.set(None);
         self.frame.set(None);
         self.stale.set(false);
-        self.playhead().land_on(landing);
+        self.move_playhead(Move::InNextRun(landing));
     }
 
     /// Points each editor at another file of its kind, if its own is gone.
@@ -76,25 +67,16 @@ impl App {
     pub fn choose_run(self, play: u32, sample: Sample, landing: Seek) {
         self.play.set(play);
         self.sample.set_value(sample);
-        self.playhead().land_on(landing);
+        self.move_playhead(Move::InNextRun(landing));
         self.run_now();
     }
 
     /// Moves the playhead within any play of the file.
     pub fn go_to(self, play: u32, seek: Seek) {
         if self.run.with_untracked(|run| run.as_ref().is_some_and(|run| run.play == play)) {
-            self.playhead().seek(seek);
+            self.move_playhead(Move::Now(seek));
         } else if !self.stale.get_untracked() {
             self.choose_play(play, seek);
         }
-    }
-
-    /// Where a span of the last good run is, such as `dodge.ledger:30`.
-    pub fn place(self, span: Span) -> String {
-        self.run.with_untracked(|run| run.as_ref().map(|run| run.place(span)).unwrap_or_default())
-    }
-
-    fn playhead(self) -> Playhead {
-        self.in_context(Playhead::get)
     }
 }

@@ -4,8 +4,8 @@ use ledger_tools::share::MAX_LINK_FILES;
 use ledger_worker::protocol::Edit;
 use leptos::prelude::*;
 
-use super::App;
 use crate::paths;
+use crate::state::App;
 
 impl App {
     /// With no text given, a new play file starts with a `catalog` line for the rules in view.
