@@ -2,17 +2,18 @@
 //! differs. A networked session makes the same three requests. Run it with `cargo run --example rollback`.
 
 use std::error::Error;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ggrs::{GgrsRequest, PredictRepeatLast, SessionBuilder};
 use ledger_engine::{Aim, Catalog, Event, NewUnit, Snapshot, Unit, World};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::Xxh64;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FRAMES: u32 = 3600;
 const REWOUND_FRAMES: usize = 7;
 
+/// One player's input for one frame.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Button {
     #[default]
@@ -21,6 +22,7 @@ enum Button {
     Dodge,
 }
 
+/// The types that GGRS is used with.
 struct Session;
 
 impl ggrs::Config for Session {
@@ -30,13 +32,28 @@ impl ggrs::Config for Session {
     type Address = ();
 }
 
-/// What the game keeps outside the world. It rolls back too, unit handles above all.
-#[derive(Clone, Copy, Hash)]
+/// The state that the game keeps outside the world. It rolls back too, unit handles above all.
+#[derive(Clone, Copy)]
 struct Match {
     mages: [Unit; 2],
     wins: [u32; 2],
 }
 
+impl Match {
+    /// Hashes this state together with the world's checksum, to the same value on every platform.
+    ///
+    /// `std::hash` will not do: it feeds in lengths as `usize`, whose width differs between native and wasm, and its
+    /// default hasher may change with the compiler.
+    fn checksum(&self, world_checksum: u64) -> u64 {
+        let mut hasher = Xxh64::new(world_checksum);
+        for number in self.mages.map(Unit::number).into_iter().chain(self.wins) {
+            hasher.update(&number.to_le_bytes());
+        }
+        hasher.digest()
+    }
+}
+
+/// The whole game: the world, and the state beside it.
 struct Game {
     world: World,
     state: Match,
@@ -46,16 +63,15 @@ impl Game {
     fn new() -> Result<Self> {
         let catalog = Catalog::compile(include_str!("duel.ledger"))?;
         let mut world = World::new(&catalog, 7);
-        let mages = [enter(&mut world, 0)?, enter(&mut world, 1)?];
+        let mages = [make_mage(&mut world, 0)?, make_mage(&mut world, 1)?];
         Ok(Self { world, state: Match { mages, wins: [0, 0] } })
     }
 
     fn answer(&mut self, request: GgrsRequest<Session>) -> Result<()> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let mut checksum = DefaultHasher::new();
-                (self.world.checksum(), self.state).hash(&mut checksum);
-                cell.save(frame, Some((self.world.snapshot(), self.state)), Some(checksum.finish().into()));
+                let checksum = self.state.checksum(self.world.checksum());
+                cell.save(frame, Some((self.world.snapshot(), self.state)), Some(checksum.into()));
             }
             GgrsRequest::LoadGameState { cell, .. } => {
                 let saved = cell.data().ok_or("that frame was never saved")?;
@@ -85,13 +101,14 @@ impl Game {
             let loser = usize::from(unit == state.mages[1]);
             state.wins[1 - loser] += 1;
             world.despawn(unit)?;
-            state.mages[loser] = enter(world, loser)?;
+            state.mages[loser] = make_mage(world, loser)?;
         }
         Ok(())
     }
 }
 
-fn enter(world: &mut World, player: usize) -> Result<Unit> {
+/// Makes a mage for a player, on a team of its own.
+fn make_mage(world: &mut World, player: usize) -> Result<Unit> {
     let mage = NewUnit::new(world.catalog().archetype("Mage")?).at([8.0 * player as f64, 0.0]);
     let team = world.make(world.catalog().archetype("Team")?)?;
     Ok(world.make(mage.link(world.catalog().link("team")?, team))?)
@@ -131,4 +148,10 @@ fn a_match_that_is_always_rewound_ends_like_one_that_never_is() {
     let (rewound, straight) = (play(REWOUND_FRAMES).unwrap(), play(0).unwrap());
     assert_ne!(rewound.state.wins, [0, 0], "no death was rolled back");
     assert_eq!((rewound.world.checksum(), rewound.state.wins), (straight.world.checksum(), straight.state.wins));
+}
+
+#[test]
+fn the_checksum_is_a_fixed_function_of_the_state() {
+    let state = Match { mages: [2, 4].map(|number| Unit::from_number(number).unwrap()), wins: [1, 0] };
+    assert_eq!(state.checksum(7), 0xcc86_8946_3065_67d5);
 }
