@@ -1,6 +1,6 @@
 //! Errors and warnings, as rustc would show them and as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
@@ -11,11 +11,40 @@ use serde::Serialize;
 use crate::output::{self, printable};
 
 /// How much of a line is shown on each side of a span's start.
-const MOST_CONTEXT_BYTES: usize = 400;
+const MAX_CONTEXT_BYTES: usize = 400;
 
 /// Writes them to standard error.
 pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| output::aside(render(sources, diagnostic) + "\n"));
+}
+
+/// The diagnostics that have been written so far, so that a catalog that many files read has each shown once.
+#[derive(Default)]
+pub struct Shown(HashSet<String>);
+
+impl Shown {
+    /// Writes those that have not been written yet to standard error.
+    pub fn show_new(&mut self, sources: &Sources, diagnostics: &[Diagnostic]) {
+        for text in diagnostics.iter().map(|diagnostic| render(sources, diagnostic)) {
+            if self.0.insert(text.clone()) {
+                output::aside(text + "\n");
+            }
+        }
+    }
+
+    /// Writes the warning for each file that is not Unicode.
+    ///
+    /// Commands that leave other warnings to `ledger check` still show these, since their results rest on the guess.
+    pub fn show_encoding_warnings(&mut self, Compilation { sources, .. }: &Compilation) {
+        let warnings: Vec<_> = sources.iter().filter_map(|(file, source)| source.encoding_warning(file)).collect();
+        self.show_new(sources, &warnings);
+    }
+}
+
+/// Does as [`Shown::show_encoding_warnings`], for a command that has all of its compilations at once.
+pub fn show_encoding_warnings<'a>(compilations: impl IntoIterator<Item = &'a Compilation>) {
+    let mut shown = Shown::default();
+    compilations.into_iter().for_each(|compilation| shown.show_encoding_warnings(compilation));
 }
 
 /// With styles, which an output drops unless it is a terminal.
@@ -53,8 +82,8 @@ fn excerpt<'a>(
     let text = &source.text;
     let (start, (line, column)) = (text.floor_char_boundary(span.start as usize), position(source, span.start));
     let line_start = source.line_start(line).unwrap_or(0) as usize;
-    let from = line_start.max(text.floor_char_boundary(start.saturating_sub(MOST_CONTEXT_BYTES)));
-    let piece = text[from..text.floor_char_boundary(start + MOST_CONTEXT_BYTES)].split('\n').next().unwrap_or_default();
+    let from = line_start.max(text.floor_char_boundary(start.saturating_sub(MAX_CONTEXT_BYTES)));
+    let piece = text[from..text.floor_char_boundary(start + MAX_CONTEXT_BYTES)].split('\n').next().unwrap_or_default();
     let end = text.floor_char_boundary(span.end as usize).clamp(start, from + piece.len());
 
     let snippet = Snippet::source(piece).line_start(line as usize).annotation(mark(start - from..end - from));

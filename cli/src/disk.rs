@@ -1,7 +1,5 @@
 //! Reading and writing the user's files.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,21 +9,10 @@ use ledger_core::check::Files;
 use ledger_core::syntax::{FileText, MAX_FILE_BYTES, decode};
 
 /// The file system, as the checker sees it.
-#[derive(Default)]
-pub struct Disk {
-    asked_for: RefCell<BTreeSet<PathBuf>>,
-}
-
-impl Disk {
-    /// Every path that was read, or would have been had it existed.
-    pub fn into_paths(self) -> BTreeSet<PathBuf> {
-        self.asked_for.into_inner()
-    }
-}
+pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &str) -> Result<FileText, String> {
-        self.asked_for.borrow_mut().insert(path.into());
         let bytes = read_bytes(Path::new(path)).map_err(|error| cause(&error))?;
         decode(&bytes).map_err(|error| error.to_string())
     }

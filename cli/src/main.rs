@@ -10,6 +10,7 @@ mod paths;
 mod project;
 mod running;
 mod site;
+mod spreadsheet;
 mod watch;
 
 use std::process::ExitCode;

@@ -18,6 +18,7 @@ fn a_page_has_the_summary_status_sources_pipeline_and_link() {
         "the barrier goes first",
         r##"<a href="#f0-20">Parrying: Damage of holder at Parry (guard.ledger:20)</a>"##,
         r#"id="f0-20""#,
+        r#"<a href="https://example.org/shooter/index.html">Shooter</a>"#,
     ] {
         assert!(page.contains(part), "no {part} in {page}");
     }

@@ -3,6 +3,7 @@
 mod check;
 mod content;
 mod cookbook;
+mod encodings;
 mod files;
 mod fmt;
 mod language_docs;
@@ -16,3 +17,4 @@ mod play;
 mod project;
 mod release;
 mod sim;
+mod watch;

@@ -1,8 +1,3 @@
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-use std::sync::mpsc;
-use std::time::Duration;
-
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -238,36 +233,20 @@ fn junit_is_well_formed_whatever_the_titles() {
 }
 
 #[test]
+fn junit_gives_plays_with_one_title_different_names() {
+    let plays = ["same", "same", "same (2)", "same"].map(|title| format!("play \"{title}\"\n  make k Knight\n"));
+    let text = format!("catalog guard.ledger\n{}", plays.concat());
+    let ran =
+        Project::guard().with("a.play", &text).with("b.play", &text).run("play a.play b.play --format junit").exits(0);
+    let document = roxmltree::Document::parse(&ran.out).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let names: Vec<_> = cases.map(|case| case.attribute("name").unwrap()).collect();
+    assert_eq!(names, ["same", "same (2)", "same (2) (2)", "same (3)"].repeat(2));
+}
+
+#[test]
 fn a_title_cannot_steer_the_terminal() {
     let project = Project::guard().with("guard.play", GUARD_PLAY.replace("goes", "\x1b[2J"));
     let ran = Ran::from(project.command().args(["play", "."]).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));
     assert!(!ran.to_string().contains("\x1b[2J"));
-}
-
-#[test]
-fn watch_runs_again_when_a_catalog_in_another_folder_is_saved() {
-    let project = Project::empty()
-        .with("rules/guard.ledger", GUARD)
-        .with("plays/guard.play", GUARD_PLAY.replace("guard.ledger", "../rules/guard.ledger"));
-    let mut child = project.process("play plays --watch").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (sender, lines) = mpsc::channel();
-    let stdout = BufReader::new(child.stdout.take().unwrap());
-    std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let prints = |start: &str| {
-        std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).any(|line| line.starts_with(start))
-    };
-    // As editors save: a new file takes the old one's place.
-    let save = |text: &str| {
-        project.write("rules/draft", text);
-        std::fs::rename(project.path("rules/draft"), project.path("rules/guard.ledger")).unwrap();
-    };
-
-    let mut seen = vec![prints("✓ 2 plays") && prints("watching")];
-    save(&GUARD.replace("max 30", "max 31"));
-    seen.push(prints("✗ 2 plays") && prints("watching"));
-    save(GUARD);
-    seen.push(prints("✓ 2 plays"));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(seen, [true; 3]);
 }

@@ -112,8 +112,11 @@ fn csv_is_one_table() {
 
 #[test]
 fn csv_text_stays_text_in_a_spreadsheet() {
+    let misread =
+        "=1+1| @a, b|-2 armour|3/4|1e3|TRUE|Mar 3|3-MAR|Sept2|March 2030|3. März|3月4日|4 pm|2030-01-02T03:04";
+    let guarded = misread.split('|').map(|title| (title, format!("'{title}")));
     for (title, cell) in
-        [("=1+1", "'=1+1"), (" @a, b", "' @a, b"), ("-2 armour", "'-2 armour"), ("3/4", "'3/4"), ("盾", "盾")]
+        guarded.chain(["盾", "March", "wave 3", "march of 3", "3t"].map(|title| (title, title.to_owned())))
     {
         let table = with_trial(&DICE.replace("a die against the barrier", title)).run("sim . --format csv").out;
         assert_eq!(table.starts_with('\u{feff}'), !title.is_ascii());

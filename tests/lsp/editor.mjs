@@ -16,7 +16,7 @@ export class Editor {
   #diagnostics = new Map();
 
   /** Writes the files into a new folder, and starts a server on it for the length of a test. */
-  static async start(context, files) {
+  static async start(context, files, capabilities = {}) {
     const editor = new Editor();
     editor.folder = mkdtempSync(join(tmpdir(), "ledger lsp é#"));
     Object.entries(files).forEach(([name, content]) => editor.write(name, content));
@@ -33,7 +33,7 @@ export class Editor {
       rmSync(editor.folder, { recursive: true, force: true });
     });
     const workspaceFolders = [{ name: "game", uri: pathToFileURL(editor.folder).href }];
-    const started = await editor.request("initialize", { processId: null, capabilities: {}, workspaceFolders });
+    const started = await editor.request("initialize", { processId: null, capabilities, workspaceFolders });
     editor.capabilities = started.capabilities;
     await editor.notify("initialized", {});
     return editor;
@@ -48,7 +48,7 @@ export class Editor {
   }
 
   uri(name) {
-    return name.startsWith("untitled:") ? name : pathToFileURL(join(this.folder, name)).href;
+    return /^\w+:/.test(name) ? name : pathToFileURL(join(this.folder, name)).href;
   }
 
   name(uri) {

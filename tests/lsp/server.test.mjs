@@ -58,7 +58,7 @@ test("completion replaces the word at the cursor, after emoji and CJK", async (t
 });
 
 test("hover shows a declaration, with its comment as text", async (t) => {
-  const editor = await Editor.start(t, FILES);
+  const editor = await Editor.start(t, FILES, { textDocument: { hover: { contentFormat: ["markdown", "plaintext"] } } });
   await editor.open(PLAY);
   const { contents, range } = await editor.ask("hover", PLAY, ".Hea|lth");
   assert.equal(editor.document(PLAY).getText(range), "Health");
@@ -67,6 +67,63 @@ test("hover shows a declaration, with its comment as text", async (t) => {
     "```ledger\npool Health max Most\n```\n\nWhat \\*keeps\\* you \\<b\\>alive\\</b\\>: see `damage`.",
   );
   assert.match((await editor.ask("hover", PLAY, "ma|ke")).contents.value, /make NAME ARCHETYPE/);
+});
+
+test("an editor that does not ask for Markdown gets plain text", async (t) => {
+  const plain = { hover: { contentFormat: ["plaintext"] }, completion: { completionItem: { documentationFormat: ["plaintext"] } } };
+  for (const capabilities of [{}, { textDocument: plain }]) {
+    const editor = await Editor.start(t, FILES, capabilities);
+    await editor.open(PLAY);
+    assert.deepEqual((await editor.ask("hover", PLAY, ".Hea|lth")).contents, {
+      kind: "plaintext",
+      value: "pool Health max Most\n\nWhat *keeps* you <b>alive</b>: see `damage`.",
+    });
+    const [first] = await editor.ask("completion", PLAY, "  mak|e");
+    assert.equal(first.documentation.kind, "plaintext");
+  }
+});
+
+test("rename and references reach a play that appeared on disk unannounced", async (t) => {
+  const editor = await Editor.start(t, FILES);
+  await editor.open("game.ledger");
+  await editor.diagnostics();
+  editor.write("plays/new.play", FILES[PLAY]);
+  const { changes } = await editor.ask("rename", "game.ledger", "archetype |Hero", { newName: "Knight" });
+  assert.deepEqual(Object.keys(changes).map((uri) => editor.name(uri)), ["game.ledger", PLAY, "plays/new.play"]);
+  editor.write("plays/newer.play", FILES[PLAY]);
+  const uses = await editor.ask("references", "game.ledger", "archetype |Hero", { context: { includeDeclaration: false } });
+  assert.equal(uses.length, 3);
+});
+
+test("a URI with unescaped brackets, as Helix sends it, is understood", async (t) => {
+  const editor = await Editor.start(t, { "[old]^/a.ledger": "stat Power\n" });
+  const textDocument = { uri: `${editor.uri("")}/[old]^/a.ledger`, languageId: "ledger", version: 1 };
+  await editor.notify("textDocument/didOpen", { textDocument: { ...textDocument, text: "stat Might = Powr\n" } });
+  assert.match((await editor.diagnostics())["[old]^/a.ledger"][0].message, /Powr/);
+  const hover = await editor.request("textDocument/hover", { textDocument, position: { line: 0, character: 6 } });
+  assert.match(hover.contents.value, /stat Might/);
+});
+
+test("an old version that git shows is outlined, and gets no errors", async (t) => {
+  const editor = await Editor.start(t, FILES);
+  const name = `${editor.uri(PLAY).replace("file://", "git:")}?%7B%22ref%22%3A%22HEAD%22%7D`;
+  await editor.open(name, FILES[PLAY]);
+  assert.deepEqual(await editor.diagnostics(), {});
+  assert.match((await editor.ask("documentSymbol", name))[0].name, /🔥/);
+});
+
+test("a file that is not Unicode has a warning, open or not, until it is saved as UTF-8", async (t) => {
+  const text = "# シールド\n";
+  const shiftJis = Buffer.from("# \x83\x56\x81\x5b\x83\x8b\x83\x68\n", "latin1");
+  const editor = await Editor.start(t, { "a.ledger": 'include "b.ledger"\n', "b.ledger": shiftJis });
+  for (const open of [() => editor.open("a.ledger"), () => editor.open("b.ledger", text)]) {
+    await open();
+    const [{ severity, message }] = (await editor.diagnostics())["b.ledger"];
+    assert.deepEqual([severity, /Shift_JIS.*save it as UTF-8/.test(message)], [2, true]);
+  }
+  editor.write("b.ledger", text);
+  await editor.notify("textDocument/didSave", { textDocument: { uri: editor.uri("b.ledger") } });
+  assert.deepEqual(await editor.diagnostics(), {});
 });
 
 test("definition and references reach files that are not open", async (t) => {
@@ -142,6 +199,8 @@ test("a bad request gets an error, and the server goes on until it is shut down"
   const far = { textDocument: { uri: editor.uri(PLAY) }, position: { line: 999, character: 999 } };
   assert.equal(await editor.request("textDocument/hover", far), null);
   await editor.connection.sendRequest("shutdown");
+  await editor.notify("$/cancelRequest", { id: 1 });
+  await assert.rejects(editor.request("textDocument/hover", far), { code: -32600 });
   await editor.connection.sendNotification("exit");
   assert.deepEqual(await editor.exited, [0, null]);
 });

@@ -34,11 +34,10 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let paths = paths::sources(&arguments.paths)?;
-    let disk = Disk::default();
-    let compilations = check_together(&paths.iter().map(String::as_str).collect::<Vec<_>>(), &disk);
+    let compilations = check_together(&paths.iter().map(String::as_str).collect::<Vec<_>>(), &Disk);
 
     let read = compilations.iter().flat_map(|compilation| compilation.sources.iter());
-    let files = read.map(|(_, source)| disk.identity(&source.path)).collect::<HashSet<_>>().len();
+    let files = read.map(|(_, source)| Disk.identity(&source.path)).collect::<HashSet<_>>().len();
     let all = || compilations.iter().flat_map(|compilation| &compilation.diagnostics);
     let errors = all().filter(|diagnostic| diagnostic.is_error()).count();
     let warnings = all().count() - errors;

@@ -8,6 +8,7 @@ use ledger_core::syntax::{FileKind, Span};
 use ledger_tools::recipe::{self, Header};
 use maud::Markup;
 
+use crate::diagnostics::Shown;
 use crate::disk::Disk;
 use crate::exit::Verdict;
 use crate::output::{self, counted, marked, printable};
@@ -15,7 +16,7 @@ use crate::paths;
 use crate::project::{self, LOCAL_PLAYGROUND};
 use crate::running::{self, Status};
 use crate::site::recipe::{Card, Recipe, by_theme, index, outline};
-use crate::site::{Names, Site, slug};
+use crate::site::{Names, Section, Site, slug};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,9 +33,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let mut names = Names::default();
     names.claim("index");
-    let (mut cards, mut pages) = (Vec::new(), Vec::new());
+    let (mut cards, mut pages, mut shown) = (Vec::new(), Vec::new(), Shown::default());
     for path in paths::plays(std::slice::from_ref(&arguments.dir))? {
-        let (card, page) = recipe_page(&check(&path, &Disk::default()), &mut names, &arguments.base);
+        let compilation = check(&path, &Disk);
+        shown.show_encoding_warnings(&compilation);
+        let (card, page) = recipe_page(&compilation, &mut names, &arguments.base);
         if !card.passed {
             output::aside(format_args!("{}: {}", printable(&path), card.status));
         }
@@ -42,12 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         pages.push(page);
     }
 
-    // Every playground has the manual beside it.
-    let manual = format!("{}/docs/index.html", arguments.base.trim_end_matches("index.html").trim_end_matches('/'));
-    let site = Site::create(
-        &arguments.out,
-        vec![("Playground", &arguments.base), ("Cookbook", "index.html"), ("Docs", &manual)],
-    )?;
+    let site = Site::create(&arguments.out, &arguments.base, Section::Cookbook)?;
     let themes = by_theme(&cards);
     for (card, page) in cards.iter().zip(&pages) {
         site.write_page(&card.page, &card.title, &outline(&themes, Some(card)), page)?;

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use maud::{Markup, html};
 
 use crate::exit::Verdict;
-use crate::site::Site;
 use crate::site::markdown::{self, Document};
+use crate::site::{Section, Site};
 
 /// The order to read them in. Other pages follow, by name.
 const FIRST: &[&str] = &[
@@ -36,8 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { dir, out }: &Arguments) -> Result<Verdict> {
-    let bar = vec![("Playground", "../"), ("Cookbook", "../cookbook/index.html"), ("Docs", "index.html")];
-    let site = Site::create(out, bar)?;
+    let site = Site::create(out, "../", Section::Docs)?;
     let mut pages = Vec::new();
     for entry in fs::read_dir(dir).with_context(|| format!("cannot read {}", dir.display()))? {
         let entry = entry?;

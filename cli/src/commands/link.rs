@@ -22,14 +22,15 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let (kind, path) = paths::file(&arguments.file)?;
-    let disk = Disk::default();
-    disk.read(&path).map_err(|cause| anyhow!("cannot read {path}: {cause}"))?;
-    let with_plays = (kind == FileKind::Ledger).then(|| plays_of(&path, &disk)).flatten();
-    let compilation = with_plays.unwrap_or_else(|| check(&path, &disk));
+    Disk.read(&path).map_err(|cause| anyhow!("cannot read {path}: {cause}"))?;
+    let with_plays = (kind == FileKind::Ledger).then(|| plays_of(&path)).flatten();
+    let compilation = with_plays.unwrap_or_else(|| check(&path, &Disk));
     if compilation.has_errors() {
         // A broken file is a fair thing to share, when asking what is wrong with it.
         diagnostics::show(&compilation.sources, &compilation.diagnostics);
         output::aside("note: the link holds the files as they are, errors included");
+    } else {
+        diagnostics::show_encoding_warnings([&compilation]);
     }
 
     let base = arguments.base.as_deref().unwrap_or(LOCAL_PLAYGROUND);
@@ -42,8 +43,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 }
 
 /// The `.play` of the same name, if it is about this catalog.
-fn plays_of(ledger: &str, disk: &Disk) -> Option<Compilation> {
-    let compilation = check(&paths::play_beside(ledger)?, disk);
-    let reads_it = compilation.sources.iter().any(|(_, source)| disk.identity(&source.path) == disk.identity(ledger));
+fn plays_of(ledger: &str) -> Option<Compilation> {
+    let compilation = check(&paths::play_beside(ledger)?, &Disk);
+    let reads_it = compilation.sources.iter().any(|(_, source)| Disk.identity(&source.path) == Disk.identity(ledger));
     reads_it.then_some(compilation)
 }

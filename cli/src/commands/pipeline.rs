@@ -28,7 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let (_, path) = paths::file(&arguments.catalog)?;
-    let compilation = check(&path, &Disk::default());
+    let compilation = check(&path, &Disk);
     let Some(catalog) = compilation.catalog.as_ref().filter(|_| !compilation.has_errors()) else {
         match arguments.format {
             TextOrJson::Text => diagnostics::show(&compilation.sources, &compilation.diagnostics),
@@ -36,6 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         }
         return Ok(Verdict::Failed);
     };
+    diagnostics::show_encoding_warnings([&compilation]);
     let Some(pipeline) = listing::pipeline(catalog, &arguments.pool) else {
         let advice = advice(&arguments.pool, &listing::pool_names(catalog));
         bail!(WrongCall(format!("{path} has no pool named `{}`; {advice}", arguments.pool)));

@@ -2,12 +2,46 @@
 
 use ledger_core::syntax::Source;
 use lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde_json::Value;
 
+/// These are the characters of a path that are escaped in its URI.
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
 
-/// The path of a `file:` URI.
+/// These are the characters that the path of a URI may never hold.
+const FORBIDDEN: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+/// Escapes the forbidden characters in each URI of a message. Helix leaves some as they are, such as `[`, and
+/// `lsp_types` would refuse the whole message.
+pub fn repair_uris(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(repair_uris),
+        Value::Object(fields) => {
+            if let Some(Value::String(uri)) = fields.get_mut("uri")
+                && uri.parse::<Uri>().is_err()
+            {
+                *uri = utf8_percent_encode(uri, FORBIDDEN).to_string();
+            }
+            fields.values_mut().for_each(repair_uris);
+        }
+        _ => {}
+    }
+}
+
+/// Gives the path of a `file:` URI.
 pub fn path(uri: &str) -> Option<String> {
     let rest = uri.strip_prefix("file:")?;
     let rest = rest

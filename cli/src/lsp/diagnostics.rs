@@ -23,7 +23,8 @@ impl Publisher {
         for (uri, version) in cleared.chain(documents.all_open().map(|it| (it.uri.clone(), Some(it.version)))) {
             files.insert(uri.to_string(), PublishDiagnosticsParams::new(uri, Vec::new(), version));
         }
-        let open: Vec<&str> = documents.all_open().map(|document| document.source.path.as_str()).collect();
+        let checked = documents.all_open().filter(|document| document.is_checked());
+        let open: Vec<&str> = checked.map(|document| document.source.path.as_str()).collect();
         documents.with_workspace(&open, |workspace| {
             let all = workspace
                 .compilations()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ledger_core::check::Files;
-use ledger_core::syntax::{FileKind, FileText, Source};
+use ledger_core::syntax::{AssumedEncoding, FileKind, FileText, Source};
 use ledger_tools::ide::{Workspace, named_paths};
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
 
@@ -21,6 +21,15 @@ pub struct Document {
     pub uri: Uri,
     pub version: i32,
     pub source: Rc<Source>,
+    /// This is what a build would assume of the saved file, whatever the editor has made of it.
+    assumed_encoding: Option<AssumedEncoding>,
+}
+
+impl Document {
+    /// Tells whether it can be checked. A view such as `git:` shows a file away from the files that it names.
+    pub fn is_checked(&self) -> bool {
+        ["file:", "untitled:"].iter().any(|scheme| self.uri.as_str().starts_with(scheme))
+    }
 }
 
 pub struct Documents {
@@ -39,11 +48,15 @@ impl Documents {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         // A file that was never saved has no ending to tell its kind by.
-        let ending = if item.language_id.ends_with("play") { "play" } else { "ledger" };
+        let is_play =
+            FileKind::of(item.uri.path().as_str()) == Some(FileKind::Play) || item.language_id.ends_with("play");
+        let ending = if is_play { "play" } else { "ledger" };
         let path = convert::path(item.uri.as_str()).unwrap_or_else(|| format!("{}.{ending}", item.uri.as_str()));
-        self.close(&item.uri);
+        self.open.retain(|_, document| document.uri != item.uri);
         let source = Rc::new(Source::new(path.clone(), item.text));
-        self.open.insert(self.identity(&path), Document { uri: item.uri, version: item.version, source });
+        let document = Document { uri: item.uri, version: item.version, source, assumed_encoding: None };
+        self.open.insert(self.identity(&path), document);
+        self.refresh_from_disk();
     }
 
     pub fn change(&mut self, change: DidChangeTextDocumentParams) {
@@ -64,7 +77,7 @@ impl Documents {
 
     pub fn close(&mut self, uri: &Uri) {
         self.open.retain(|_, document| document.uri != *uri);
-        self.look_again();
+        self.refresh_from_disk();
     }
 
     pub fn change_folders(&mut self, change: &WorkspaceFoldersChangeEvent) {
@@ -72,16 +85,18 @@ impl Documents {
             .map(|folders| folders.iter().filter_map(|folder| convert::path(folder.uri.as_str())).collect::<Vec<_>>());
         self.folders.retain(|folder| !removed.contains(folder));
         self.folders.extend(added);
-        self.look_again();
+        self.refresh_from_disk();
     }
 
     /// Forgets what was learnt from the disk.
-    pub fn look_again(&mut self) {
+    pub fn refresh_from_disk(&mut self) {
         self.on_disk.take();
         self.named.get_mut().clear();
-        // Saving a new file gives it a real path.
-        let open = std::mem::take(&mut self.open);
-        self.open = open.into_values().map(|document| (self.identity(&document.source.path), document)).collect();
+        for mut document in std::mem::take(&mut self.open).into_values() {
+            document.assumed_encoding = Disk.read(&document.source.path).ok().and_then(|file| file.assumed_encoding);
+            // Saving a new file gives it a real path.
+            self.open.insert(self.identity(&document.source.path), document);
+        }
     }
 
     pub fn all_open(&self) -> impl Iterator<Item = &Document> {
@@ -102,7 +117,7 @@ impl Documents {
     pub fn source(&self, path: &str) -> Result<Rc<Source>, String> {
         match self.by_path(path) {
             Some(document) => Ok(document.source.clone()),
-            None => Ok(Rc::new(Source::new(path.to_owned(), Disk::default().read(path)?))),
+            None => Ok(Rc::new(Source::new(path.to_owned(), Disk.read(path)?))),
         }
     }
 
@@ -140,7 +155,8 @@ impl Documents {
     /// Paths by identity: those on disk, those open, and these.
     fn known(&self, paths: &[&str]) -> BTreeMap<String, String> {
         let on_disk = self.on_disk.get_or_init(|| self.search()).iter().map(String::as_str);
-        let open = self.all_open().map(|document| document.source.path.as_str());
+        let open =
+            self.all_open().filter(|document| document.is_checked()).map(|document| document.source.path.as_str());
         on_disk.chain(open).chain(paths.iter().copied()).map(|path| (self.identity(path), path.to_owned())).collect()
     }
 
@@ -174,11 +190,11 @@ impl Documents {
 
 impl Files for Documents {
     fn read(&self, path: &str) -> Result<FileText, String> {
-        self.by_path(path)
-            .map_or_else(|| Disk::default().read(path), |document| Ok(document.source.text.clone().into()))
+        let Some(Document { source, assumed_encoding, .. }) = self.by_path(path) else { return Disk.read(path) };
+        Ok(FileText { text: source.text.clone(), assumed_encoding: *assumed_encoding })
     }
 
     fn identity(&self, path: &str) -> String {
-        Disk::default().identity(path)
+        Disk.identity(path)
     }
 }

@@ -9,16 +9,17 @@ mod tokens;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use lsp_server::{Connection, Message, Notification};
+use lsp_server::{Connection, ErrorCode, Message, Notification, RequestId, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument,
     DidSaveTextDocument, Exit, Notification as Notice,
 };
-use lsp_types::request::{RegisterCapability, Request as _};
+use lsp_types::request::{RegisterCapability, Request as _, Shutdown};
 use serde_json::{Value, json};
 
 use self::diagnostics::Publisher;
 use self::documents::Documents;
+use self::requests::Formats;
 use crate::exit::Verdict;
 
 /// How long to wait for more, so that a burst of changes is checked once, at its end.
@@ -49,19 +50,22 @@ fn serve(connection: &Connection) -> Result<Verdict> {
         connection.sender.send(watch_files().into())?;
     }
 
-    let mut documents = Documents::new(folders(&client));
+    let (mut documents, formats) = (Documents::new(folders(&client)), Formats::of(&client["capabilities"]));
     let (mut publisher, mut is_stale, mut waiting) = (Publisher::default(), false, None);
     while let Some(message) = waiting.take().or_else(|| connection.receiver.recv().ok()) {
         match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(Verdict::Passed),
-            Message::Request(request) => {
-                let response = requests::answer(&documents, request);
+            Message::Request(request) if request.method == Shutdown::METHOD => {
+                return shut_down(connection, request.id);
+            }
+            Message::Request(mut request) => {
+                convert::repair_uris(&mut request.params);
+                let response = requests::answer(&mut documents, &formats, request);
                 waiting = connection.receiver.try_recv().ok();
                 connection.sender.send(response.into())?;
             }
             Message::Notification(notification) if notification.method == Exit::METHOD => break,
             Message::Notification(notification) => {
-                is_stale |= note(&mut documents, notification).is_some();
+                is_stale |= apply_notification(&mut documents, notification).is_some();
                 waiting = connection.receiver.recv_timeout(QUIET_TIME).ok();
             }
             Message::Response(_) => {}
@@ -75,6 +79,24 @@ fn serve(connection: &Connection) -> Result<Verdict> {
     }
     // The protocol asks for a failing status where no `shutdown` came first.
     Ok(Verdict::Failed)
+}
+
+/// Answers `shutdown`, and waits for `exit`. Until then, the protocol has notifications dropped and requests refused.
+fn shut_down(connection: &Connection, id: RequestId) -> Result<Verdict> {
+    connection.sender.send(Response::new_ok(id, ()).into())?;
+    for message in &connection.receiver {
+        match message {
+            Message::Notification(notification) if notification.method == Exit::METHOD => break,
+            Message::Request(request) => {
+                let reason = "the server has been shut down".to_owned();
+                connection
+                    .sender
+                    .send(Response::new_err(request.id, ErrorCode::InvalidRequest as i32, reason).into())?;
+            }
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+    }
+    Ok(Verdict::Passed)
 }
 
 fn capabilities() -> Value {
@@ -105,17 +127,18 @@ fn folders(client: &Value) -> Vec<String> {
     listed.chain([&client["rootUri"]]).filter_map(|uri| convert::path(uri.as_str()?)).collect()
 }
 
-/// Gives something if the notification may have changed any diagnostic.
-fn note(documents: &mut Documents, notification: Notification) -> Option<()> {
+/// Updates the documents. Gives `Some` if the notification may have changed any diagnostic.
+fn apply_notification(documents: &mut Documents, notification: Notification) -> Option<()> {
     fn read<N: Notice>(params: Value) -> Option<N::Params> {
         serde_json::from_value(params).inspect_err(|error| eprintln!("ignored `{}`: {error}", N::METHOD)).ok()
     }
-    let Notification { method, params } = notification;
+    let Notification { method, mut params } = notification;
+    convert::repair_uris(&mut params);
     match method.as_str() {
         DidOpenTextDocument::METHOD => documents.open(read::<DidOpenTextDocument>(params)?.text_document),
         DidChangeTextDocument::METHOD => documents.change(read::<DidChangeTextDocument>(params)?),
         DidCloseTextDocument::METHOD => documents.close(&read::<DidCloseTextDocument>(params)?.text_document.uri),
-        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => documents.look_again(),
+        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => documents.refresh_from_disk(),
         DidChangeWorkspaceFolders::METHOD => {
             documents.change_folders(&read::<DidChangeWorkspaceFolders>(params)?.event)
         }

@@ -9,6 +9,7 @@ use ledger_tools::ide::{self, SymbolKind, Workspace, format};
 use lsp_server::{ErrorCode, Request, Response};
 use lsp_types::request::{self, Request as Method};
 use lsp_types::{self as lsp, MarkupContent, MarkupKind, TextDocumentPositionParams, Uri};
+use serde_json::Value;
 
 use super::documents::Documents;
 use super::{convert, tokens};
@@ -16,8 +17,30 @@ use super::{convert, tokens};
 /// A result, or a reason for the editor to show.
 type Answer<M> = Result<<M as Method>::Result, String>;
 
-pub fn answer(documents: &Documents, request: Request) -> Response {
-    let server = Server { documents };
+/// The forms of text that the editor can show.
+pub struct Formats {
+    hover: MarkupKind,
+    completion: MarkupKind,
+}
+
+impl Formats {
+    /// Reads an editor's capabilities, which list each feature's forms with the preferred one first.
+    pub fn of(capabilities: &Value) -> Self {
+        let preferred = |list: &Value| if list[0] == "markdown" { MarkupKind::Markdown } else { MarkupKind::PlainText };
+        let features = &capabilities["textDocument"];
+        Self {
+            hover: preferred(&features["hover"]["contentFormat"]),
+            completion: preferred(&features["completion"]["completionItem"]["documentationFormat"]),
+        }
+    }
+}
+
+pub fn answer(documents: &mut Documents, formats: &Formats, request: Request) -> Response {
+    // These two must reach every file, and many editors report no change that is made outside them.
+    if [request::Rename::METHOD, request::References::METHOD].contains(&request.method.as_str()) {
+        documents.refresh_from_disk();
+    }
+    let server = Server { documents, formats };
     match request.method.as_str() {
         request::Completion::METHOD => server.reply::<request::Completion>(request, Server::complete),
         request::HoverRequest::METHOD => server.reply::<request::HoverRequest>(request, Server::hover),
@@ -44,6 +67,7 @@ pub fn answer(documents: &Documents, request: Request) -> Response {
 
 struct Server<'a> {
     documents: &'a Documents,
+    formats: &'a Formats,
 }
 
 impl Server<'_> {
@@ -74,7 +98,7 @@ impl Server<'_> {
             kind: Some(tokens::completion_kind(item.class)),
             detail: Some(item.detail).filter(|detail| !detail.is_empty()),
             documentation: (!item.help.is_empty())
-                .then(|| lsp::Documentation::MarkupContent(markup(convert::markdown(&item.help)))),
+                .then(|| lsp::Documentation::MarkupContent(markup(&self.formats.completion, None, &item.help))),
             sort_text: Some(format!("{rank:07}")),
             text_edit: Some(lsp::TextEdit::new(range, item.label.clone()).into()),
             label: item.label,
@@ -87,9 +111,9 @@ impl Server<'_> {
         let (source, hover) =
             self.at(&params.text_document_position_params, |it, path, offset| it.hover(path, offset))?;
         Ok(hover.map(|hover| {
-            let text = format!("```ledger\n{}\n```\n\n{}", hover.code, convert::markdown(&hover.text));
+            let contents = markup(&self.formats.hover, Some(&hover.code), &hover.text);
             let range = Some(convert::range(&source, hover.start, hover.end));
-            lsp::Hover { contents: lsp::HoverContents::Markup(markup(text.trim_end().to_owned())), range }
+            lsp::Hover { contents: lsp::HoverContents::Markup(contents), range }
         }))
     }
 
@@ -211,8 +235,13 @@ fn kind_of(source: &Source) -> FileKind {
     FileKind::of(&source.path).unwrap_or(FileKind::Ledger)
 }
 
-fn markup(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+/// Writes some code, if there is any, above some prose.
+fn markup(kind: &MarkupKind, code: Option<&str>, prose: &str) -> MarkupContent {
+    let (code, prose) = match kind {
+        MarkupKind::Markdown => (code.map(|code| format!("```ledger\n{code}\n```\n\n")), convert::markdown(prose)),
+        MarkupKind::PlainText => (code.map(|code| format!("{code}\n\n")), prose.to_owned()),
+    };
+    MarkupContent { kind: kind.clone(), value: (code.unwrap_or_default() + &prose).trim_end().to_owned() }
 }
 
 fn symbol_kind(kind: Option<SymbolKind>) -> lsp::SymbolKind {

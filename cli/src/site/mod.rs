@@ -15,15 +15,33 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 const THEME_SCRIPT: &str = "try{const t=localStorage.getItem('ledger.theme');\
 if(t)document.documentElement.dataset.theme=t}catch{}";
 
-/// The pages of one folder.
+/// The part of the site that a folder of pages is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Cookbook,
+    Docs,
+}
+
+/// A writer for the pages of one folder.
 pub struct Site<'a> {
     folder: &'a Path,
     /// The links in every page's top bar, each with its address.
-    bar: Vec<(&'a str, &'a str)>,
+    bar: [(&'static str, String); 4],
 }
 
 impl<'a> Site<'a> {
-    pub fn create(folder: &'a Path, bar: Vec<(&'a str, &'a str)>) -> Result<Self> {
+    /// Makes the folder and its style sheet. `playground` is the playground's address, which may be relative to it.
+    pub fn create(folder: &'a Path, playground: &str, section: Section) -> Result<Self> {
+        // Every playground has the other parts beside it.
+        let root = playground.trim_end_matches("index.html").trim_end_matches('/');
+        let index =
+            |part: &str, is_here| if is_here { "index.html".to_owned() } else { format!("{root}/{part}/index.html") };
+        let bar = [
+            ("Playground", playground.to_owned()),
+            ("Cookbook", index("cookbook", section == Section::Cookbook)),
+            ("Docs", index("docs", section == Section::Docs)),
+            ("Shooter", index("shooter", false)),
+        ];
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let site = Self { folder, bar };
         site.write("site.css", include_str!("site.css"))?;
@@ -48,7 +66,7 @@ impl<'a> Site<'a> {
                         span.brand { "Ledger" }
                         nav aria-label="Site" {
                             @for (label, address) in &self.bar {
-                                a href=(address) aria-current=[(*address == "index.html").then_some("true")] { (label) }
+                                a href=(address) aria-current=[(address == "index.html").then_some("true")] { (label) }
                             }
                         }
                     }

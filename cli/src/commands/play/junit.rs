@@ -2,21 +2,38 @@
 //!
 //! What `maud` writes for these elements is XML too, once `printable` has taken out what XML cannot hold.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use ledger_core::check::Compilation;
 use maud::{Markup, html};
 
 use super::Reporter;
-use crate::diagnostics;
+use crate::diagnostics::{self, Shown};
 use crate::output::{self, printable};
 use crate::running::{Outcome, Status, Test};
 
 #[derive(Default)]
 pub struct Junit {
     suites: Vec<Markup>,
-    /// Those of the file under way.
+    /// These are the cases of the file under way, their names, and how many of them failed.
     cases: Vec<Markup>,
+    names: HashSet<String>,
     failures: usize,
+    shown: Shown,
+}
+
+impl Junit {
+    /// Gives a title as a name that no other case in the file has. GitLab keeps only the first case of each name.
+    fn unique_name(&mut self, title: &str) -> String {
+        let (title, mut count) = (printable(title), 1);
+        let mut name = title.clone();
+        while !self.names.insert(name.clone()) {
+            count += 1;
+            name = format!("{title} ({count})");
+        }
+        name
+    }
 }
 
 impl Reporter for Junit {
@@ -25,8 +42,9 @@ impl Reporter for Junit {
         let log = if let Outcome::Play(played) = &outcome { played.log.as_ref() } else { None };
         let (path, line) = (printable(&test.compilation.path), test.compilation.sources.line(test.script.span));
         self.failures += usize::from(!findings.is_empty());
+        let name = self.unique_name(&test.script.title);
         self.cases.push(html! {
-            testcase name=(printable(&test.script.title)) classname=(path) file=(path) line=(line) {
+            testcase name=(name) classname=(path) file=(path) line=(line) {
                 @if let Some(first) = findings.first() {
                     failure message=(printable(&first.failure.message)) {
                         @for finding in &findings { (plain(&test.render(finding))) "\n" }
@@ -40,6 +58,8 @@ impl Reporter for Junit {
     }
 
     fn end_file(&mut self, compilation: &Compilation) {
+        self.shown.show_encoding_warnings(compilation);
+        self.names.clear();
         let path = printable(&compilation.path);
         let errors: Vec<_> = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).collect();
         if let Some(first) = errors.first() {

@@ -4,18 +4,19 @@ mod json;
 mod junit;
 mod text;
 
+use std::env;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use ledger_core::check::{Compilation, check};
+use anyhow::{Context, Result};
+use ledger_core::check::{Compilation, Files, check};
 
 use crate::disk::Disk;
 use crate::exit::Verdict;
 use crate::output::{self, FAINT, Output};
 use crate::paths;
 use crate::running::{self, Outcome, Status, Test};
-use crate::watch::Watch;
+use crate::watch::WatchedDisk;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,10 +54,10 @@ trait Reporter {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    if arguments.watch { watch(arguments) } else { run_once(arguments, &Disk::default()) }
+    if arguments.watch { watch(arguments) } else { run_once(arguments, &Disk) }
 }
 
-fn run_once(arguments: &Arguments, disk: &Disk) -> Result<Verdict> {
+fn run_once(arguments: &Arguments, disk: &dyn Files) -> Result<Verdict> {
     match arguments.format {
         Format::Text => report(arguments, disk, text::Text::new()),
         Format::Json => report(arguments, disk, json::Json::default()),
@@ -64,7 +65,7 @@ fn run_once(arguments: &Arguments, disk: &Disk) -> Result<Verdict> {
     }
 }
 
-fn report(arguments: &Arguments, disk: &Disk, mut reporter: impl Reporter) -> Result<Verdict> {
+fn report(arguments: &Arguments, disk: &dyn Files, mut reporter: impl Reporter) -> Result<Verdict> {
     let filter = arguments.filter.as_deref();
     let mut status = Status::default();
     for path in paths::plays(&arguments.paths)? {
@@ -84,24 +85,24 @@ fn report(arguments: &Arguments, disk: &Disk, mut reporter: impl Reporter) -> Re
     Ok(Verdict::of(status.passed()))
 }
 
-/// Ends only with the process, or when its output has no reader.
+/// Runs the plays again after each change. It ends only with the process, or when its output has no reader.
 fn watch(arguments: &Arguments) -> Result<Verdict> {
-    let mut watch = Watch::new()?;
-    for path in &arguments.paths {
-        watch.add(&paths::existing(path)?)?;
-    }
+    let given: Vec<PathBuf> = arguments.paths.iter().map(|path| paths::existing(path)).collect::<Result<_>>()?;
+    let current_folder = env::current_dir().context("cannot find the current folder")?;
     let is_for_people = arguments.format == Format::Text;
     loop {
         if is_for_people && std::io::stdout().is_terminal() {
             // Scrolls the last run out of sight, and keeps it in the terminal's history.
             output::print("\x1b[2J\x1b[H")?;
         }
-        let disk = Disk::default();
+        let disk = WatchedDisk::new(&current_folder)?;
+        given.iter().for_each(|path| disk.watch(path));
+        // A folder that was deleted and made again is a new one. While it is gone, the run reports its missing files.
+        let _ = env::set_current_dir(&current_folder);
         let verdict = run_once(arguments, &disk).unwrap_or_else(|error| {
             output::error(format!("{error:#}"));
             Verdict::Failed
         });
-        disk.into_paths().iter().try_for_each(|path| watch.add(path))?;
 
         // A blank line parts one document from the next. Writing it also finds out whether anyone still reads.
         let mut output = Output::styled();
@@ -114,6 +115,6 @@ fn watch(arguments: &Arguments) -> Result<Verdict> {
         if output.is_closed() {
             return output.finish().map(|()| verdict);
         }
-        watch.wait()?;
+        disk.wait()?;
     }
 }

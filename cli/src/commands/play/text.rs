@@ -1,26 +1,23 @@
 //! The report for people, written as the plays run.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use ledger_core::check::Compilation;
 
 use super::Reporter;
-use crate::diagnostics;
-use crate::output::{self, FAINT, Output, STRONG, counted, marked, printable};
+use crate::diagnostics::Shown;
+use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
 use crate::running::{Outcome, Status, Test};
 
 pub struct Text {
     output: Output,
     has_heading: bool,
     has_failure: bool,
-    /// So that a catalog that many files share has its errors shown once.
-    shown: HashSet<String>,
+    shown: Shown,
 }
 
 impl Text {
     pub fn new() -> Self {
-        Self { output: Output::styled(), has_heading: false, has_failure: false, shown: HashSet::new() }
+        Self { output: Output::styled(), has_heading: false, has_failure: false, shown: Shown::default() }
     }
 }
 
@@ -56,14 +53,11 @@ impl Reporter for Text {
 
     fn end_file(&mut self, compilation: &Compilation) {
         self.has_heading = false;
-        // Warnings are for `check` to nag about, but one may be why a play failed.
+        // Warnings are left to `check`, but one may be why a play failed.
         if std::mem::take(&mut self.has_failure) || compilation.has_errors() {
-            for diagnostic in &compilation.diagnostics {
-                let text = diagnostics::render(&compilation.sources, diagnostic);
-                if self.shown.insert(text.clone()) {
-                    output::aside(text + "\n");
-                }
-            }
+            self.shown.show_new(&compilation.sources, &compilation.diagnostics);
+        } else {
+            self.shown.show_encoding_warnings(compilation);
         }
     }
 

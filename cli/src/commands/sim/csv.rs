@@ -7,6 +7,7 @@ use ledger_tools::play::{CombinationReport, MeasureReport};
 
 use super::{Simulated, unit_name};
 use crate::output;
+use crate::spreadsheet::{text_cell, value_cell};
 
 /// These follow `file`, `trial` and a column for each `vary` name.
 const COLUMNS: &str =
@@ -25,7 +26,7 @@ pub fn print(results: &[Simulated]) -> Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(&columns)?;
     for (test, report) in combinations() {
-        let mut shared = row([("file", text(&test.compilation.path)), ("trial", text(&test.script.title))]);
+        let mut shared = row([("file", text_cell(&test.compilation.path)), ("trial", text_cell(&test.script.title))]);
         shared.extend(report.varied.iter().map(|(name, value)| (format!("vary_{name}"), value_cell(value))));
         for row in rows(report) {
             let cell = |column: &&str| row.get(*column).or(shared.get(*column)).map_or("", String::as_str);
@@ -39,7 +40,7 @@ pub fn print(results: &[Simulated]) -> Result<()> {
 
 fn rows(report: &CombinationReport) -> impl Iterator<Item = Row> {
     let damage = report.damage.iter().map(|share| {
-        let (name, source) = (text(&share.by), text(&share.source));
+        let (name, source) = (text_cell(&share.by), text_cell(&share.source));
         row([("kind", "damage".to_owned()), ("name", name), ("mean", share.mean.to_string()), ("source", source)])
     });
     report.measures.iter().map(measure_row).chain(damage).chain(report.measures.iter().flat_map(bucket_rows))
@@ -66,23 +67,14 @@ fn bucket_rows(measure: &MeasureReport) -> impl Iterator<Item = Row> {
 }
 
 fn about(kind: &str, measure: &MeasureReport, count: u32) -> Row {
-    row([("kind", kind), ("name", &text(&measure.name)), ("unit", unit_name(measure)), ("count", &count.to_string())])
+    row([
+        ("kind", kind),
+        ("name", &text_cell(&measure.name)),
+        ("unit", unit_name(measure)),
+        ("count", &count.to_string()),
+    ])
 }
 
 fn row<const N: usize>(cells: [(&str, impl ToString); N]) -> Row {
     cells.into_iter().map(|(column, value)| (column.to_owned(), value.to_string())).collect()
-}
-
-/// A `vary` value that is a plain number stays one.
-fn value_cell(value: &str) -> String {
-    let digits = value.strip_prefix('-').unwrap_or(value).trim_end_matches('%');
-    let is_number = digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok();
-    if is_number { value.to_owned() } else { text(value) }
-}
-
-/// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date.
-fn text(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let has_no_word = !cell.is_empty() && (!cell.contains(char::is_alphabetic) || cell.trim().parse::<f64>().is_ok());
-    format!("{}{}", if is_formula || has_no_word { "'" } else { "" }, output::printable(cell))
 }

@@ -60,11 +60,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         bail!(WrongCall("a replay has no CSV form; use --format json, or leave out --run".to_owned()));
     }
     let paths = paths::plays(&arguments.paths)?;
-    let compilations: Vec<_> = paths.iter().map(|path| check(path, &Disk::default())).collect();
+    let compilations: Vec<_> = paths.iter().map(|path| check(path, &Disk)).collect();
     // Errors are better seen before a long run than after it.
     if compilations.iter().any(Compilation::has_errors) {
         return report_errors(&compilations, arguments.format);
     }
+    diagnostics::show_encoding_warnings(&compilations);
     let filter = arguments.filter.as_deref();
     let tests = compilations.iter().flat_map(|compilation| running::tests(compilation, filter));
     let trials: Vec<_> = tests.filter_map(|test| Some((test, test.plan()?))).collect();
