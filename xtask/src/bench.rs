@@ -69,7 +69,6 @@ pub fn sim(tools: &Tools) -> Result<()> {
 
 pub fn web(tools: &Tools) -> Result<()> {
     test::chromium(tools)?;
-    dist::build_ledger(tools)?;
     let site = dist::build(tools)?;
     announce("Measuring the built site in Chromium");
     in_chromium(tools, "bench.mjs", &site)?.run()

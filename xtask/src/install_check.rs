@@ -10,6 +10,9 @@ use crate::process::{Run, announce};
 use crate::tools::Tools;
 use crate::workspace;
 
+/// These are the crates that are published. Each comes after those that it depends on.
+const CRATES: [&str; 4] = ["ledger-core", "ledger-tools", "ledger-engine", "ledger-cli"];
+
 pub fn run(tools: &Tools) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let check =
@@ -22,8 +25,8 @@ pub fn run(tools: &Tools) -> Result<()> {
     let url = format!("file:///{}", clone.to_string_lossy().replace('\\', "/").trim_start_matches('/'));
 
     announce("Installing the program from a git URL");
-    check.install("from-git", &["--git", &url, "ledger-cli"])?;
-    announce("Packaging both crates, and installing the program from the packages");
+    check.install("from-git", &["--locked", "--git", &url, "ledger-cli"])?;
+    announce("Packaging the crates, and installing the program from the packages");
     check.packages(&clone)?;
     announce("Depending on the engine by git URL");
     check.dependent(&url, &clone)?;
@@ -32,6 +35,7 @@ pub fn run(tools: &Tools) -> Result<()> {
     Ok(())
 }
 
+/// The folders and tools that the checks share.
 struct Check<'a> {
     tools: &'a Tools,
     scratch: &'a Path,
@@ -45,7 +49,9 @@ impl Check<'_> {
         command.current_dir(folder).env("CARGO_TARGET_DIR", &self.builds);
         // What is checked is that the files are all there, so the quickest build will do.
         command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
-        command.args(["--config", "profile.dev.package.ledger-engine.opt-level=0"]);
+        for name in ["ledger-core", "ledger-tools"] {
+            command.arg("--config").arg(format!("profile.dev.package.{name}.opt-level=0"));
+        }
         command
     }
 
@@ -66,16 +72,20 @@ impl Check<'_> {
     }
 
     fn packages(&self, clone: &Path) -> Result<()> {
-        self.cargo(clone).args(["package", "-p", "ledger-engine", "-p", "ledger-cli"]).run()?;
+        self.cargo(clone).arg("package").args(CRATES.iter().flat_map(|name| ["-p", name])).run()?;
         let version = env!("CARGO_PKG_VERSION");
-        for name in ["ledger-engine", "ledger-cli"] {
+        for name in CRATES {
             let package = self.builds.join(format!("package/{name}-{version}.crate"));
             self.tools.command("tar").current_dir(self.scratch).arg("-xzf").arg(package).run()?;
         }
-        // The packaged program asks the registry for its engine, so it is pointed at the other package.
-        let engine = self.scratch.join(format!("ledger-engine-{version}"));
-        let patch = format!("patch.crates-io.ledger-engine.path='{}'", engine.display());
-        self.install("from-packages", &["--path", &format!("ledger-cli-{version}"), "--config", &patch])
+        // The packaged program asks the registry for the inner crates, so it is pointed at their packages.
+        let [core, tools] = ["ledger-core", "ledger-tools"].map(|name| {
+            format!("patch.crates-io.{name}.path='{}'", self.scratch.join(format!("{name}-{version}")).display())
+        });
+        self.install(
+            "from-packages",
+            &["--path", &format!("ledger-cli-{version}"), "--config", &core, "--config", &tools],
+        )
     }
 
     /// The new crate's program is the example in the engine's README, which asserts its own results.
@@ -88,6 +98,14 @@ impl Check<'_> {
             readme.split("```").find_map(|block| block.strip_prefix("rust")).context("the README has no example")?;
         let body = example.replace("\n# ", "\n");
         fs::write(game.join("src/main.rs"), format!("fn main() -> Result<(), Box<dyn std::error::Error>> {{{body}}}"))?;
-        self.cargo(&game).args(["run", "--quiet"]).run()
+        self.cargo(&game).args(["run", "--quiet"]).run()?;
+
+        let tree = self.cargo(&game).args(["tree", "--prefix", "none", "--target", "all"]).read()?;
+        let compiles = |name| tree.lines().any(|line| line.split(' ').next() == Some(name));
+        ensure!(
+            compiles("ledger-core") && !compiles("ledger-tools"),
+            "a game must compile the core and no tools:\n{tree}"
+        );
+        Ok(())
     }
 }

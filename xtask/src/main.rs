@@ -28,7 +28,7 @@ Usage: cargo xtask COMMAND
   install-check                try each way to install, outside the checkout
   setup                        only install the tools
 
-Tools are taken from PATH. Those that are missing are installed into .tools/.";
+Tools are taken from PATH. Those that are missing or too old are installed into .tools/.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

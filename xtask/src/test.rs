@@ -36,7 +36,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     language_server(tools)?;
     wasm(tools)?;
     crate::package::test(tools)?;
-    site(tools)?;
+    browser(tools)?;
     announce("All tests passed");
     Ok(())
 }
@@ -99,12 +99,6 @@ pub fn wasm(tools: &Tools) -> Result<()> {
 
 pub fn browser(tools: &Tools) -> Result<()> {
     chromium(tools)?;
-    dist::build_ledger(tools)?;
-    site(tools)
-}
-
-/// Needs the `ledger` program built.
-fn site(tools: &Tools) -> Result<()> {
     let site = dist::build(tools)?;
     tools.provide_node_modules("tests/browser")?;
     announce("Testing the built site in Chromium");
