@@ -82,9 +82,37 @@ test("a player who stands still loses the shield, then health, and can start aga
   await game.says("#title, #message", "Overrun\nYou scored 0 and reached wave 1.");
   assert.ok((await game.words()).includes("15"), "a bite's number is drawn");
 
+  await game.run(1);
   await game.page.keyboard.press("Enter");
   await game.run(0.25);
   assert.deepEqual([await game.state(), ...(await game.read("shield", "health"))], ["playing", "30", "100"]);
+});
+
+test("the score outlasts a player who is still dashing", async () => {
+  const game = await startGame();
+  const { keyboard } = game.page;
+  for (let frames = 0; frames < 100 && (await game.state()) !== "over"; frames++) await game.run(0.25);
+  for (let presses = 0; presses < 8; presses++) {
+    await keyboard.press("Space");
+    await game.run(0.25);
+    assert.equal(await game.state(), "over");
+  }
+  // A key that is held repeats, and then comes up.
+  await keyboard.down("Space");
+  await game.run(1.25);
+  await keyboard.down("Space");
+  await keyboard.up("Space");
+  assert.equal(await game.state(), "over");
+  await keyboard.press("Space");
+  assert.equal(await game.state(), "playing");
+});
+
+test("the docs and the cookbook link to it", async () => {
+  for (const address of ["docs/index.html", "cookbook/shooter.html"]) {
+    const it = await suite.open(address);
+    await it.page.getByRole("navigation", { name: "Site" }).getByRole("link", { name: "Shooter" }).click();
+    await it.says("#message", /Hold out/);
+  }
 });
 
 test("the mouse fires and throws, an empty rifle reloads, and cooldowns count down", async () => {

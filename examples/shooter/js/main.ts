@@ -9,8 +9,10 @@ import { Scene } from "./scene.ts";
 type State = "title" | "playing" | "paused" | "over";
 
 /** After a longer stall the game slows down, rather than killing the player unseen. */
-const LONGEST_FRAME_SECONDS = 0.25;
+const MAX_FRAME_SECONDS = 0.25;
 const DYING_SECONDS = 1.2;
+/** The score stays up until the player has stopped dashing for this long, since Space also presses "Play again". */
+const SCORE_SECONDS = 1;
 
 async function readRules(path: string): Promise<ArrayBuffer> {
   const response = await fetch(`rules/${path}`);
@@ -26,6 +28,7 @@ function seed(): number {
 class Game {
   readonly #scene = new Scene(element("#arena") as HTMLCanvasElement);
   readonly #input = new Input(this.#scene.canvas, () => this.#state === "playing");
+  readonly #go = element("#go") as HTMLButtonElement;
   readonly #catalog: Catalog;
   #state: State = "title";
   #match: Match;
@@ -33,6 +36,8 @@ class Game {
   /** Time not yet run, in ticks. */
   #unspent = 0;
   #secondsDead = 0;
+  /** This counts down to when the score can be dismissed. */
+  #scoreSecondsLeft = 0;
   #best = 0;
 
   constructor(catalog: Catalog) {
@@ -41,7 +46,7 @@ class Game {
     const pause = (): void => {
       if (this.#state === "playing") this.#enter("paused", "Paused", "", "Resume");
     };
-    element("#go").onclick = () => (this.#state === "paused" ? this.#enter("playing") : this.#begin());
+    this.#go.onclick = () => (this.#state === "paused" ? this.#enter("playing") : this.#begin());
     element("#restart").onclick = () => this.#begin();
     element("#pause").onclick = pause;
     for (const name of ["Dash", "Throw", "Reload"] as const) {
@@ -49,6 +54,9 @@ class Game {
     }
     addEventListener("blur", pause);
     addEventListener("keydown", (event) => {
+      if (event.code === "Space" && this.#scoreSecondsLeft > 0) this.#scoreSecondsLeft = SCORE_SECONDS;
+      // A key that has been down since the match is no answer to the menu.
+      if (event.repeat && event.target === this.#go && event.code === "Space") event.preventDefault();
       if (event.code !== "Escape" || event.repeat) return;
       if (this.#state === "paused") this.#enter("playing");
       else pause();
@@ -58,6 +66,10 @@ class Game {
   }
 
   frame(seconds: number): void {
+    if (this.#scoreSecondsLeft > 0 && (this.#scoreSecondsLeft -= seconds) <= 0) {
+      this.#go.disabled = false;
+      this.#go.focus();
+    }
     if (this.#state !== "paused") {
       this.#effects.age(seconds);
       for (this.#unspent += seconds * this.#catalog.rate; this.#unspent >= 1; this.#unspent--) this.#tick();
@@ -87,6 +99,7 @@ class Game {
     const { wave, score } = this.#match;
     const record = this.#best === 0 ? "" : score > this.#best ? " A new best." : ` Your best is ${this.#best}.`;
     this.#enter("over", "Overrun", `You scored ${score} and reached wave ${wave}.${record}`, "Play again");
+    [this.#go.disabled, this.#scoreSecondsLeft] = [true, SCORE_SECONDS];
     this.#best = Math.max(this.#best, score);
   }
 
@@ -103,7 +116,7 @@ class Game {
     write("#title", title);
     write("#message", message);
     write("#go", action);
-    element("#go").focus();
+    this.#go.focus();
   }
 }
 
@@ -118,7 +131,7 @@ async function start(): Promise<void> {
   const game = new Game(await Catalog.compileFiles("shooter.ledger", readRules));
   for (let last = await new Promise(requestAnimationFrame); ; ) {
     const now = await new Promise(requestAnimationFrame);
-    game.frame(Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS));
+    game.frame(Math.min((now - last) / 1000, MAX_FRAME_SECONDS));
     last = now;
   }
 }
