@@ -65,6 +65,14 @@ test("a file that cannot be read is an error at its include", async () => {
   await assert.rejects(Catalog.compileFiles("a.ledger", {}), /`read` must be a function/);
 });
 
+test("a file that is not Unicode gets a warning that names its encoding", async () => {
+  const bytes = Buffer.from("rate 30\nstat \x83\x56\x81\x5b\x83\x8b\x83\x68\n", "latin1");
+  const catalog = await Catalog.compileFiles("a.ledger", () => bytes);
+  const [{ location, message }] = catalog.warnings;
+  assert.deepEqual([catalog.stat("シールド").name, location], ["シールド", { path: "a.ledger", line: 2, column: 6 }]);
+  assert.match(message, /read as Shift_JIS.*save it as UTF-8/);
+});
+
 test("errors and warnings give their place and their hints", () => {
   assert.throws(
     () => Catalog.compile("pool Health max 100\ndamage Helth\nstat A = B"),
