@@ -1,4 +1,4 @@
-//! Puts the cookbook in the program, so that `ledger unlink` can open a link that only names a recipe.
+//! This script puts the cookbook in the program, so that `ledger unlink` can open a link that only names a recipe.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -14,6 +14,7 @@ fn main() -> io::Result<()> {
     fs::write(Path::new(&out).join("content.rs"), format!("&{files:?}"))
 }
 
+/// Adds the path and text of each `.ledger` and `.play` file under a folder.
 fn gather(folder: &Path, files: &mut Vec<(String, String)>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();

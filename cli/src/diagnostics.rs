@@ -1,4 +1,4 @@
-//! Errors and warnings, as rustc would show them and as JSON.
+//! This module writes errors and warnings, as rustc would show them and as JSON.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -13,12 +13,12 @@ use crate::output::{self, printable};
 /// How much of a line is shown on each side of a span's start.
 const MAX_CONTEXT_BYTES: usize = 400;
 
-/// Writes them to standard error.
+/// Writes diagnostics to standard error.
 pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| output::aside(render(sources, diagnostic) + "\n"));
 }
 
-/// The diagnostics that have been written so far, so that a catalog that many files read has each shown once.
+/// A `Shown` remembers the diagnostics written so far, so that a catalog that many files read has each shown once.
 #[derive(Default)]
 pub struct Shown(HashSet<String>);
 
@@ -47,7 +47,7 @@ pub fn show_encoding_warnings<'a>(compilations: impl IntoIterator<Item = &'a Com
     compilations.into_iter().for_each(|compilation| shown.show_encoding_warnings(compilation));
 }
 
-/// With styles, which an output drops unless it is a terminal.
+/// Renders a diagnostic with styles, which an output drops unless it is a terminal.
 pub fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group = headed(level, &diagnostic.message, sources, diagnostic.span);
@@ -58,7 +58,7 @@ pub fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
     render_group(group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint)))))
 }
 
-/// A message over the line that it is about.
+/// Starts a report with a message above the line that it is about.
 pub fn headed<'a>(level: Level<'a>, message: &str, sources: &'a Sources, span: Span) -> Group<'a> {
     level
         .primary_title(printable(message))
@@ -69,7 +69,8 @@ pub fn render_group(group: Group) -> String {
     Renderer::styled().render(&[group])
 }
 
-/// Only a piece of the span's first line is handed over, so that the cost grows with neither the file nor the line.
+/// Quotes the source at a span. Only a piece of the span's first line is taken, so that the cost grows with neither the
+/// file nor the line.
 fn excerpt<'a>(
     sources: &'a Sources,
     span: Span,
@@ -95,14 +96,15 @@ fn excerpt<'a>(
     }
 }
 
-/// The line and the column.
+/// Gives the line and the column of an offset, both counted from 1.
 fn position(source: &Source, offset: u32) -> (u32, usize) {
     let at = source.text.floor_char_boundary(offset as usize);
     let line = source.line(at as u32);
     (line, source.text[source.line_start(line).unwrap_or(0) as usize..at].chars().count() + 1)
 }
 
-/// Lines and columns count from 1, columns in characters. The end is exclusive.
+/// A `Location` is a span as JSON gives it. Lines and columns count from 1, columns in characters, and the end is
+/// exclusive.
 #[derive(Serialize)]
 pub struct Location {
     pub file: String,
@@ -120,6 +122,7 @@ impl Location {
     }
 }
 
+/// A `DiagnosticJson` is an error or a warning as JSON gives it.
 #[derive(Serialize)]
 pub struct DiagnosticJson {
     severity: &'static str,
@@ -131,12 +134,14 @@ pub struct DiagnosticJson {
     fix: Option<FixJson>,
 }
 
+/// A `FixJson` is the edits that would mend a diagnostic.
 #[derive(Serialize)]
 struct FixJson {
     title: String,
     edits: Vec<PlacedText>,
 }
 
+/// A `PlacedText` is a label's message or an edit's new text, with its location.
 #[derive(Serialize)]
 struct PlacedText {
     text: String,
@@ -160,7 +165,7 @@ pub fn to_json(compilation: &Compilation) -> impl Iterator<Item = DiagnosticJson
     })
 }
 
-/// The whole output of a command that errors kept from its work.
+/// Prints the diagnostics as the whole output of a command that could not run because of them.
 pub fn print_json<'a>(broken: impl IntoIterator<Item = &'a Compilation>) -> anyhow::Result<()> {
     let diagnostics = broken.into_iter().flat_map(to_json);
     output::print_json(&BTreeMap::from([("diagnostics", diagnostics.collect::<Vec<_>>())]))

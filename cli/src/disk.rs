@@ -1,4 +1,4 @@
-//! Reading and writing the user's files.
+//! This module reads and writes the user's files.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use ledger_core::check::Files;
 use ledger_core::syntax::{FileText, MAX_FILE_BYTES, decode};
 
-/// The file system, as the checker sees it.
+/// `Disk` is the file system, as the checker sees it.
 pub struct Disk;
 
 impl Files for Disk {
@@ -34,7 +34,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The commonest causes read the same on every system.
+/// Words an error so that the commonest causes read the same on every system.
 pub fn cause(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "no such file".to_owned(),

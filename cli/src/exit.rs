@@ -1,11 +1,11 @@
-//! How a command ends: 0 for success, 1 for errors or failed plays, 2 for a wrong call.
+//! This module gives the exit code: 0 for success, 1 for errors or failed plays, and 2 for a wrong call.
 
 use std::fmt;
 use std::process::ExitCode;
 
 use crate::output;
 
-/// The end of a command that ran, and has said all it had to.
+/// A `Verdict` is the result of a command that ran and has already printed its report.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Passed,
@@ -18,7 +18,7 @@ impl Verdict {
     }
 }
 
-/// The arguments name something that is not there, or of the wrong kind.
+/// A `WrongCall` is the error for arguments that name something that is not there, or of the wrong kind.
 #[derive(Debug)]
 pub struct WrongCall(pub String);
 
@@ -30,7 +30,7 @@ impl fmt::Display for WrongCall {
 
 impl std::error::Error for WrongCall {}
 
-/// Reports the error, if there is one.
+/// Gives the exit code for a command's result, and reports its error if it has one.
 pub fn code(result: anyhow::Result<Verdict>) -> ExitCode {
     match result {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,

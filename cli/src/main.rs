@@ -1,4 +1,4 @@
-//! The `ledger` program: the engine's shell for files, threads and the terminal.
+//! The `ledger` program gives the engine files, threads and a terminal.
 
 mod commands;
 mod diagnostics;
@@ -32,6 +32,7 @@ struct Arguments {
     command: Command,
 }
 
+/// A `Command` is a subcommand with its arguments. Each variant's comment is its line in `--help`.
 #[derive(Subcommand)]
 enum Command {
     /// Start a recipe that passes: NAME.ledger and NAME.play

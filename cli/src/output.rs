@@ -1,4 +1,5 @@
-//! Standard output and standard error. Styles reach only a terminal, and a closed pipe is no error.
+//! This module writes to standard output and standard error. Styles reach only a terminal, and a closed pipe is no
+//! error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -12,19 +13,20 @@ pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-/// Standard output. Once its reader has left it drops what it is given, so that the exit code still tells the truth.
+/// An `Output` writes to standard output. Once the pipe is closed it drops what it is given, so that the command still
+/// ends with its own exit code.
 pub struct Output {
     stream: BufWriter<Box<dyn Write + Send>>,
     state: io::Result<()>,
 }
 
 impl Output {
-    /// For people.
+    /// Opens the output for people: styles are kept on a terminal, and dropped elsewhere.
     pub fn styled() -> Self {
         Self { stream: BufWriter::new(Box::new(anstream::stdout())), state: Ok(()) }
     }
 
-    /// For programs: every byte goes out as it is.
+    /// Opens the output for programs: every byte goes out as it is.
     pub fn raw() -> Self {
         Self { stream: BufWriter::new(Box::new(io::stdout())), state: Ok(()) }
     }
@@ -50,6 +52,7 @@ impl Output {
         }
     }
 
+    /// Writes, unless an earlier write has failed.
     fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         if self.state.is_ok() {
             self.state = write(&mut self.stream);
@@ -88,7 +91,7 @@ pub fn error(text: impl AsRef<str>) {
     aside(format_args!("{BAD}error{BAD:#}: {}", printable(text.as_ref())));
 }
 
-/// A line of the user's, made unable to steer a terminal or to break an XML file.
+/// Replaces the characters of a user's text that could control a terminal or break an XML file.
 pub fn printable(text: &str) -> String {
     let visible = |letter: char| match letter {
         _ if letter.is_whitespace() => ' ',
@@ -98,12 +101,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
-/// `✓ text` or `✗ text`.
+/// Puts `✓` or `✗` before a text.
 pub fn marked(passed: bool, text: impl Display) -> String {
     if passed { format!("{GOOD}✓{GOOD:#} {text}") } else { format!("{BAD}✗{BAD:#} {text}") }
 }
 
-/// `1 play`, `2 plays`.
+/// Writes a count with its noun, as in `1 play` and `2 plays`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

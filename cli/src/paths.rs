@@ -1,4 +1,4 @@
-//! From the paths on a command line to the files that they stand for.
+//! This module turns the paths on a command line into the files that they stand for.
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,13 +10,13 @@ use ledger_core::syntax::FileKind;
 use crate::disk;
 use crate::exit::WrongCall;
 
-/// Every `.ledger` and `.play` file named or under a named folder, each once.
+/// Finds every `.ledger` and `.play` file that is named or under a named folder, each once.
 pub fn sources(given: &[PathBuf]) -> Result<Vec<String>> {
     let found = Search::over(given, |_, file| Ok(file))?;
     require_some(found, ".ledger or .play", given)
 }
 
-/// Every `.play` file likewise. A named `.ledger` stands for the `.play` beside it.
+/// Finds every `.play` file in the same way. A named `.ledger` stands for the `.play` beside it.
 pub fn plays(given: &[PathBuf]) -> Result<Vec<String>> {
     let mut found = Search::over(given, |kind, file| match kind {
         FileKind::Play => Ok(file),
@@ -28,7 +28,7 @@ pub fn plays(given: &[PathBuf]) -> Result<Vec<String>> {
     require_some(found, ".play", given)
 }
 
-/// One named `.ledger` or `.play` file.
+/// Checks that a path names one `.ledger` or `.play` file, and gives its kind and its path as text.
 pub fn file(given: &Path) -> Result<(FileKind, String)> {
     let path = text(&existing(given)?)?;
     match FileKind::of(&path) {
@@ -47,7 +47,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// The path as given or, if only that exists, with each `\` as a `/`.
+/// Gives the path as it is or, if only that exists, with each `\` as a `/`.
 pub fn existing(given: &Path) -> Result<PathBuf> {
     let Err(error) = fs::metadata(given) else { return Ok(given.to_owned()) };
     let forward = PathBuf::from(given.to_string_lossy().replace('\\', "/"));
@@ -57,7 +57,7 @@ pub fn existing(given: &Path) -> Result<PathBuf> {
     bail!(WrongCall(format!("cannot read {}: {}", given.display(), disk::cause(&error))))
 }
 
-/// Editors that hide endings save `dodge.play` as `dodge.play.txt`.
+/// Suggests a new name for a file such as `dodge.play.txt`, which editors that hide endings save.
 fn ending_hint(path: &str) -> String {
     let meant = path.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| FileKind::of(stem).is_some());
     meant.map(|stem| format!("; rename it to {stem}")).unwrap_or_default()
@@ -75,6 +75,7 @@ fn text(path: &Path) -> Result<String> {
     path.to_str().map(str::to_owned).with_context(|| format!("the name of {} is not UTF-8; rename it", path.display()))
 }
 
+/// A `Search` collects the source files under some paths.
 #[derive(Default)]
 struct Search {
     /// Real paths, so that links can neither loop nor repeat a file.
@@ -83,6 +84,7 @@ struct Search {
 }
 
 impl Search {
+    /// Searches the paths. `named_file` gives the file to use for a path that is not a folder.
     fn over(given: &[PathBuf], named_file: impl Fn(FileKind, String) -> Result<String>) -> Result<Vec<String>> {
         let mut search = Self::default();
         for path in given {
@@ -105,7 +107,7 @@ impl Search {
         let mut entries: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
         // Links last, so that a file is found under its own name where it has one here.
         entries.sort_by_cached_key(|path| (path.is_symlink(), path.clone()));
-        for path in entries.iter().filter(|path| !is_passed_over(path)) {
+        for path in entries.iter().filter(|path| !is_skipped(path)) {
             if path.is_dir() {
                 self.folder(path)?;
             } else if FileKind::of(&path.to_string_lossy()).is_some() {
@@ -126,8 +128,8 @@ impl Search {
     }
 }
 
-/// Hidden names (editors' locks among them), and what package managers and builds write.
-pub fn is_passed_over(path: &Path) -> bool {
+/// Tells whether a search skips a path: it skips hidden names, and what package managers and builds write.
+pub fn is_skipped(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name == "node_modules" || path.join("CACHEDIR.TAG").exists()
 }

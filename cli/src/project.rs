@@ -1,4 +1,4 @@
-//! The files of one compilation, as a link into the playground.
+//! This module packs the files of one compilation as a link into the playground.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -11,7 +11,8 @@ use ledger_tools::share::{self, Project};
 /// Where `cargo xtask serve` puts the playground.
 pub const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:8137/";
 
-/// A link holds no `..`, so its paths start at the deepest folder that holds every file.
+/// Collects a compilation's files. A link holds no `..`, so their paths start at the deepest folder that holds them
+/// all.
 pub fn of(compilation: &Compilation) -> Result<Project> {
     let root = absolute(&compilation.path)?;
     let sources = compilation.sources.iter().map(|(_, source)| Ok((absolute(&source.path)?, &source.text)));
@@ -33,14 +34,14 @@ pub fn of(compilation: &Compilation) -> Result<Project> {
     Ok(Project { files, play_file, play: 0, step: 0 })
 }
 
-/// Refuses to make a link that could not be opened.
+/// Writes a project's link, or fails if the link could not be opened.
 pub fn link(project: &Project, base: &str) -> Result<String> {
     let fragment = share::encode(project);
     share::decode(&fragment)?;
     Ok(format!("{}#{fragment}", base.split('#').next().unwrap_or(base)))
 }
 
-/// With `..` worked out by name, as the playground will.
+/// Makes a path absolute, with `..` worked out by name, as the playground will.
 fn absolute(path: &str) -> Result<PathBuf> {
     let mut clean = PathBuf::new();
     for part in std::path::absolute(path)?.components() {

@@ -17,7 +17,7 @@ use crate::disk::Disk;
 /// Editors save in several steps. This long without a change means that they are done.
 const QUIET_TIME: Duration = Duration::from_millis(60);
 
-/// The file system, with a watch put on each file just before it is read, so that no later change is missed.
+/// A `WatchedDisk` is the file system, with a watch put on each file just before it is read, so that no change is missed.
 ///
 /// The system's watch on a folder ends when the folder is deleted, so each run gets a new one of these.
 pub struct WatchedDisk {
@@ -27,7 +27,7 @@ pub struct WatchedDisk {
     events: Receiver<notify::Result<Event>>,
 }
 
-/// The record of what is being watched. Its paths are absolute, with no symbolic links.
+/// `Watches` records what is being watched. Its paths are absolute, with no symbolic links.
 struct Watches {
     watcher: RecommendedWatcher,
     /// These are the files and folders that the run asked for, whether or not they exist.

@@ -1,4 +1,4 @@
-//! A game's loop: input, whole ticks, then events. Run it with `cargo run --example game_loop`.
+//! This is a game's loop: input, whole ticks, then events. Run it with `cargo run --example game_loop`.
 
 use std::error::Error;
 use std::io::{self, Write};

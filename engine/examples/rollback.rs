@@ -1,5 +1,5 @@
-//! Rollback under GGRS's sync test, which rewinds on every frame, plays the frames again, and fails if a checksum
-//! differs. A networked session makes the same three requests. Run it with `cargo run --example rollback`.
+//! This example rolls back under GGRS's sync test, which rewinds on every frame, plays the frames again, and fails if a
+//! checksum differs. A networked session makes the same three requests. Run it with `cargo run --example rollback`.
 
 use std::error::Error;
 
@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const FRAMES: u32 = 3600;
 const REWOUND_FRAMES: usize = 7;
 
-/// One player's input for one frame.
+/// A `Button` is one player's input for one frame.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Button {
     #[default]
@@ -22,7 +22,7 @@ enum Button {
     Dodge,
 }
 
-/// The types that GGRS is used with.
+/// `Session` names the types that GGRS is used with.
 struct Session;
 
 impl ggrs::Config for Session {
@@ -32,7 +32,7 @@ impl ggrs::Config for Session {
     type Address = ();
 }
 
-/// The state that the game keeps outside the world. It rolls back too, unit handles above all.
+/// A `Match` is the state that the game keeps outside the world. It rolls back too, unit handles above all.
 #[derive(Clone, Copy)]
 struct Match {
     mages: [Unit; 2],
@@ -53,7 +53,7 @@ impl Match {
     }
 }
 
-/// The whole game: the world, and the state beside it.
+/// A `Game` is the world, with the state beside it.
 struct Game {
     world: World,
     state: Match,
@@ -67,6 +67,7 @@ impl Game {
         Ok(Self { world, state: Match { mages, wins: [0, 0] } })
     }
 
+    /// Does what GGRS asks: saves the state, loads it, or runs a frame.
     fn answer(&mut self, request: GgrsRequest<Session>) -> Result<()> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
@@ -123,6 +124,7 @@ fn button(player: usize, frame: u32) -> Button {
     }
 }
 
+/// Plays a whole match, rewinding this many frames on each one.
 fn play(rewound_frames: usize) -> Result<Game> {
     let mut session = SessionBuilder::<Session>::new().with_check_distance(rewound_frames).start_synctest_session()?;
     let mut game = Game::new()?;

@@ -1,3 +1,5 @@
+//! This module compiles rules for a game, and looks up the names in them.
+
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
@@ -12,7 +14,7 @@ use crate::{Ability, Archetype, CompileError, Diagnostic, Effect, Error, GameEve
 /// The name that a catalog compiled from one text goes by in messages.
 const LONE_FILE: &str = "catalog.ledger";
 
-/// Compiled rules. Cheap to clone, and shareable between worlds and threads.
+/// A `Catalog` is compiled rules. It is cheap to clone, and worlds and threads can share it.
 #[derive(Clone)]
 pub struct Catalog {
     pub(crate) compiled: Arc<ledger_core::catalog::Catalog>,
@@ -62,12 +64,12 @@ impl Catalog {
         }
     }
 
-    /// What compiles, but is likely a mistake.
+    /// Gives what compiles but is likely a mistake.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// Ticks a second.
+    /// Gives the number of ticks in a second.
     pub fn rate(&self) -> u32 {
         self.compiled.rate
     }
@@ -112,7 +114,7 @@ impl Catalog {
         self.find(name)
     }
 
-    /// The name that a handle stands for.
+    /// Gives the name that a handle stands for.
     pub fn name<H: Named>(&self, handle: H) -> Result<&str, Error> {
         Ok(H::name(&self.compiled, self.id(handle)?))
     }
@@ -123,6 +125,7 @@ impl Catalog {
         Ok(H::new(self.identity, id))
     }
 
+    /// Gives the id inside a handle, or an error if another catalog made the handle.
     #[inline]
     pub(crate) fn id<H: Handle>(&self, handle: H) -> Result<H::Id, Error> {
         match handle.parts() {
@@ -139,8 +142,10 @@ impl fmt::Debug for Catalog {
     }
 }
 
+/// This is a host's function for reading files, with their bytes decoded.
 type ReadText<'a> = dyn FnMut(&str) -> Result<FileText, String> + 'a;
 
+/// A `Reader` lets the checker, which reads through a shared reference, call a host's `FnMut`.
 struct Reader<'a>(RefCell<&'a mut ReadText<'a>>);
 
 impl Files for Reader<'_> {

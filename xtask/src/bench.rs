@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: the tables of `docs/performance.md`.
+//! `cargo xtask bench` measures the tables of `docs/performance.md`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -74,7 +74,7 @@ pub fn web(tools: &Tools) -> Result<()> {
     in_chromium(tools, "bench.mjs", &site)?.run()
 }
 
-/// A cargo command in the benchmarks' own workspace.
+/// Builds a cargo command for the benchmarks' own workspace.
 fn cargo(tools: &Tools, verb: &str) -> Result<Command> {
     let mut command = tools.command("cargo");
     command.args([verb, "--quiet", "--locked", "--release", "--manifest-path", "bench/Cargo.toml"]);

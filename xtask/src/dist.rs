@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: the static site.
+//! `cargo xtask dist` writes the static site.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use crate::process::{Run, announce};
 use crate::tools::{TRUNK, Tools, WASM_OPT};
 use crate::workspace;
 
-/// A part of the site that is added beside the playground, once that is built.
+/// A `Part` is a piece of the site that is added beside the playground, once that is built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     /// The docs and the cookbook, as static pages.

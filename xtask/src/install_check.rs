@@ -1,4 +1,4 @@
-//! `cargo xtask install-check`: the README's ways to install, each tried outside the checkout on its last commit.
+//! `cargo xtask install-check` tries each of the README's ways to install, outside the checkout and on its last commit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ pub fn run(tools: &Tools) -> Result<()> {
     Ok(())
 }
 
-/// The folders and tools that the checks share.
+/// A `Check` holds the folders and tools that the checks share.
 struct Check<'a> {
     tools: &'a Tools,
     scratch: &'a Path,
@@ -71,6 +71,7 @@ impl Check<'_> {
         Ok(())
     }
 
+    /// Packages the crates as for a registry, and installs the program from those packages.
     fn packages(&self, clone: &Path) -> Result<()> {
         self.cargo(clone).arg("package").args(CRATES.iter().flat_map(|name| ["-p", name])).run()?;
         let version = env!("CARGO_PKG_VERSION");
@@ -88,7 +89,8 @@ impl Check<'_> {
         )
     }
 
-    /// The new crate's program is the example in the engine's README, which asserts its own results.
+    /// Builds and runs a game that depends on the engine, and checks that it compiles none of the tools. Its program is
+    /// the example in the engine's README, which asserts its own results.
     fn dependent(&self, url: &str, clone: &Path) -> Result<()> {
         let game = self.scratch.join("game");
         self.cargo(self.scratch).args(["new", "--quiet", "--vcs", "none", "game"]).run()?;

@@ -1,4 +1,4 @@
-//! `cargo xtask`: builds, serves and tests Ledger on a machine that has only Rust and Node.
+//! `cargo xtask` builds, serves and tests Ledger on a machine that has only Rust and Node.
 
 mod bench;
 mod dist;
@@ -46,7 +46,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// `None` for a wrong call.
+/// Runs the command that the arguments name, or gives `None` for a wrong call.
 fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
     let tools = Tools::new();
     Some(match *arguments {

@@ -1,4 +1,4 @@
-//! `cargo xtask package`: the npm package, and the shooter that is built on it.
+//! `cargo xtask package` builds the npm package. This module also builds the shooter on it.
 
 use std::fs;
 use std::path::{Path, PathBuf};

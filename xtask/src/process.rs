@@ -1,4 +1,4 @@
-//! Running other programs, and saying so.
+//! This module runs other programs, and says what it is doing.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -11,6 +11,7 @@ pub fn announce(what: impl Display) {
     eprintln!("==> {what}");
 }
 
+/// `Run` adds to a command the two ways to run it. Each fails if the program does.
 pub trait Run {
     /// Shows the command and runs it to a successful end.
     fn run(&mut self) -> Result<()>;

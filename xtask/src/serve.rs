@@ -1,4 +1,5 @@
-//! `cargo xtask serve`: the built site, on loopback.
+//! `cargo xtask serve` serves the playground on loopback as soon as it is built, and builds the rest of the site
+//! meanwhile.
 
 use std::fs::File;
 use std::net::{Ipv4Addr, TcpListener};
@@ -43,7 +44,7 @@ pub fn run(tools: &Tools, port: u16) -> Result<()> {
     Ok(())
 }
 
-/// A site whose playground is built, and whose other parts may not be yet.
+/// A `Site` is a folder whose playground is built, and whose other parts may not be yet.
 struct Site {
     folder: PathBuf,
     /// This holds, for each [`Part`], whether its build succeeded, once that has ended.
@@ -108,7 +109,7 @@ fn answer(site: &Site, url: &str) -> ResponseBox {
     with_header(response, "Cache-Control", "no-cache")
 }
 
-/// `None` for an address that leads out of the site.
+/// Gives the path within the site that an address names, or `None` if it leads out of the site.
 fn relative_path(address: &str) -> Option<PathBuf> {
     let path = PathBuf::from(percent_decode_str(address).decode_utf8().ok()?.trim_start_matches('/'));
     path.components().all(|part| matches!(part, Component::Normal(_))).then_some(path)

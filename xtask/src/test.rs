@@ -1,4 +1,4 @@
-//! `cargo xtask test`: natively, in wasm, and the built site in a browser.
+//! `cargo xtask test` runs the tests: natively, in wasm, and on the built site in a browser.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -51,7 +51,7 @@ pub fn lsp(tools: &Tools) -> Result<()> {
     language_server(tools)
 }
 
-/// Needs the `ledger` program built.
+/// Tests the language server. The `ledger` program must have been built.
 fn language_server(tools: &Tools) -> Result<()> {
     tools.provide_node_modules("tests/lsp")?;
     announce("Testing the language server");
@@ -122,6 +122,7 @@ fn chromedriver(tools: &Tools) -> Result<PathBuf> {
     )
 }
 
+/// Finds the program that an environment variable names or, without that variable, the first of these names.
 fn browser_program(tools: &Tools, setting: &str, names: &[&str]) -> Option<PathBuf> {
     match env::var_os(setting) {
         Some(chosen) => tools.find(chosen),

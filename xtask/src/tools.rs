@@ -1,4 +1,4 @@
-//! Finding the programs that a build needs, and installing the missing ones into `.tools/`.
+//! This module finds the programs that a build needs, and installs those that are missing or too old into `.tools/`.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::process::{Run, announce};
 use crate::workspace::{self, WASM_TARGET};
 
-/// A program that a build needs.
+/// A `Tool` is a program that a build needs.
 pub struct Tool {
     program: &'static str,
     /// This is the oldest version that is known to work. An older one on PATH is passed over.
@@ -21,7 +21,7 @@ pub struct Tool {
     releases: &'static str,
 }
 
-/// A package manager, with the package to ask it for.
+/// An `Origin` is a package manager, with the package to ask it for.
 enum Origin {
     Conda(&'static str),
     Cargo(&'static str),
@@ -62,6 +62,7 @@ pub const NODE_FOLDERS: [&str; 2] = [".", "tests/browser"];
 /// For a Rust that rustup cannot give the wasm target to.
 const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 
+/// `Tools` finds, installs and runs programs, on a PATH that starts with the installed ones.
 pub struct Tools {
     folder: PathBuf,
     search_path: OsString,
@@ -86,7 +87,7 @@ impl Tools {
         which::which_in(program, Some(&self.search_path), workspace::root()).ok()
     }
 
-    /// A command that runs in the checkout's root and sees the installed tools.
+    /// Builds a command that runs in the checkout's root and sees the installed tools.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         // Windows finds `npm.cmd` only by its full name.
         let mut command = Command::new(self.find(&program).unwrap_or_else(|| program.as_ref().into()));
@@ -143,7 +144,8 @@ impl Tools {
         Ok(())
     }
 
-    /// Rust's wasm target, and the wasm-bindgen program that matches the library in `Cargo.lock`.
+    /// Installs Rust's wasm target, and the wasm-bindgen program that matches the library in `Cargo.lock`, if either is
+    /// missing.
     pub fn provide_wasm(&self) -> Result<()> {
         self.provide_wasm_target()?;
         let version = workspace::locked_version("wasm-bindgen")?;

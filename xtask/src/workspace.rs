@@ -1,4 +1,4 @@
-//! Facts about the checkout.
+//! This module finds folders and versions in the checkout.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -22,12 +22,12 @@ pub fn target_folder(tools: &Tools) -> Result<PathBuf> {
     Ok(metadata(tools)?["target_directory"].as_str().context("cargo names no target folder")?.into())
 }
 
-/// The `ledger` program that `cargo build` and `cargo test` both leave behind.
+/// Gives the path of the `ledger` program that `cargo build` and `cargo test` both write.
 pub fn ledger_program(tools: &Tools) -> Result<PathBuf> {
     Ok(target_folder(tools)?.join("debug").join(format!("ledger{}", env::consts::EXE_SUFFIX)))
 }
 
-/// The folders of the workspace's crates that depend on a crate directly.
+/// Gives the folders of the workspace's crates that depend on a crate directly.
 pub fn crates_using(tools: &Tools, dependency: &str) -> Result<Vec<PathBuf>> {
     let metadata = metadata(tools)?;
     let folders = items(&metadata["packages"])
@@ -36,7 +36,7 @@ pub fn crates_using(tools: &Tools, dependency: &str) -> Result<Vec<PathBuf>> {
     Ok(folders.map(Path::to_owned).collect())
 }
 
-/// The version of a crate in `Cargo.lock`.
+/// Gives the version of a crate in `Cargo.lock`.
 pub fn locked_version(name: &str) -> Result<String> {
     let lock = fs::read_to_string(root().join("Cargo.lock")).context("cannot read Cargo.lock")?;
     version_in(&lock, name).map(str::to_owned).with_context(|| format!("Cargo.lock does not list {name}"))

@@ -1,4 +1,5 @@
-// Checks on what a caller passes. wasm would quietly turn "3" into 3, 1.5 into 1, -1 into 4294967295 and null into 0.
+// This module checks what a caller passes. wasm would quietly turn "3" into 3, 1.5 into 1, -1 into 4294967295 and null
+// into 0.
 import { LedgerError } from "./error.js";
 
 const MAX_U32 = 2 ** 32 - 1;

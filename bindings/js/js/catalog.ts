@@ -1,17 +1,20 @@
+// This module compiles rules, and looks up the names in them.
 import { RawCatalog, RawFiles } from "../glue/ledger.js";
 import * as check from "./arguments.js";
 import { LedgerError } from "./error.js";
 import { enter, free } from "./module.js";
 import type { Ability, Archetype, Diagnostic, Effect, GameEvent, Handle, Link, Pool, Stat, Tag } from "./types.js";
 
+/** A file is given as its text or its bytes. */
 type FileContent = string | Uint8Array | ArrayBuffer;
+/** This is a host's function for reading a file. */
 type ReadFile = (path: string) => FileContent | Promise<FileContent>;
 
-/** Each handle's catalog, and its place in that catalog's table. */
-const origins = new WeakMap<object, { names: Names; place: number }>();
+/** Each handle's catalog, and its index in that catalog's table. */
+const origins = new WeakMap<object, { names: Names; index: number }>();
 
 /**
- * The side of a catalog that only worlds see.
+ * This is the side of a catalog that only worlds see: its wasm object, and the handles that it has given out.
  * @internal
  */
 export class Names {
@@ -19,24 +22,26 @@ export class Names {
 
   constructor(readonly raw: RawCatalog) {}
 
+  /** Looks up a name, and gives the one handle that stands for it. */
   handle<Kind extends string>(kind: Kind, name: unknown): Handle<Kind> {
     const key = check.text(name, "the name");
     let ofKind = this.#handles.get(kind);
     if (!ofKind) this.#handles.set(kind, (ofKind = new Map()));
     let handle = ofKind.get(key);
     if (!handle) {
-      const place = enter(() => this.raw.look_up(kind, key));
+      const index = enter(() => this.raw.look_up(kind, key));
       handle = Object.freeze({ kind, name: key } as Handle<Kind>);
       ofKind.set(key, handle);
-      origins.set(handle, { names: this, place });
+      origins.set(handle, { names: this, index });
     }
     return handle as Handle<Kind>;
   }
 
-  place(kind: string, value: unknown): number {
+  /** Gives the index by which the wasm knows a handle, or throws if it is not this catalog's handle of that kind. */
+  indexOf(kind: string, value: unknown): number {
     const [handle, origin] = [value as Handle, origins.get(value as object)];
     if (!origin || handle.kind !== kind) throw check.wrongType(`the ${kind}`, `from catalog.${kind}(name)`, value);
-    if (origin.names === this) return origin.place;
+    if (origin.names === this) return origin.index;
     const message = `the ${kind} \`${handle.name}\` belongs to another catalog; look it up in \`world.catalog\``;
     throw new LedgerError("OtherCatalog", message);
   }
@@ -45,7 +50,7 @@ export class Names {
 /** @internal */
 export let namesOf: (catalog: unknown) => Names;
 
-/** Compiled rules, which any number of worlds can share. The garbage collector frees it. */
+/** A catalog is compiled rules, which any number of worlds can share. The garbage collector frees it. */
 export class Catalog {
   /** Ticks a second. */
   readonly rate: number;

@@ -1,6 +1,7 @@
+// This module defines the package's own error.
 import type { Diagnostic } from "./types.js";
 
-/** What went wrong. Later releases may add codes. */
+/** A code says what went wrong. Later releases may add codes. */
 export type ErrorCode =
   // Compiling
   | "BadRules"
@@ -24,7 +25,7 @@ export type ErrorCode =
   | "NotLoaded"
   | "Crashed";
 
-/** A call that did nothing. One with an argument of the wrong type throws a `TypeError` instead. */
+/** This is thrown by a call that did nothing. An argument of the wrong type gives a `TypeError` instead. */
 export class LedgerError extends Error {
   override readonly name = "LedgerError";
   readonly code: ErrorCode;

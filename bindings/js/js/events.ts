@@ -1,3 +1,4 @@
+// This module declares the events that `world.drainEvents()` gives.
 import type {
   Ability,
   Archetype,
@@ -12,7 +13,7 @@ import type {
 } from "./types.js";
 
 /**
- * Something that happened. An event comes before all that follows from it, and may name a unit that has since gone.
+ * An event is something that happened. It comes before all that follows from it, and may name a unit that has gone.
  *
  * `unit` is whom it happened to, `source` is who is credited with it, and `tags` holds every tag above those given.
  * Later releases may add types and fields.
@@ -89,7 +90,7 @@ export type WorldEvent =
     }
   | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null };
 
-/** What was turned away. */
+/** An attempt is the action that the rules refused. */
 export type Attempt =
   | { type: "Damage" }
   | { type: "Heal" }
@@ -98,10 +99,10 @@ export type Attempt =
   | { type: "Death" }
   | { type: "Raise"; event: GameEvent };
 
-/** A value that a cue carries. A duration is a number of ticks, and `none` is `null`. */
+/** This is a value that a cue carries. A duration is a number of ticks, and `none` is `null`. */
 export type CueValue = number | boolean | string | Unit | Unit[] | Point | null;
 
-/** Something that the rules could not do. The world stays whole and goes on. */
+/** A fault is something that the rules could not do. The world stays whole and goes on. */
 export type Fault =
   | "DivisionByZero"
   | "RootOfNegative"

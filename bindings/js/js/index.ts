@@ -1,3 +1,4 @@
+// This module lists all that the package exports.
 export { Catalog } from "./catalog.js";
 export { LedgerError } from "./error.js";
 export { init } from "./module.js";

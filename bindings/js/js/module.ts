@@ -1,4 +1,4 @@
-// Loading the wasm, and the one way into it.
+// This module loads the wasm, and wraps every call into it.
 import instantiate from "../glue/ledger.js";
 import { type ErrorCode, LedgerError } from "./error.js";
 import type { Diagnostic } from "./types.js";

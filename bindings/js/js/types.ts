@@ -1,5 +1,5 @@
 /**
- * A unit in a world, such as `"#12"`. It is plain data that survives JSON, a save, a restore and a reload.
+ * This is a unit in a world, such as `"#12"`. It is plain data that survives JSON, a save, a restore and a reload.
  *
  * Units are numbered as they are made, and no number is used twice on one timeline, so roll yours back with the world.
  */
@@ -7,7 +7,10 @@ export type Unit = `#${number}`;
 
 declare const fromCatalog: unique symbol;
 
-/** Something that a catalog declares. It is good only with that catalog, which always gives the same object for it. */
+/**
+ * A handle stands for something that a catalog declares. It is good only with that catalog, which always gives the same
+ * object for it.
+ */
 export interface Handle<Kind extends string = string> {
   readonly kind: Kind;
   readonly name: string;
@@ -24,24 +27,24 @@ export type Archetype = Handle<"archetype">;
 /** An `event` of the game's own. */
 export type GameEvent = Handle<"event">;
 
-/** A place in space. `z` is height, and may be left out of a point that you pass in. */
+/** A point is a place in space. `z` is height, and may be left out of a point that you pass in. */
 export interface Point {
   x: number;
   y: number;
   z: number;
 }
 
-/** Any object with these parts, such as your own vector. */
+/** This is any object with these parts, such as your own vector. */
 export interface PointLike {
   readonly x: number;
   readonly y: number;
   readonly z?: number | undefined;
 }
 
-/** What an ability is used at. For one with `target point`, a unit means where it stands now. */
+/** An aim is what an ability is used at. For one with `target point`, a unit means where it stands now. */
 export type Aim = Unit | readonly Unit[] | PointLike | null;
 
-/** Why the rules turned an action away, in a play's words. */
+/** A refusal is why the rules turned an action away, in a play's words. */
 export type Refusal =
   | "Dead"
   | "NotGranted"
@@ -55,9 +58,13 @@ export type Refusal =
   | "CannotAfford"
   | "Prevented";
 
-/** How an action ended. `"Already"` means that there was nothing to do, as in removing an effect that is not there. */
+/**
+ * An outcome is how an action ended. `"Already"` means that there was nothing to do, as in removing an effect that is
+ * not there.
+ */
 export type Outcome = "Done" | "Already" | Refusal;
 
+/** These are the options of `world.make`. */
 export interface MakeOptions {
   /** Where it stands, which is also its home. The origin by default. */
   readonly at?: PointLike | undefined;
@@ -68,12 +75,14 @@ export interface MakeOptions {
   readonly pools?: readonly (readonly [Pool, number])[] | undefined;
 }
 
+/** These are the options of `world.deal`, `world.heal` and `world.raise`. */
 export interface AmountOptions {
   /** Who is credited with it. */
   readonly source?: Unit | null | undefined;
   readonly tags?: readonly Tag[] | undefined;
 }
 
+/** These are the options of `world.apply`. */
 export interface ApplyOptions {
   /** Who applies it. */
   readonly source?: Unit | null | undefined;
@@ -85,7 +94,7 @@ export interface ApplyOptions {
   readonly values?: Readonly<Record<string, number>> | undefined;
 }
 
-/** An instance of an effect on a unit. */
+/** This is an instance of an effect on a unit. */
 export interface HeldEffect {
   effect: Effect;
   stacks: number;
@@ -97,7 +106,7 @@ export interface HeldEffect {
   source: Unit | null;
 }
 
-/** The state of an ability's charges. */
+/** A cooldown is the state of an ability's charges. */
 export interface Cooldown {
   charges: number;
   maxCharges: number;
@@ -107,7 +116,7 @@ export interface Cooldown {
   ticksGone: number;
 }
 
-/** Why an ability cannot be used now. */
+/** A denial is why an ability cannot be used now. */
 export interface Denial {
   /** The first reason that applies. */
   reason: Refusal;
@@ -117,20 +126,20 @@ export interface Denial {
   blockedBy: Effect | null;
 }
 
-/** What a load could not keep, because the catalog has been edited. */
+/** This lists what a load could not keep, because the catalog has been edited. */
 export interface LoadReport {
   /** A sentence for each thing dropped or interrupted. The wording is for people, and may change. */
   losses: string[];
 }
 
-/** A place in a catalog's files. Lines and columns count from 1, and columns count code points. */
+/** This is a place in a catalog's files. Lines and columns count from 1, and columns count code points. */
 export interface SourceLocation {
   path: string;
   line: number;
   column: number;
 }
 
-/** An error or a warning in a catalog. The wording is for people, and may change. */
+/** A diagnostic is an error or a warning in a catalog. The wording is for people, and may change. */
 export interface Diagnostic {
   location: SourceLocation;
   message: string;

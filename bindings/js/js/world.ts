@@ -10,12 +10,16 @@ import type * as T from "./types.js";
 /** As many as the engine itself keeps for a host that never drains. */
 const MAX_KEPT_EVENTS = 2 ** 18;
 
+/** This is the name of a method of the wasm's world. */
 type Method = Exclude<keyof RawWorld, symbol>;
 
 let rawOf: (snapshot: unknown) => RawSnapshot;
 let snapshotAround: (raw: RawSnapshot) => Snapshot;
 
-/** A world's state at one moment, for rollback. To keep one beyond this page or process, use `world.save()`. */
+/**
+ * A snapshot is a world's state at one moment, for rollback. To keep one beyond this page or process, use
+ * `world.save()`.
+ */
 export class Snapshot {
   #raw: RawSnapshot | undefined;
 
@@ -46,7 +50,7 @@ export class Snapshot {
 }
 
 /**
- * Units, effects and time, under one catalog.
+ * A world holds units, effects and time, under one catalog.
  *
  * The same catalog, seed and commands give the same world on every platform. Reading never changes it.
  */
@@ -103,10 +107,10 @@ export class World {
 
   /** Makes a unit. */
   make(archetype: T.Archetype, options?: T.MakeOptions): T.Unit {
-    const kind = this.#names.place("archetype", archetype);
+    const kind = this.#names.indexOf("archetype", archetype);
     const { at = { x: 0, y: 0 }, links, bases, pools } = check.options(options, ["at", "links", "bases", "pools"]);
     const flat = (pairs: [unknown, unknown][], of: string, read: (value: unknown, what: string) => number): number[] =>
-      pairs.flatMap(([key, value]) => [this.#names.place(of, key), read(value, `a ${of}'s value`)]);
+      pairs.flatMap(([key, value]) => [this.#names.indexOf(of, key), read(value, `a ${of}'s value`)]);
     return unitOf(
       this.#call(
         "make",
@@ -185,7 +189,7 @@ export class World {
     return this.#command("set_pool", ...this.#pair(unit, "pool", pool), check.number(value, "the value"));
   }
 
-  /** Replaces a stat's base. */
+  /** Reindexes a stat's base. */
   setBase(unit: T.Unit, stat: T.Stat, value: number): T.Outcome {
     return this.#command("set_base", ...this.#pair(unit, "stat", stat), check.number(value, "the value"));
   }
@@ -341,14 +345,14 @@ export class World {
   }
 
   #pair(unit: unknown, kind: string, handle: unknown): [unit: number, handle: number] {
-    return [check.unit(unit), this.#names.place(kind, handle)];
+    return [check.unit(unit), this.#names.indexOf(kind, handle)];
   }
 
   #amount(amount: unknown, options: unknown): [value: number, source: number, tags: Uint32Array] {
     const value = check.number(amount, "the amount");
     const { source = null, tags } = check.options(options, ["source", "tags"]);
-    const places = Uint32Array.from(check.list(tags, "`tags`"), (tag) => this.#names.place("tag", tag));
-    return [value, check.unitOrNone(source, "`source`"), places];
+    const indexes = Uint32Array.from(check.list(tags, "`tags`"), (tag) => this.#names.indexOf("tag", tag));
+    return [value, check.unitOrNone(source, "`source`"), indexes];
   }
 
   /** Turns the names in a record into handles. A field that holds one is called by its kind. */

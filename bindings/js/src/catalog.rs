@@ -1,3 +1,5 @@
+//! This module compiles catalogs for JavaScript, and keeps the handles that it looks up.
+
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -9,13 +11,13 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::failure::Result;
 use crate::json;
 
-/// The handles that JavaScript has looked up in one catalog.
+/// This table holds the handles that JavaScript has looked up in one catalog. JavaScript knows each by its index.
 #[derive(Clone, Default)]
 pub struct Handles(Rc<RefCell<Vec<Box<dyn Any>>>>);
 
 impl Handles {
-    pub fn get<H: Named + 'static>(&self, place: u32) -> Result<H> {
-        let handle = self.0.borrow().get(place as usize).and_then(|handle| handle.downcast_ref().copied());
+    pub fn get<H: Named + 'static>(&self, index: u32) -> Result<H> {
+        let handle = self.0.borrow().get(index as usize).and_then(|handle| handle.downcast_ref().copied());
         Ok(handle.ok_or(Error::OtherCatalog)?)
     }
 
@@ -26,6 +28,7 @@ impl Handles {
     }
 }
 
+/// A `RawCatalog` is the wasm side of the package's `Catalog`.
 #[wasm_bindgen]
 pub struct RawCatalog {
     pub(crate) catalog: Catalog,
@@ -35,7 +38,7 @@ pub struct RawCatalog {
 #[wasm_bindgen]
 impl RawCatalog {
     pub fn compile(source: &str) -> Result<Self> {
-        Ok(Self::around(Catalog::compile(source)?))
+        Ok(Self::new(Catalog::compile(source)?))
     }
 
     pub fn warnings(&self) -> String {
@@ -46,7 +49,7 @@ impl RawCatalog {
         self.catalog.rate()
     }
 
-    /// Gives the handle's place.
+    /// Looks up a name of some kind, such as `stat`, and gives its handle's index.
     pub fn look_up(&self, kind: &str, name: &str) -> Result<u32> {
         let Self { catalog, handles } = self;
         Ok(match kind {
@@ -61,13 +64,13 @@ impl RawCatalog {
         })
     }
 
-    fn around(catalog: Catalog) -> Self {
+    fn new(catalog: Catalog) -> Self {
         Self { catalog, handles: Handles::default() }
     }
 }
 
-/// The files of a catalog, as far as they are known. JavaScript reads files asynchronously and the compiler cannot
-/// wait, so it is run again until it asks for nothing new.
+/// A `RawFiles` holds the files of a catalog that have been read so far. JavaScript reads files asynchronously and the
+/// compiler cannot wait, so it is run again until it asks for nothing new.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct RawFiles {
@@ -90,7 +93,7 @@ impl RawFiles {
         self.known.insert(path, Err(cause));
     }
 
-    /// Gives nothing while files are wanted.
+    /// Compiles the catalog, or gives nothing if it names files that have not been added yet.
     pub fn compile(&mut self, path: &str) -> Result<Option<RawCatalog>> {
         let Self { known, wanted } = self;
         let compiled = Catalog::compile_files(path, |path| match known.get(path) {
@@ -100,9 +103,10 @@ impl RawFiles {
                 Err("not read yet")
             }
         });
-        Ok(if wanted.is_empty() { Some(RawCatalog::around(compiled?)) } else { None })
+        Ok(if wanted.is_empty() { Some(RawCatalog::new(compiled?)) } else { None })
     }
 
+    /// Gives the paths that the last compilation asked for and did not have.
     pub fn take_wanted(&mut self) -> Vec<String> {
         std::mem::take(&mut self.wanted)
     }

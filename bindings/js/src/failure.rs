@@ -1,3 +1,5 @@
+//! This module turns the engine's errors into values that JavaScript catches.
+
 use std::fmt::{Debug, Display};
 
 use ledger_engine::{CompileError, Error, LoadError};
@@ -6,9 +8,10 @@ use wasm_bindgen::JsValue;
 
 use crate::json::{diagnostics, variant_name};
 
+/// This is the result of a call that can throw.
 pub type Result<T> = std::result::Result<T, Failure>;
 
-/// Thrown as JSON text, which tells it from a trap.
+/// A `Failure` is an error with its code and message. It is thrown as JSON text, which tells it from a trap.
 pub struct Failure(Value);
 
 impl Failure {

@@ -1,11 +1,11 @@
-//! The engine's records, in the shapes that `../js/types.ts` and `../js/events.ts` declare.
+//! This module writes the engine's records in the shapes that `../js/types.ts` and `../js/events.ts` declare.
 
 use std::fmt::Debug;
 
 use ledger_engine::{Attempt, Catalog, CueValue, Diagnostic, Event, Location, Named, Point, Tags, Unit};
 use serde_json::{Value, json};
 
-/// The package's codes are the names of the engine's variants.
+/// Gives the name of an enum's variant, which the package uses as its code.
 pub fn variant_name(variant: &dyn Debug) -> String {
     format!("{variant:?}").chars().take_while(char::is_ascii_alphanumeric).collect()
 }
@@ -23,7 +23,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) -> Value {
     diagnostics.iter().map(one).collect()
 }
 
-/// Gives nothing for a kind of event that the package does not know.
+/// Writes an event, or gives nothing for a kind that the package does not know.
 pub fn event(catalog: &Catalog, event: &Event) -> Option<Value> {
     let names = |tags: &Tags| tags.iter().map(|tag| name(catalog, tag)).collect::<Value>();
     Some(match *event {

@@ -1,3 +1,5 @@
+//! This module runs worlds for JavaScript. A unit crosses as its number, with 0 for none, and a handle as its index.
+
 use ledger_engine::{Aim, Amount, Application, Error, NewUnit, Outcome, Point, Snapshot, Unit, World};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -6,6 +8,7 @@ use crate::catalog::{Handles, RawCatalog};
 use crate::failure::Result;
 use crate::json;
 
+/// A `RawWorld` is the wasm side of the package's `World`.
 #[wasm_bindgen]
 pub struct RawWorld {
     world: World,
@@ -14,6 +17,7 @@ pub struct RawWorld {
     losses: Vec<String>,
 }
 
+/// A `RawSnapshot` is the wasm side of the package's `Snapshot`.
 #[wasm_bindgen]
 pub struct RawSnapshot(Snapshot);
 
@@ -33,7 +37,8 @@ impl RawWorld {
         Ok(self.world.advance(ticks as u64)?)
     }
 
-    /// Each is written as it is taken: wasm memory never shrinks, and a long backlog is far larger as values.
+    /// Takes the events as a JSON array. Each is written as it is taken, because wasm memory never shrinks and a long
+    /// backlog is far larger as values.
     pub fn drain_events(&mut self) -> String {
         let catalog = self.world.catalog().clone();
         let events = self.world.drain_events().filter_map(|event| json::event(&catalog, &event));
@@ -71,6 +76,7 @@ impl RawWorld {
         Ok(())
     }
 
+    /// Gives what the last load or reload could not keep.
     pub fn take_losses(&mut self) -> Vec<String> {
         std::mem::take(&mut self.losses)
     }
@@ -79,7 +85,7 @@ impl RawWorld {
 /// Commands. The unit 0 is no one.
 #[wasm_bindgen]
 impl RawWorld {
-    /// Each list alternates a handle and its value.
+    /// Makes a unit. Each list alternates a handle and its value.
     pub fn make(&mut self, archetype: u32, at: &[f64], links: &[u32], bases: &[f64], pools: &[f64]) -> Result<u32> {
         let mut new = NewUnit::new(self.handles.get(archetype)?).at(point(at)?);
         for &[link, to] in links.as_chunks().0 {
@@ -273,7 +279,7 @@ fn point(parts: &[f64]) -> Result<Point> {
     Ok(<[f64; 3]>::try_from(parts).map_err(|_| Error::BadNumber)?.into())
 }
 
-/// At most one of the two is not empty.
+/// Builds an aim from some units or a point. At most one of the two is not empty.
 fn aim<'a>(targets: &'a [Unit], at: &[f64]) -> Aim<'a> {
     point(at).map_or(Aim::Units(targets), Aim::Point)
 }

@@ -1,4 +1,4 @@
-//! `ledger check`
+//! `ledger check` reports errors and warnings without running anything.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -14,6 +14,7 @@ use crate::exit::Verdict;
 use crate::output::{self, counted, marked};
 use crate::paths;
 
+/// These are the arguments of `ledger check`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// .ledger and .play files, or folders of them
@@ -24,6 +25,7 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
+/// A `Report` is the JSON that `ledger check` prints.
 #[derive(Serialize)]
 struct Report {
     files: usize,

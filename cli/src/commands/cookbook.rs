@@ -1,4 +1,4 @@
-//! `ledger cookbook`
+//! `ledger cookbook` writes a static web page for each recipe in a folder.
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,7 @@ use crate::running::{self, Status};
 use crate::site::recipe::{Card, Recipe, by_theme, index, outline};
 use crate::site::{Names, Section, Site, slug};
 
+/// These are the arguments of `ledger cookbook`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A folder of recipes; each .play file in or under it gets a page
@@ -59,6 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     Ok(Verdict::of(failing == 0))
 }
 
+/// Runs a recipe, and gives its card for the index and its own page.
 fn recipe_page(compilation: &Compilation, names: &mut Names, base: &str) -> (Card, Markup) {
     let name = Path::new(&compilation.path).file_stem().unwrap_or_default().to_string_lossy();
     let catalog = compilation.sources.iter().find(|(_, source)| FileKind::of(&source.path) == Some(FileKind::Ledger));
@@ -81,6 +83,7 @@ fn recipe_page(compilation: &Compilation, names: &mut Names, base: &str) -> (Car
     (card, page)
 }
 
+/// Runs a recipe's plays and trials. Gives their status, and the place and message of each error and failure.
 fn play(compilation: &Compilation) -> (Status, Vec<(Span, String)>) {
     let mut status = Status { broken_files: compilation.has_errors().into(), ..Status::default() };
     let errors = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());

@@ -1,4 +1,5 @@
-//! `ledger render-docs`: the manual as part of the playground's site. It is here for the engine's colours.
+//! `ledger render-docs` writes the manual as part of the playground's site. It is in this program because it colours
+//! examples with the engine's tokenizer.
 
 use std::fs;
 use std::path::PathBuf;
@@ -28,6 +29,7 @@ const FIRST: &[&str] = &[
     "saves",
 ];
 
+/// These are the arguments of `ledger render-docs`.
 #[derive(clap::Args)]
 pub struct Arguments {
     dir: PathBuf,
@@ -65,6 +67,7 @@ pub fn run(Arguments { dir, out }: &Arguments) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
+/// Writes the list of pages, with the sections of the current one.
 fn outline(pages: &[(String, Document)], current: &str) -> Markup {
     html! {
         ul {

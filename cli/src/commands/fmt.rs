@@ -1,4 +1,4 @@
-//! `ledger fmt`
+//! `ledger fmt` rewrites files in the standard layout.
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use crate::exit::Verdict;
 use crate::output::{self, Output, counted, marked, printable};
 use crate::{diagnostics, disk, paths};
 
+/// These are the arguments of `ledger fmt`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// .ledger and .play files, or folders of them
@@ -20,6 +21,7 @@ pub struct Arguments {
     check: bool,
 }
 
+/// A `Finding` is what formatting found one file to be.
 enum Finding {
     Tidy,
     /// The number of the first line that differs.
@@ -66,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     Ok(Verdict::of(passed))
 }
 
+/// Formats one file, and writes it back unless `only_check` is set.
 fn format_file(path: &str, only_check: bool) -> Result<Finding> {
     let unreadable = |cause: String| anyhow!("cannot read {path}: {cause}");
     let bytes = disk::read_bytes(Path::new(path)).map_err(|error| unreadable(disk::cause(&error)))?;

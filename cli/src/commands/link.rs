@@ -1,4 +1,4 @@
-//! `ledger link`
+//! `ledger link` prints a link that opens a file in the playground.
 
 use std::path::PathBuf;
 
@@ -11,6 +11,7 @@ use crate::exit::Verdict;
 use crate::project::{self, LOCAL_PLAYGROUND};
 use crate::{diagnostics, output, paths};
 
+/// These are the arguments of `ledger link`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .play or .ledger file; the link holds it and every file that it reads
@@ -42,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
-/// The `.play` of the same name, if it is about this catalog.
+/// Checks the `.play` of the same name, if there is one and it reads this catalog.
 fn plays_of(ledger: &str) -> Option<Compilation> {
     let compilation = check(&paths::play_beside(ledger)?, &Disk);
     let reads_it = compilation.sources.iter().any(|(_, source)| Disk.identity(&source.path) == Disk.identity(ledger));

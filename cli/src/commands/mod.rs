@@ -1,4 +1,4 @@
-//! A module for each subcommand: its arguments, and a `run`.
+//! Each subcommand has a module here, with its `Arguments` and its `run`.
 
 pub mod check;
 pub mod cookbook;
@@ -11,6 +11,7 @@ pub mod play;
 pub mod sim;
 pub mod unlink;
 
+/// This is the `--format` of a command that has only these two.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum TextOrJson {
     Text,

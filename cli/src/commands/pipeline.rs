@@ -1,4 +1,4 @@
-//! `ledger pipeline`
+//! `ledger pipeline` lists the rules that a change to a pool meets, in running order.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use crate::exit::{Verdict, WrongCall};
 use crate::output::{self, BAD, FAINT, Output, STRONG, printable};
 use crate::{diagnostics, paths};
 
+/// These are the arguments of `ledger pipeline`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .ledger file
@@ -48,6 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
+/// Says which pools there are, for an error about one that is not.
 fn advice(asked: &str, pools: &[&str]) -> String {
     match pools.iter().find(|pool| pool.to_lowercase() == asked.to_lowercase()) {
         Some(pool) => format!("names are case-sensitive: did you mean `{pool}`?"),
@@ -70,6 +72,7 @@ fn print(pipeline: &Pipeline) -> Result<()> {
     output.finish()
 }
 
+/// A `PipelineJson` is the JSON that `ledger pipeline` prints.
 #[derive(Serialize)]
 struct PipelineJson<'a> {
     pool: &'a str,
@@ -77,6 +80,7 @@ struct PipelineJson<'a> {
     missing_layers: Vec<LayerJson<'a>>,
 }
 
+/// A `RuleJson` is one rule of the listing.
 #[derive(Serialize)]
 struct RuleJson<'a> {
     phase: Part,
@@ -91,6 +95,7 @@ struct RuleJson<'a> {
     line: u32,
 }
 
+/// A `LayerJson` names an archetype that fills a pool but lacks the effect that absorbs into it.
 #[derive(Serialize)]
 struct LayerJson<'a> {
     archetype: &'a str,

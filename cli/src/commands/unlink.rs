@@ -1,4 +1,4 @@
-//! `ledger unlink`
+//! `ledger unlink` writes the files that a playground link holds.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -16,6 +16,7 @@ use crate::{disk, paths, project};
 /// The path and text of each file under `content/`.
 const CONTENT: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/content.rs"));
 
+/// These are the arguments of `ledger unlink`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A link from the playground or `ledger link`, or - to read it from standard input
@@ -31,7 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         Link::Recipe { name, hash, .. } => recipe_files(&name, hash)?,
     };
     ensure!(!files.is_empty(), "this link holds no files");
-    let placed = files.into_iter().map(|(name, text)| Ok((place(&arguments.dir, &name)?, text)));
+    let placed = files.into_iter().map(|(name, text)| Ok((destination(&arguments.dir, &name)?, text)));
     let placed: Vec<(PathBuf, String)> = placed.collect::<Result<_>>()?;
     disk::create_all(&placed)?;
 
@@ -43,13 +44,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 fn read_input() -> Result<String> {
     // Base64 makes data a third longer, and deflate can add a little.
-    let most = 2 * MAX_LINK_BYTES;
+    let max_bytes = 2 * MAX_LINK_BYTES;
     let mut bytes = Vec::new();
-    io::stdin().take(most as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-    ensure!(bytes.len() <= most, LinkError::TooLarge);
+    io::stdin().take(max_bytes as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    ensure!(bytes.len() <= max_bytes, LinkError::TooLarge);
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// Gives this release's files for a link that only names a recipe.
 fn recipe_files(name: &str, hash: u32) -> Result<BTreeMap<String, String>> {
     let content: BTreeMap<_, _> = CONTENT.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
     let play = content.keys().find(|path| paths::file_name(path).strip_suffix(".play") == Some(name));
@@ -64,8 +66,9 @@ fn recipe_files(name: &str, hash: u32) -> Result<BTreeMap<String, String>> {
     Ok(files)
 }
 
-/// The decoder has refused names that climb out. What is left is a way out through the folder's own symbolic links.
-fn place(folder: &Path, name: &str) -> Result<PathBuf> {
+/// Gives the path to write one of a link's files to. The decoder has refused names with `..`, and this refuses those
+/// that lead out through the folder's own symbolic links.
+fn destination(folder: &Path, name: &str) -> Result<PathBuf> {
     // A stranger's link should not be able to plant a script or a setting.
     ensure!(FileKind::of(name).is_some(), "this link holds {name}, which is not a .ledger or .play file");
     let mut path = folder.to_owned();

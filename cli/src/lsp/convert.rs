@@ -1,4 +1,4 @@
-//! Between the protocol's URIs and UTF-16 positions, and the engine's paths and byte offsets.
+//! This module converts between the protocol's URIs and UTF-16 positions, and the engine's paths and byte offsets.
 
 use ledger_core::syntax::Source;
 use lsp_types::{Position, Range, Uri};
@@ -53,6 +53,7 @@ pub fn path(uri: &str) -> Option<String> {
     Some(path[usize::from(has_drive)..].to_owned())
 }
 
+/// Gives the `file:` URI of a path.
 pub fn uri(path: &str) -> Option<Uri> {
     let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
     let scheme = match path.as_bytes() {
@@ -63,7 +64,7 @@ pub fn uri(path: &str) -> Option<Uri> {
     format!("{scheme}{}", utf8_percent_encode(&path, ESCAPED)).parse().ok()
 }
 
-/// A position past the end of its line, or of the file, stands for that end.
+/// Gives the byte offset of a position. One past the end of its line, or of the file, stands for that end.
 pub fn offset(source: &Source, position: Position) -> u32 {
     let Some(start) = source.line_start(position.line.saturating_add(1)) else { return source.text.len() as u32 };
     let mut units = 0;
@@ -84,17 +85,17 @@ pub fn range(source: &Source, start: u32, end: u32) -> Range {
     Range { start: position(source, start), end: position(source, end) }
 }
 
-/// How many UTF-16 units lie between two offsets.
+/// Counts the UTF-16 units between two offsets.
 pub fn units(source: &Source, start: u32, end: u32) -> u32 {
     source.text.get(start as usize..end as usize).map_or(0, |text| text.encode_utf16().count() as u32)
 }
 
-/// New text with the line ends that the file already has.
+/// Gives new text the line ends that the file already has.
 pub fn with_line_ends_of(source: &Source, text: &str) -> String {
     if text.contains('\n') && source.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
 }
 
-/// Markdown in which code between backticks stays code, and all else is shown as it is written.
+/// Escapes prose as Markdown in which code between backticks stays code, and all else is shown as it is written.
 pub fn markdown(prose: &str) -> String {
     // Anything but neat pairs of backticks could leave a part that was taken for code outside of code.
     let is_paired = |line: &str| line.matches('`').count().is_multiple_of(2) && !line.contains("``");

@@ -1,4 +1,4 @@
-//! Sends the errors and warnings of the open files, and of the files joined to them.
+//! This module sends the errors and warnings of the open files, and of the files joined to them.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Publ
 use super::convert;
 use super::documents::Documents;
 
+/// A `Publisher` remembers which files have diagnostics, so that it can clear them later.
 #[derive(Default)]
 pub struct Publisher {
     /// The files that the editor now shows diagnostics for.
@@ -17,6 +18,7 @@ pub struct Publisher {
 }
 
 impl Publisher {
+    /// Checks the open files, and gives a notification for each file whose diagnostics may have changed.
     pub fn publish(&mut self, documents: &Documents) -> Vec<Notification> {
         let mut files = BTreeMap::new();
         let cleared = self.marked.drain(..).map(|uri| (uri, None));
@@ -41,6 +43,7 @@ impl Publisher {
     }
 }
 
+/// Converts a diagnostic to the protocol's form, with the URI of its file.
 fn translate(
     documents: &Documents,
     sources: &Sources,

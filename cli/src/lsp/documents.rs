@@ -1,4 +1,4 @@
-//! The files that the editor has open, laid over those on disk, and which of them belong together.
+//! This module keeps the files that the editor has open, reads the rest from disk, and finds which belong together.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -12,11 +12,12 @@ use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFol
 
 use super::convert;
 use crate::disk::Disk;
-use crate::paths::is_passed_over;
+use crate::paths::is_skipped;
 
 /// How many entries are looked at in the search for files that name the open ones. A game's folder can be vast.
 const MAX_ENTRIES: usize = 200_000;
 
+/// A `Document` is a file that the editor has open, with the text that it has there.
 pub struct Document {
     pub uri: Uri,
     pub version: i32,
@@ -32,10 +33,12 @@ impl Document {
     }
 }
 
+/// `Documents` is the file system as the editor sees it: an open file's text takes the place of the saved one.
 pub struct Documents {
     folders: Vec<String>,
-    /// By identity.
+    /// The key is the file's identity.
     open: BTreeMap<String, Document>,
+    /// These are the source files that a search of the disk found.
     on_disk: OnceCell<Vec<String>>,
     /// For each file, by identity, the identities of the files that it names.
     named: RefCell<HashMap<String, Vec<String>>>,
@@ -88,7 +91,7 @@ impl Documents {
         self.refresh_from_disk();
     }
 
-    /// Forgets what was learnt from the disk.
+    /// Forgets which files are on disk and what they name, and looks at the saved copy of each open file again.
     pub fn refresh_from_disk(&mut self) {
         self.on_disk.take();
         self.named.get_mut().clear();
@@ -121,7 +124,7 @@ impl Documents {
         }
     }
 
-    /// The editor's own spelling, where it has the file open.
+    /// Gives a path's URI, in the editor's own spelling if it has the file open.
     pub fn uri(&self, path: &str) -> Option<Uri> {
         self.by_path(path).map_or_else(|| convert::uri(path), |document| Some(document.uri.clone()))
     }
@@ -152,7 +155,7 @@ impl Documents {
         ask(&Workspace::new(&paths, self).knowing(known.values().map(String::as_str).collect()))
     }
 
-    /// Paths by identity: those on disk, those open, and these.
+    /// Maps identities to paths, for the files on disk, the open ones, and those given.
     fn known(&self, paths: &[&str]) -> BTreeMap<String, String> {
         let on_disk = self.on_disk.get_or_init(|| self.search()).iter().map(String::as_str);
         let open =
@@ -160,7 +163,7 @@ impl Documents {
         on_disk.chain(open).chain(paths.iter().copied()).map(|path| (self.identity(path), path.to_owned())).collect()
     }
 
-    /// The files beside each open one, and those under the workspace's folders, nearest the top first.
+    /// Finds the files beside each open one, and those under the workspace's folders, nearest the top first.
     fn search(&self) -> Vec<String> {
         let beside = self.all_open().filter_map(|document| Path::new(&document.source.path).parent());
         let mut folders: Vec<(PathBuf, bool)> =
@@ -176,9 +179,9 @@ impl Documents {
                 let path = entry.path();
                 // A link to a folder is not followed, so the search cannot loop.
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.extend((descends && !is_passed_over(&path)).then_some((path, true)));
+                    folders.extend((descends && !is_skipped(&path)).then_some((path, true)));
                 } else if let Some(text) =
-                    path.to_str().filter(|text| FileKind::of(text).is_some() && !is_passed_over(&path))
+                    path.to_str().filter(|text| FileKind::of(text).is_some() && !is_skipped(&path))
                 {
                     found.push(text.to_owned());
                 }

@@ -1,4 +1,4 @@
-//! `ledger lsp`: the engine's editor services, over the Language Server Protocol on standard input and output.
+//! `ledger lsp` offers the engine's editor services over the Language Server Protocol, on standard input and output.
 
 mod convert;
 mod diagnostics;
@@ -25,6 +25,7 @@ use crate::exit::Verdict;
 /// How long to wait for more, so that a burst of changes is checked once, at its end.
 const QUIET_TIME: Duration = Duration::from_millis(30);
 
+/// These are the arguments of `ledger lsp`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Accepted because many editors pass it; there is no other transport
@@ -42,6 +43,7 @@ pub fn run(_: &Arguments) -> Result<Verdict> {
     Ok(verdict)
 }
 
+/// Answers one editor, from its `initialize` to its `exit`.
 fn serve(connection: &Connection) -> Result<Verdict> {
     let (id, client) = connection.initialize_start().context("an editor must start the session with `initialize`")?;
     let server = json!({ "name": "ledger", "version": env!("CARGO_PKG_VERSION") });
@@ -116,12 +118,14 @@ fn capabilities() -> Value {
     })
 }
 
+/// Builds the request that asks the editor to report changes on disk.
 fn watch_files() -> lsp_server::Request {
     let watchers = json!({ "watchers": [{ "globPattern": "**/*.{ledger,play}" }] });
     let registration = json!({ "id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": watchers });
     lsp_server::Request::new(0.into(), RegisterCapability::METHOD.into(), json!({ "registrations": [registration] }))
 }
 
+/// Gives the paths of the workspace's folders, from the parameters of `initialize`.
 fn folders(client: &Value) -> Vec<String> {
     let listed = client["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
     listed.chain([&client["rootUri"]]).filter_map(|uri| convert::path(uri.as_str()?)).collect()

@@ -1,4 +1,4 @@
-//! Answers each request from the engine's editor services.
+//! This module answers each request from the engine's editor services.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -14,10 +14,10 @@ use serde_json::Value;
 use super::documents::Documents;
 use super::{convert, tokens};
 
-/// A result, or a reason for the editor to show.
+/// An `Answer` is a request's result, or a reason for the editor to show.
 type Answer<M> = Result<<M as Method>::Result, String>;
 
-/// The forms of text that the editor can show.
+/// `Formats` holds the form of text that the editor wants for each feature.
 pub struct Formats {
     hover: MarkupKind,
     completion: MarkupKind,
@@ -65,12 +65,14 @@ pub fn answer(documents: &mut Documents, formats: &Formats, request: Request) ->
     }
 }
 
+/// A `Server` has a method for each kind of request.
 struct Server<'a> {
     documents: &'a Documents,
     formats: &'a Formats,
 }
 
 impl Server<'_> {
+    /// Parses a request's parameters, calls its handler, and builds the response.
     fn reply<M: Method>(&self, request: Request, handle: fn(&Self, M::Params) -> Answer<M>) -> Response {
         match serde_json::from_value(request.params).map(|params| handle(self, params)) {
             Ok(Ok(result)) => Response::new_ok(request.id, result),
@@ -164,7 +166,7 @@ impl Server<'_> {
         fixes.into_iter().map(action).collect::<Result<_, _>>().map(Some)
     }
 
-    /// A file with syntax errors is left as it is: its diagnostics already say why.
+    /// Formats a document. One with syntax errors is left as it is, since its diagnostics already say why.
     fn format(&self, params: lsp::DocumentFormattingParams) -> Answer<request::Formatting> {
         let source = self.documents.by_uri(&params.text_document.uri)?;
         Ok(format(&source.text, kind_of(&source)).ok().map(|text| {

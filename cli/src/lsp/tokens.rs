@@ -1,4 +1,4 @@
-//! Colours, as semantic tokens, so that an editor needs no grammar of its own.
+//! This module colours text with semantic tokens, so that an editor needs no grammar of its own.
 
 use ledger_core::syntax::{FileKind, Source, TokenClass, highlight};
 use lsp_types::{CompletionItemKind, SemanticToken};
@@ -23,6 +23,7 @@ pub const TYPES: [&str; 14] = [
     "property",
 ];
 
+/// Lists a file's tokens, each placed relative to the one before, as the protocol asks.
 pub fn semantic_tokens(source: &Source, kind: FileKind) -> Vec<SemanticToken> {
     let (mut tokens, mut previous_line, mut previous_start) = (Vec::new(), 1, 0);
     for token in highlight(&source.text, kind) {

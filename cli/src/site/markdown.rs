@@ -1,4 +1,4 @@
-//! A page of the manual, from Markdown.
+//! This module renders a page of the manual from Markdown.
 
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, T
 
 use super::{Names, coloured_lines, slug};
 
+/// A `Document` is a rendered page, with what the index and the outline show of it.
 #[derive(Default)]
 pub struct Document {
     pub title: String,
@@ -64,6 +65,7 @@ pub fn render(markdown: &str) -> Document {
     Document { body: PreEscaped(body.replace("<table>", "<table tabindex=\"0\">")), ..document }
 }
 
+/// Joins the text of the events up to a closing tag.
 fn plain_text(events: &[Event], end: TagEnd) -> String {
     let inside = events.iter().take_while(|event| **event != Event::End(end));
     let pieces = inside.map(|event| match event {
@@ -91,7 +93,7 @@ fn code_block(kind: &CodeBlockKind, text: &str) -> Markup {
     }
 }
 
-/// Where a link written for the repository leads on the site. `None` for a file that the site does not hold.
+/// Gives the site's address for a link written for the repository, or `None` for a file that the site does not hold.
 fn address(written: &str) -> Option<String> {
     let (path, anchor) = written.split_at(written.find('#').unwrap_or(written.len()));
     if let Some(recipe) = path.strip_prefix("../content/") {

@@ -1,4 +1,4 @@
-//! Static pages. They are built with `maud`, which escapes every value that is spliced in.
+//! This module writes static pages. They are built with `maud`, which escapes every value that is spliced in.
 
 pub mod markdown;
 pub mod recipe;
@@ -15,14 +15,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 const THEME_SCRIPT: &str = "try{const t=localStorage.getItem('ledger.theme');\
 if(t)document.documentElement.dataset.theme=t}catch{}";
 
-/// The part of the site that a folder of pages is.
+/// A `Section` is the part of the site that a folder of pages makes up.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
     Cookbook,
     Docs,
 }
 
-/// A writer for the pages of one folder.
+/// A `Site` writes the pages of one folder.
 pub struct Site<'a> {
     folder: &'a Path,
     /// The links in every page's top bar, each with its address.
@@ -48,7 +48,7 @@ impl<'a> Site<'a> {
         Ok(site)
     }
 
-    /// `outline` stands beside `main` where there is room.
+    /// Writes a page. `outline` stands beside `main` where there is room.
     pub fn write_page(&self, name: &str, title: &str, outline: &Markup, main: &Markup) -> Result<()> {
         let page = html! {
             (DOCTYPE)
@@ -86,7 +86,7 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Each line of a file, coloured.
+/// Colours each line of a file.
 fn coloured_lines(text: &str, kind: FileKind) -> Vec<Markup> {
     let mut tokens = highlight(text, kind).into_iter().peekable();
     let mut lines = Vec::new();
@@ -110,13 +110,13 @@ fn coloured_lines(text: &str, kind: FileKind) -> Vec<Markup> {
     lines
 }
 
-/// Text as part of a file name or an anchor, by the rule that GitHub has for headings.
+/// Turns text into part of a file name or an anchor, by the rule that GitHub has for headings.
 pub fn slug(text: &str) -> String {
     let kept = text.chars().filter(|&letter| letter.is_alphanumeric() || " _-".contains(letter));
     kept.collect::<String>().to_lowercase().replace(' ', "-")
 }
 
-/// Gives out names, adding `-1`, `-2` and so on to those already taken.
+/// `Names` gives out unique names, adding `-1`, `-2` and so on to those already taken.
 #[derive(Default)]
 pub struct Names(HashSet<String>);
 

@@ -1,4 +1,4 @@
-//! A recipe's page, and the cookbook's index.
+//! This module writes a recipe's page, and the cookbook's index.
 
 use ledger_core::check::Compilation;
 use ledger_core::syntax::{FileId, FileKind, Span};
@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use super::{coloured_lines, slug};
 use crate::paths::file_name;
 
-/// What the index shows of a recipe.
+/// A `Card` is what the index shows of a recipe.
 pub struct Card {
     /// Its page's name, without `.html`.
     pub page: String,
@@ -20,6 +20,7 @@ pub struct Card {
     pub status: String,
 }
 
+/// A `Recipe` holds all that a recipe's page shows.
 pub struct Recipe<'a> {
     pub card: &'a Card,
     pub compilation: &'a Compilation,
@@ -74,7 +75,7 @@ impl Recipe<'_> {
         }
     }
 
-    /// The damage pool's listing, and that of any other pool that meets a rule.
+    /// Writes the damage pool's listing, and that of any other pool that meets a rule.
     fn pipelines(&self) -> Markup {
         let Some(catalog) = &self.compilation.catalog else { return html! {} };
         let pipelines = listing::pool_names(catalog).into_iter().filter_map(|pool| listing::pipeline(catalog, pool));
@@ -98,7 +99,7 @@ impl Recipe<'_> {
         }
     }
 
-    /// A file's name without its folders, which say nothing to a reader and may be private.
+    /// Gives a file's name without its folders, which say nothing to a reader and may be private.
     fn name(&self, file: FileId) -> String {
         file_name(self.compilation.sources.get(file).map_or("", |source| &source.path)).to_owned()
     }
@@ -112,7 +113,7 @@ fn line_anchor(file: FileId, line: u32) -> String {
     format!("f{}-{line}", file.0)
 }
 
-/// Backticks mark code. Nothing else in it is markup.
+/// Renders a comment's text. Backticks mark code, and nothing else in it is markup.
 fn prose(text: &str) -> Markup {
     let is_balanced = text.matches('`').count().is_multiple_of(2);
     html! {
@@ -126,7 +127,7 @@ fn prose(text: &str) -> Markup {
     }
 }
 
-/// The cards under their themes, in the cookbook's order.
+/// Groups the cards by theme, in the cookbook's order.
 pub fn by_theme(cards: &[Card]) -> Vec<Vec<&Card>> {
     let mut sorted: Vec<&Card> = cards.iter().collect();
     let rank = |card: &Card| THEMES.iter().position(|theme| *theme == card.theme).unwrap_or(THEMES.len());
@@ -153,7 +154,7 @@ pub fn index(themes: &[Vec<&Card>]) -> Markup {
     }
 }
 
-/// Every theme, with the recipes of the one that `current` is in.
+/// Lists every theme, with the recipes of the one that `current` is in.
 pub fn outline(themes: &[Vec<&Card>], current: Option<&Card>) -> Markup {
     html! {
         ul {

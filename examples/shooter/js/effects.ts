@@ -1,4 +1,4 @@
-// What events leave on the screen. None of it reaches the rules.
+// This module turns events into sparks, rings and numbers on the screen. None of it reaches the rules.
 import type { Unit, WorldEvent } from "ledger-engine";
 import type { Actor, Match } from "./match.ts";
 import { type Vector, along } from "./vector.ts";
@@ -19,14 +19,17 @@ export function colourOf(actor: Actor): string {
   return actor.isMonster ? (MONSTER_COLOURS[actor.kind] ?? COLOURS.hurt) : COLOURS.hero;
 }
 
+/** A look is the shape that a visual effect is drawn as. */
 type Look =
   | { shape: "spark"; angle: number; reach: number }
   | { shape: "ring" | "flash" | "scorch"; radius: number }
   | { shape: "ghost" }
   | { shape: "word"; text: string; size: number; drift: number };
 
+/** This is one visual effect, which is drawn until its age reaches its seconds. */
 export type Effect = Look & { at: Vector; colour: string; seconds: number; age: number };
 
+/** This holds the visual effects that are on the screen now. */
 export class Effects {
   list: Effect[] = [];
   /** From 0 to 1. */

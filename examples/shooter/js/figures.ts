@@ -1,4 +1,4 @@
-// How each archetype looks.
+// This module draws each archetype.
 import type { Point } from "ledger-engine";
 import { COLOURS, colourOf } from "./effects.ts";
 import type { Actor, Match } from "./match.ts";

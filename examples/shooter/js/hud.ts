@@ -1,4 +1,4 @@
-// The gauges and ability slots, which are HTML over the canvas.
+// This module updates the gauges and ability slots, which are HTML over the canvas.
 import type { Match } from "./match.ts";
 
 export function element(selector: string): HTMLElement {

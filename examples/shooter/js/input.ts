@@ -1,13 +1,15 @@
-// Keys, mouse and touch, as one tick's orders.
+// This module turns keys, mouse and touch into one tick's orders.
 import type { Orders } from "./match.ts";
 import { ORIGIN, type Vector, bearing, distance } from "./vector.ts";
 
+/** A press is an ability that is used once for each press of its key. */
 type Press = Orders["presses"][number];
 
 /** By a key's place, so WASD is the same four keys on any layout. */
 const PRESSES: Record<string, Press> = { Space: "Dash", KeyE: "Throw", KeyR: "Reload" };
 const STICK_DEAD_ZONE_PIXELS = 10;
 
+/** This gathers what the player does between two ticks. */
 export class Input {
   /** Where a finger came down and where it is now, in pixels. */
   stick: { id: number; from: Vector; to: Vector } | null = null;

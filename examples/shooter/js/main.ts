@@ -1,4 +1,4 @@
-// The game's states and its loop. `?seed=N` repeats a match.
+// This module runs the game's menus and its loop. `?seed=N` repeats a match.
 import { Catalog, init } from "ledger-engine";
 import { Effects } from "./effects.ts";
 import { announce, element, showHud, write } from "./hud.ts";
@@ -6,6 +6,7 @@ import { Input } from "./input.ts";
 import { Match } from "./match.ts";
 import { Scene } from "./scene.ts";
 
+/** The state says which screen the game shows. */
 type State = "title" | "playing" | "paused" | "over";
 
 /** After a longer stall the game slows down, rather than killing the player unseen. */
@@ -25,6 +26,7 @@ function seed(): number {
   return /^\d{1,15}$/.test(asked) ? Number(asked) : Math.floor(Math.random() * 2 ** 32);
 }
 
+/** The game runs one match after another, with a menu between them. */
 class Game {
   readonly #scene = new Scene(element("#arena") as HTMLCanvasElement);
   readonly #input = new Input(this.#scene.canvas, () => this.#state === "playing");

@@ -1,4 +1,5 @@
-// One match. The rules do the fighting: this gives them the player's orders, and keeps what there is to draw.
+// This module runs one match. The rules do the fighting: it gives them the player's orders, and keeps what there is to
+// draw.
 import { type Catalog, type Point, type Unit, World, type WorldEvent } from "ledger-engine";
 import { ORIGIN, type Vector, along, bearing, distance } from "./vector.ts";
 
@@ -8,6 +9,7 @@ const WALKABLE_RADIUS = ARENA_RADIUS - 0.6;
 /** Just short of where a gunner stands, so that it does not win the game by itself. */
 const AUTO_FIRE_RANGE = 7.5;
 
+/** Orders are what the player asks of the soldier in one tick. */
 export interface Orders {
   /** The way to walk, as an angle. */
   heading: number | null;
@@ -18,6 +20,7 @@ export interface Orders {
   presses: readonly ("Dash" | "Throw" | "Reload")[];
 }
 
+/** An actor is a unit, with what is needed to draw it. */
 export interface Actor {
   readonly unit: Unit;
   /** Its archetype's name. */
@@ -29,6 +32,7 @@ export interface Actor {
   facing: number;
 }
 
+/** A match is one world, from the first wave until the soldier dies. */
 export class Match {
   readonly world: World;
   readonly actors = new Map<Unit, Actor>();
@@ -40,7 +44,7 @@ export class Match {
     const world = (this.world = new World(catalog, seed));
     const onNewTeam = (name: string): Unit =>
       world.make(catalog.archetype(name), { links: [[catalog.link("team"), world.make(catalog.archetype("Team"))]] });
-    this.hero = this.#admit(onNewTeam(soldier));
+    this.hero = this.#addActor(onNewTeam(soldier));
     this.#spawner = onNewTeam("Spawner");
     world.drainEvents();
   }
@@ -92,7 +96,7 @@ export class Match {
         console.warn("A fault in the rules:", event.message, event.location);
         continue;
       }
-      if (event.type === "Made" && world.contains(event.unit)) this.#admit(event.unit);
+      if (event.type === "Made" && world.contains(event.unit)) this.#addActor(event.unit);
       show(event, this.actors.get(event.unit) ?? hero);
       if (event.type === "Despawned") this.actors.delete(event.unit);
     }
@@ -124,7 +128,7 @@ export class Match {
     return this.world.contains(unit) && !this.world.isDead(unit);
   }
 
-  #admit(unit: Unit): Actor {
+  #addActor(unit: Unit): Actor {
     const { world } = this;
     const position = world.position(unit);
     const isMonster = world.stacks(unit, world.catalog.effect("Wanted")) > 0;

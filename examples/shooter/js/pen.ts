@@ -1,6 +1,7 @@
-// Shapes, in the arena's units.
+// This module draws simple shapes.
 import type { Vector } from "./vector.ts";
 
+/** A pen draws shapes on the canvas, in the arena's units. */
 export class Pen {
   constructor(readonly context: CanvasRenderingContext2D) {}
 

@@ -1,4 +1,4 @@
-// The camera, and one frame of the arena.
+// This module draws one frame of the arena.
 import { COLOURS, type Effect, type Effects } from "./effects.ts";
 import { drawFigure } from "./figures.ts";
 import type { Input } from "./input.ts";
@@ -13,6 +13,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const isOnFloor = ({ shape }: Effect): boolean => shape === "scorch" || shape === "ghost";
 const inside = (at: number, size: number, margin: number): number => Math.max(margin, Math.min(size - margin, at));
 
+/** The scene owns the canvas, and the camera that maps the arena's units to its pixels. */
 export class Scene {
   readonly #pen: Pen;
   #scale = 1;

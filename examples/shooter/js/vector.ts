@@ -1,3 +1,5 @@
+// This module has the geometry that input and drawing need.
+/** A vector is a point or an offset on the ground or on the screen. */
 export interface Vector {
   x: number;
   y: number;

@@ -1,4 +1,4 @@
-//! `ledger new`
+//! `ledger new` starts a recipe that passes.
 
 use std::path::PathBuf;
 
@@ -11,6 +11,7 @@ use crate::{disk, output};
 const LEDGER: &str = include_str!("starter.ledger");
 const PLAY: &str = include_str!("starter.play");
 
+/// These are the arguments of `ledger new`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The recipe's name, such as parry or rules/parry

@@ -1,4 +1,4 @@
-//! The report as one JSON document.
+//! This module writes the report of `ledger play` as one JSON document.
 
 use anyhow::Result;
 use ledger_core::check::Compilation;
@@ -11,6 +11,7 @@ use crate::output;
 use crate::running::json::{FailureJson, Identity, LogJson};
 use crate::running::{Outcome, Status, Test};
 
+/// This reporter gathers the document, and prints it at the end.
 #[derive(Default, Serialize)]
 pub struct Json {
     passed: bool,
@@ -23,6 +24,7 @@ pub struct Json {
     diagnostics: Vec<DiagnosticJson>,
 }
 
+/// A `TestJson` is the result of one play or trial.
 #[derive(Serialize)]
 struct TestJson {
     #[serde(flatten)]
@@ -35,6 +37,7 @@ struct TestJson {
     log: Option<LogJson>,
 }
 
+/// A `Size` says which kind of test a result is of, and how much of it ran.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Size {

@@ -1,4 +1,4 @@
-//! The report as JUnit XML: a suite for each file, and a case for each play or trial.
+//! This module writes the report as JUnit XML, with a suite for each file and a case for each play or trial.
 //!
 //! What `maud` writes for these elements is XML too, once `printable` has taken out what XML cannot hold.
 
@@ -13,6 +13,7 @@ use crate::diagnostics::{self, Shown};
 use crate::output::{self, printable};
 use crate::running::{Outcome, Status, Test};
 
+/// This reporter gathers the suites, and prints them at the end.
 #[derive(Default)]
 pub struct Junit {
     suites: Vec<Markup>,
@@ -94,7 +95,7 @@ impl Reporter for Junit {
     }
 }
 
-/// Styled lines as plain ones, each with its line break.
+/// Strips the styles from some lines, and ends each with a line break.
 fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string().lines().map(|line| printable(line) + "\n").collect()
 }

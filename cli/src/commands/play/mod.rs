@@ -1,4 +1,4 @@
-//! `ledger play`
+//! `ledger play` runs plays and trials as tests.
 
 mod json;
 mod junit;
@@ -18,6 +18,7 @@ use crate::paths;
 use crate::running::{self, Outcome, Status, Test};
 use crate::watch::WatchedDisk;
 
+/// These are the arguments of `ledger play`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// .play files, or folders of them
@@ -37,6 +38,7 @@ pub struct Arguments {
     format: Format,
 }
 
+/// This is the `--format` of `ledger play`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
@@ -44,12 +46,13 @@ enum Format {
     Junit,
 }
 
-/// One form of the report.
+/// A `Reporter` writes the report in one format.
 trait Reporter {
-    /// The outcome of each of a file's tests, in order.
+    /// Takes the outcome of each of a file's tests, in order.
     fn test(&mut self, test: Test, outcome: Outcome);
-    /// After a file's tests; a file with errors has none.
+    /// Ends a file, after its tests. A file with errors has none.
     fn end_file(&mut self, compilation: &Compilation);
+    /// Ends the report, after the last file.
     fn finish(self, status: &Status) -> Result<()>;
 }
 

@@ -1,4 +1,4 @@
-//! The report for people, written as the plays run.
+//! This module writes the report of `ledger play` for people.
 
 use anyhow::Result;
 use ledger_core::check::Compilation;
@@ -8,6 +8,7 @@ use crate::diagnostics::Shown;
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
 use crate::running::{Outcome, Status, Test};
 
+/// This reporter prints each result as soon as it is known.
 pub struct Text {
     output: Output,
     has_heading: bool,

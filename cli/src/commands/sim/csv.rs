@@ -1,4 +1,5 @@
-//! Trials' statistics as one table: a row for each measure, histogram bucket and source of damage.
+//! This module writes trials' statistics as one table, with a row for each measure, histogram bucket and source of
+//! damage.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +14,7 @@ use crate::spreadsheet::{text_cell, value_cell};
 const COLUMNS: &str =
     "kind name unit count mean mean_low mean_high deviation lowest p1 p5 p25 p50 p75 p95 p99 highest from below source";
 
-/// A row's cells, by column. The others are empty.
+/// A `Row` holds cells by the name of their column. The other columns are empty.
 type Row = BTreeMap<String, String>;
 
 pub fn print(results: &[Simulated]) -> Result<()> {
@@ -47,7 +48,7 @@ fn rows(report: &CombinationReport) -> impl Iterator<Item = Row> {
 }
 
 fn measure_row(measure: &MeasureReport) -> Row {
-    let mut cells = about("measure", measure, measure.count);
+    let mut cells = start_row("measure", measure, measure.count);
     if measure.count > 0 {
         let [low, high] = measure.interval;
         let MeasureReport { mean, deviation, lowest, highest, .. } = *measure;
@@ -60,13 +61,14 @@ fn measure_row(measure: &MeasureReport) -> Row {
 
 fn bucket_rows(measure: &MeasureReport) -> impl Iterator<Item = Row> {
     measure.histogram.iter().map(|bucket| {
-        let mut cells = about("bucket", measure, bucket.count);
+        let mut cells = start_row("bucket", measure, bucket.count);
         cells.extend(row([("from", bucket.low), ("below", bucket.high)]));
         cells
     })
 }
 
-fn about(kind: &str, measure: &MeasureReport, count: u32) -> Row {
+/// Starts a row with the cells that say which measure it is about.
+fn start_row(kind: &str, measure: &MeasureReport, count: u32) -> Row {
     row([
         ("kind", kind),
         ("name", &text_cell(&measure.name)),

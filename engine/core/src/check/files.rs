@@ -1,15 +1,15 @@
-//! Where text comes from. The engine does no I/O of its own.
+//! This module says how the checker gets text, since the engine does no I/O of its own, and how files name each other.
 
 use std::collections::BTreeMap;
 
 use crate::syntax::FileText;
 
-/// Gives the checker the text of each file that it asks for.
+/// A `Files` gives the checker the text of each file that it asks for.
 pub trait Files {
-    /// A file's text, or the reason that it cannot be read, such as `no such file`.
+    /// Gives a file's text, or the reason that it cannot be read, such as `no such file`.
     fn read(&self, path: &str) -> Result<FileText, String>;
 
-    /// The same for any two paths to one file, so that it is read once.
+    /// Gives a key that is the same for any two paths to one file, so that the file is read once.
     fn identity(&self, path: &str) -> String {
         normalise(path)
     }
@@ -26,7 +26,7 @@ impl Files for BTreeMap<String, String> {
     }
 }
 
-/// The path of a file that another names. It starts as the other's does, so that paths print as given.
+/// Gives the path of a file that another names. It starts as the other's does, so that paths print as given.
 pub fn beside(from: &str, named: &str) -> String {
     let named = normalise(named);
     if named.starts_with('/') || named.as_bytes().get(1) == Some(&b':') {
@@ -45,7 +45,7 @@ pub fn beside(from: &str, named: &str) -> String {
     format!("{folder}{rest}")
 }
 
-/// How one file names another: the inverse of [`beside`].
+/// Gives the name by which one file refers to another. It is the inverse of [`beside`].
 pub fn relative(from: &str, to: &str) -> String {
     let (folder, to) = (normalise(folder_of(from)), normalise(to));
     let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
@@ -53,11 +53,12 @@ pub fn relative(from: &str, to: &str) -> String {
     parts(&folder).skip(shared).map(|_| "..").chain(parts(&to).skip(shared)).collect::<Vec<_>>().join("/")
 }
 
-/// With its last slash.
+/// Gives a path's folder, with its last slash.
 fn folder_of(path: &str) -> &str {
     &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]
 }
 
+/// Works out `.` and `..` by name, and writes every separator as `/`.
 fn normalise(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {

@@ -1,4 +1,4 @@
-//! Reads a catalog and what it includes into one list of declarations.
+//! This module reads a catalog and what it includes into one list of declarations.
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ const MAX_INCLUDE_DEPTH: usize = 64;
 const MAX_FILES: usize = 10_000;
 const MAX_CATALOG_BYTES: usize = 4 * MAX_FILE_BYTES;
 
-/// Where a line is being typed. The checker reads that line no further, and notes what is in reach there.
+/// A `Cursor` is where a line is being typed. The checker reads that line no further, and notes what is in reach there.
 #[derive(Clone, Debug)]
 pub struct Cursor {
     /// The file's [`Files::identity`].
@@ -21,7 +21,7 @@ pub struct Cursor {
     pub offset: u32,
 }
 
-/// Files as they were read.
+/// `Texts` holds the files of a compilation, in the order that they were read.
 #[derive(Clone, Default)]
 pub struct Texts {
     pub sources: Sources,
@@ -54,6 +54,7 @@ impl Texts {
     }
 }
 
+/// A `Loaded` is a catalog whose files have been read and parsed, but not yet checked.
 #[derive(Default)]
 pub struct Loaded {
     pub texts: Texts,
@@ -64,7 +65,7 @@ pub struct Loaded {
     pub has_gaps: bool,
 }
 
-/// Fails, with the reason, only if the first file cannot be read.
+/// Reads and parses a catalog. It fails, with the reason, only if the first file cannot be read.
 pub fn load(path: &str, files: &dyn Files, cursor: Option<&Cursor>) -> Result<Loaded, String> {
     let text = files.read(path)?;
     let mut loader =
@@ -73,7 +74,7 @@ pub fn load(path: &str, files: &dyn Files, cursor: Option<&Cursor>) -> Result<Lo
     Ok(loader.loaded)
 }
 
-/// The path that an `include` or a `catalog` line names.
+/// Gives the path that an `include` or a `catalog` line names.
 pub fn catalog_path(from: &str, named: &Name) -> Result<String, Diagnostic> {
     if FileKind::of(&named.text) == Some(FileKind::Ledger) {
         return Ok(beside(from, &named.text));
@@ -87,6 +88,7 @@ pub fn unreadable(span: Span, path: &str, reason: &str) -> Diagnostic {
     Diagnostic::error(span, format!("cannot read `{path}`: {reason}"))
 }
 
+/// A `Loader` follows `include` lines, and counts what it has read against the limits.
 struct Loader<'a> {
     files: &'a dyn Files,
     cursor: Option<&'a Cursor>,
@@ -97,6 +99,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    /// Parses a file, and then each file that it includes.
     fn add(&mut self, path: &str, identity: String, text: FileText, depth: usize) -> FileId {
         let Loaded { texts, findings, .. } = &mut self.loaded;
         let file = FileId(texts.identities.len() as u32);

@@ -5,7 +5,7 @@ use std::fmt;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// The most that one `.ledger` or `.play` file may hold.
+/// This is the most that one `.ledger` or `.play` file may hold.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 
 /// The detector takes its expectation as a top-level domain, and this one makes it favour Windows-1252.
@@ -16,7 +16,7 @@ const WESTERN_DOMAIN: &[u8] = b"fr";
 
 const RTF_START: &[u8] = br"{\rtf";
 
-/// The text of a file, with how sure the reading is.
+/// A `FileText` is a file's text, with the encoding that was guessed for it, if any.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileText {
     pub text: String,
@@ -24,7 +24,7 @@ pub struct FileText {
     pub assumed_encoding: Option<AssumedEncoding>,
 }
 
-/// The encoding that was guessed for a file that is not Unicode. It prints as the warning about that file.
+/// An `AssumedEncoding` is the guess for a file that is not Unicode. It prints as the warning about that file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AssumedEncoding {
     /// The encoding's standard name, such as `Shift_JIS`.
@@ -33,7 +33,7 @@ pub struct AssumedEncoding {
     pub line: u32,
 }
 
-/// The reason that some bytes are not a source file.
+/// A `DecodeError` is the reason that some bytes are not a source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DecodeError {
