@@ -31,7 +31,7 @@ pub fn of(compilation: &Compilation) -> Result<Project> {
         "one of its `catalog` or `include` paths means something only on this machine; make it relative"
     );
     let play_file = if FileKind::of(&root) == Some(FileKind::Play) { root } else { String::new() };
-    Ok(Project { files, play_file, play: 0, step: 0 })
+    Ok(Project { files, play_file, ..Project::default() })
 }
 
 /// Writes a project's link, or fails if the link could not be opened.

@@ -14,7 +14,9 @@ use miniz_oxide::inflate::decompress_to_vec_zlib;
 fuzz_target!(init: sow("link", seeds), |bytes: &[u8]| {
     open(&String::from_utf8_lossy(bytes));
     // Nearly every change to a link breaks its checksum, so the bytes are also tried as what a link holds.
-    open(&format!("v1.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 0))));
+    for mark in ["v1", "v2"] {
+        open(&format!("{mark}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 0))));
+    }
 });
 
 fn open(link: &str) {
@@ -31,7 +33,7 @@ fn open(link: &str) {
 
 fn seeds() -> Vec<Vec<u8>> {
     let forms = |(name, Project { files }): (String, Project)| {
-        let project = share::Project { files, play_file: Project::PLAY.to_owned(), play: 1, step: 7 };
+        let project = share::Project { files, play_file: Project::PLAY.to_owned(), moment: share::Moment::at_step(1, 7) };
         let link = encode(&project);
         let inflated = decompress_to_vec_zlib(&URL_SAFE_NO_PAD.decode(&link["v1.".len()..]).unwrap()).unwrap();
         [format!("index.html#{link}").into_bytes(), recipe_link(&name, &project).into_bytes(), inflated]

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { AxeBuilder } from "@axe-core/playwright";
-import { eventually, useSite } from "./playground.mjs";
+import { eventually, recipe, useSite } from "./playground.mjs";
 import { PHONE } from "./site.mjs";
+import { readout } from "./views.mjs";
 
 const suite = useSite();
 
@@ -23,7 +24,7 @@ async function assertInView(it, selectors) {
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async () => {
-    const it = await suite.open("", await suite.profile({ colorScheme, reducedMotion: "reduce" }));
+    const it = await suite.open(recipe("dodge"), await suite.profile({ colorScheme, reducedMotion: "reduce" }));
     await it.passes();
     assert.equal(await it.page.locator("html").getAttribute("data-theme"), colorScheme);
     for (const tab of await it.page.locator(".pane-inspect > .pane-bar [role=tab]").all()) {
@@ -50,6 +51,20 @@ test("at 1366 by 768 every pane shows without scrolling", async () => {
   await assertInView(it, ["rules", "play", "arena", "units", "inspect", "scrubber"].map((name) => `.pane-${name}`));
 });
 
+test("on the first screen the hero's Health, Shield and Ammo all show, and all move", async () => {
+  const it = await suite.open();
+  const pools = ["Health", "Shield", "Ammo"].map((name) => readout("hero", name));
+  const shown = () => Promise.all(pools.map((pool) => it.page.locator(pool).textContent()));
+  const opening = await shown();
+  await it.page.getByRole("slider").press("End");
+  await eventually(async () => (await shown()).filter((text, index) => text === opening[index]), []);
+  const pane = await it.page.locator(".pane-units").boundingBox();
+  for (const pool of pools) {
+    const box = await it.page.locator(pool).boundingBox();
+    assert.ok(box.y >= pane.y && box.y + box.height <= pane.y + pane.height, pool);
+  }
+});
+
 test("on a phone the panes are tabs, and the scrubber stays in view", async () => {
   const it = await suite.open("", await suite.profile({ viewport: PHONE, isMobile: true, hasTouch: true }));
   await it.passes();
@@ -68,24 +83,24 @@ test("embedded, it is compact and leads to the whole playground", async () => {
   assert.ok(await it.page.locator(".welcome").isHidden());
   await assertAccessible(it, "embedded");
   const [whole] = await Promise.all([it.page.context().waitForEvent("page"), it.press("Open in the playground")]);
-  await whole.waitForURL(/folder\/#r1\.dodge\./);
+  await whole.waitForURL(/folder\/#r1\.firefight\./);
 });
 
 test("Tab passes through both editors to the scrubber, and changes no text", async () => {
   const it = await suite.open();
   await it.passes();
-  const text = await it.text("dodge.ledger");
+  const text = await it.text("firefight.ledger");
   const stops = [];
   while (stops.length < 200 && stops.at(-1) !== "slider") {
     await it.page.keyboard.press("Tab");
     stops.push(await it.page.evaluate(() => document.activeElement.role));
   }
   assert.deepEqual(stops.filter((role) => role === "textbox" || role === "slider"), ["textbox", "textbox", "slider"]);
-  assert.equal(await it.text("dodge.ledger"), text);
+  assert.equal(await it.text("firefight.ledger"), text);
 
   await it.page.getByRole("tab", { name: "Why" }).press("ArrowRight");
   await it.says(".pane-inspect > .pane-bar [aria-selected=true]", "Log");
-  await it.select("dodge.play", "make turret", 0);
+  await it.select("firefight.play", "make turret", 0);
   await it.page.keyboard.press("ControlOrMeta+Enter");
   await it.says(".line-current", /make turret/);
 });

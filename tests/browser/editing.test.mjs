@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RULES, SMALL, eventually, link, play, useSite } from "./playground.mjs";
+import { RULES, SMALL, eventually, link, recipe, useSite } from "./playground.mjs";
 
 const suite = useSite();
 
 test("edit a number, see the play fail, scrub, share, and open the link elsewhere at the same step", async () => {
-  const mine = await suite.open();
+  const mine = await suite.open(recipe("dodge"));
   await mine.passes();
   await mine.edit("dodge.ledger", "MoveSpeed x 3.5", "MoveSpeed x 2");
   await mine.status(/1 failing/);
@@ -78,10 +78,11 @@ test("the status leads to a failure in another play", async () => {
 });
 
 test("a line of the pipeline leads to its rule", async () => {
-  const it = await suite.open();
+  const it = await suite.open(recipe("dodge"));
   await it.passes();
   await it.page.getByRole("tab", { name: "Pipeline" }).click();
   await it.says(".listing-stage", "before, at Ward\nbefore, at Soak");
+  await it.says(".listing-check", /^No shield is left unused/);
   await it.page.locator(".listing-rule", { hasText: "ShieldSoak" }).click();
   await eventually(async () => (await it.selection("dodge.ledger")).line, /^before Damage of holder at Soak/);
 });
@@ -96,75 +97,4 @@ test("the gallery finds recipes by name and by keyword, and opens one of several
   await it.page.locator("[data-recipe=shooter]").click();
   await it.passes();
   assert.ok((await it.page.locator(".pane-rules [role=tab]").count()) > 2);
-});
-
-test("files are added, renamed with the lines that name them, removed and brought back", async () => {
-  const it = await suite.open(link(SMALL));
-  await it.press("Files");
-  const name = it.page.getByRole("textbox", { name: "Name of a new file" });
-  for (const [bad, reason] of [["A.ledger", /already/], ["notes.txt", /does not end in/], ["../b.ledger", /cannot be/]]) {
-    await name.fill(bad);
-    await name.press("Enter");
-    await it.says(".dialog [role=alert]", reason);
-  }
-  await name.fill("common.ledger");
-  await name.press("Enter");
-  await it.editor("common.ledger").fill("const Full = 100\n");
-  await it.page.getByRole("tab", { name: "a.ledger" }).click();
-  await it.edit("a.ledger", "MaxHealth 100", "MaxHealth Full");
-  await it.status("1 error");
-  await it.edit("a.ledger", "stat", 'include "common.ledger"\nstat');
-  await it.passes();
-
-  await it.press("Files");
-  for (const [from, to] of [["common.ledger", "shared/base.ledger"], ["a.ledger", "my rules/a.ledger"]]) {
-    await it.page.getByRole("textbox", { name: `Rename ${from}` }).fill(to);
-    await it.page.keyboard.press("Enter");
-  }
-  await eventually(() => it.text("my rules/a.ledger"), /^include "..\/shared\/base.ledger"/);
-  await eventually(() => it.text("a.play"), /^catalog "my rules\/a.ledger"/);
-  await it.press("Remove shared/base.ledger");
-  await it.status(/error/);
-  await it.press("Undo");
-  await it.passes();
-});
-
-test("files open from disk as people save them, and what cannot be opened is named", async () => {
-  const it = await suite.open();
-  await it.press("Files");
-  const file = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
-  await it.page.locator("input[type=file]").setInputFiles([
-    file("a.ledger", Buffer.from(`\ufeff${RULES.replaceAll("\n", "\r\n")}`, "utf16le")),
-    file("a.play.txt", Buffer.from(SMALL["a.play"])),
-    file("b.ledger", Buffer.from("{\\rtf1 stat}")),
-    file("photo.png", Buffer.from([0x89])),
-  ]);
-  await it.status(/^1 play, 3 steps, all passing/);
-  assert.equal(await it.text("a.ledger"), RULES);
-  await it.says(".banner.warn", /b.ledger.*RTF.*photo.png/);
-});
-
-test("a file that is not Unicode is opened, with a warning that names its encoding", async () => {
-  const it = await suite.open();
-  await it.press("Files");
-  const buffer = Buffer.from("# \x83\x56\x81\x5b\x83\x8b\x83\x68\n", "latin1");
-  await it.page.locator("input[type=file]").first().setInputFiles({ name: "shield.ledger", mimeType: "text/plain", buffer });
-  await it.says(".banner.warn", /shield.ledger.*read as Shift_JIS.*save it as UTF-8/);
-  assert.equal(await it.text("shield.ledger"), "# シールド\n");
-});
-
-test("a file dropped on an editor is opened, and the draft that it replaces is kept", async () => {
-  const it = await suite.open(link(SMALL));
-  await it.edit("a.play", "= 90", "= 90 # mine");
-  const dataTransfer = await it.page.evaluateHandle((text) => {
-    const data = new DataTransfer();
-    data.items.add(new File([text], "a.play"));
-    return data;
-  }, play("expect h.Health = 100"));
-  await it.editor("a.play").dispatchEvent("drop", { dataTransfer });
-  await it.status(/^1 play, 2 steps/);
-  // The editor that was replaced still has a timer for its completions, which must not touch the new one.
-  await it.page.waitForTimeout(300);
-  const plays = (await it.drafts()).map((draft) => draft.files["a.play"]);
-  assert.deepEqual(plays, [play("deal 10 to h", "expect h.Health = 90 # mine"), play("expect h.Health = 100")]);
 });

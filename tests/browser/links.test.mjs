@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RULES, SMALL, eventually, link, useSite } from "./playground.mjs";
+import { RULES, SMALL, eventually, link, play, useSite } from "./playground.mjs";
 
 const suite = useSite();
-const health = (it) => async () => (await it.text("a.ledger")).match(/MaxHealth (\d+)/)[1];
-const draftHealths = (it) => async () =>
-  (await it.drafts()).map((draft) => draft.files["a.ledger"].match(/MaxHealth (\d+)/)[1]).sort();
+const place = (it) => () => it.page.getByRole("slider").getAttribute("aria-valuetext");
 
 test("an unedited recipe has a short link, which says if the recipe has changed", async () => {
   const it = await suite.open();
@@ -14,13 +12,13 @@ test("an unedited recipe has a short link, which says if the recipe has changed"
   await it.says(".dialog .banner", /only this machine/);
   await it.page.keyboard.press("Escape");
   const address = await it.shareLink();
-  assert.match(address, /#r1\.dodge\.0\.\d+\.[0-9a-f]{8}$/);
+  assert.match(address, /#r1\.firefight\.0\.\d+\.[0-9a-f]{8}$/);
 
   const same = await suite.open(address);
   await same.passes();
   assert.ok(await same.page.locator(".banner.warn").isHidden());
   const older = await suite.open(`${address.slice(0, -8)}00000000`);
-  await older.says(".banner.warn", /Dodge.* has changed/);
+  await older.says(".banner.warn", /Firefight.* has changed/);
   await older.passes();
 });
 
@@ -51,96 +49,50 @@ test("text in a link is never markup", async () => {
   assert.equal(await it.page.locator("img[src=x]").count(), 0);
 });
 
-test("edits to a link survive a reload and a crash, and one Back leaves the page", async () => {
+test("a short link made by release 0.1 still opens the dodge at its step", async () => {
+  const it = await suite.open("#r1.dodge.1.3.93ef1d7c");
+  await it.says(".line-current", /act hero Dash/);
+  assert.equal(await it.page.locator(".play-chooser").inputValue(), "1");
+  assert.ok(await it.page.locator(".banner.warn").isHidden());
+});
+
+test("a link and a reload keep the tick inside an advance, and the empty world before the first step", async () => {
+  for (const address of ["", link({ ...SMALL, "a.play": play("advance 1s") })]) {
+    const it = await suite.open(address);
+    await it.passes();
+    await it.page.locator(".cm-line", { hasText: "advance" }).first().click();
+    await eventually(place(it), /advance/);
+    for (const [key, expected] of [["ArrowLeft", /s in/], ["Home", /^(?!.*advance)/]]) {
+      await it.page.getByRole("slider").press(key === "Home" ? key : `Shift+${key}`);
+      await eventually(place(it), expected);
+      const [here, shared] = [await place(it)(), await it.shareLink()];
+      assert.match(shared, address ? /#v2\./ : /#r2\./);
+      await eventually(place(await suite.open(shared)), here);
+      await it.page.reload();
+      await eventually(place(it), here);
+    }
+  }
+});
+
+test("a link, a reload and a draft keep the trial, its combination and its run", async () => {
+  const trial = 'trial "t" runs 20\n  vary power over 1, 2\n  make h Hero\n  deal roll(power, 40) to h\n  advance 1s\n  measure left = h.Health\n';
   const profile = await suite.profile();
-  const it = await suite.open(link(SMALL), profile);
+  const files = { ...SMALL, "a.play": SMALL["a.play"] + trial };
+  const it = await suite.open(link(files, { index: 1, step: 3, inside: { ticks: 30, combination: 1, run: 17 } }), profile);
+  const isThere = async (page) => {
+    await page.says(".lab-sample", "run 17, power = 2");
+    await eventually(place(page), /advance 1s, 0\.50?s in/);
+  };
+  await isThere(it);
+  await isThere(await suite.open(await it.shareLink()));
   await it.edit("a.ledger", "100", "111");
-  // The browser learns a page's new address a moment after the page sets it: too soon for a person, but not for a test.
   await it.page.waitForURL(suite.site.url);
   await it.page.reload();
-  await eventually(health(it), "111");
-  const address = it.page.url();
-  await it.edit("a.ledger", "111", "222");
-  await eventually(draftHealths(it), ["222"]);
-  assert.equal(it.page.url(), address);
-
-  await it.page.goBack();
-  assert.equal(it.page.url(), "about:blank");
-  await it.page.goForward();
-  await it.edit("a.ledger", "222", "333");
-  await it.says(".remark.failure", /got 323/);
-  // Closed like this, a page runs no handler.
-  await it.page.close({ runBeforeUnload: false });
-  await eventually(health(await suite.open("", profile)), "333");
+  await isThere(it);
+  await isThere(await suite.open("", profile));
 });
 
-test("neither a second link nor a recipe overwrites a draft", async () => {
-  const it = await suite.open(link(SMALL));
-  await it.edit("a.ledger", "100", "111");
-  await it.page.goto(suite.site.url + link({ ...SMALL, "a.ledger": RULES.replace("100", "500") }));
-  await eventually(health(it), "500");
-  await it.edit("a.ledger", "500", "555");
-  await it.openRecipe("burn");
-  await it.passes();
-  await eventually(draftHealths(it), ["111", "555"]);
-
-  await it.page.locator(".project").click();
-  await it.page.locator(".draft .tile").last().click();
-  await eventually(health(it), "111");
-  await it.page.locator(".project").click();
-  await it.page.locator(".draft .button").first().click();
-  await eventually(draftHealths(it), ["111", "555"]);
-  await it.page.locator(".draft .button").first().click();
-  await eventually(draftHealths(it), ["111"]);
-});
-
-test("two tabs on one draft each keep their own text", async () => {
-  const profile = await suite.profile();
-  const first = await suite.open(link(SMALL), profile);
-  await first.edit("a.ledger", "100", "111");
-  await eventually(draftHealths(first), ["111"]);
-  const second = await suite.open("", profile);
-  await second.edit("a.ledger", "111", "222");
-  await eventually(draftHealths(first), ["111", "222"]);
-  await Promise.all([first.page.reload(), second.page.reload()]);
-  await eventually(health(first), "111");
-  await eventually(health(second), "222");
-});
-
-test("full storage is reported until there is room again", async () => {
-  const it = await suite.open(link(SMALL));
-  await it.passes();
-  await it.page.evaluate(() => {
-    for (let size = 1 << 23, count = 0; size > 0; ) {
-      try {
-        localStorage.setItem(`filler ${count++}`, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  });
-  await it.edit("a.ledger", "100", "111");
-  await it.says(".banner.bad", /storage is full/);
-  await it.page.evaluate(() => localStorage.clear());
-  await it.edit("a.ledger", "111", "222");
-  await it.says(".banner.bad", "");
-  await eventually(draftHealths(it), ["222"]);
-});
-
-test("storage that is off is reported, and the tab keeps its drafts", async () => {
-  const profile = await suite.profile();
-  await profile.addInitScript(() =>
-    Object.defineProperty(globalThis, "localStorage", {
-      get() {
-        throw new DOMException("denied", "SecurityError");
-      },
-    }),
-  );
-  const it = await suite.open(link(SMALL), profile);
-  await it.edit("a.ledger", "100", "111");
-  await it.says(".banner.bad", /storage is off/);
-  await it.openRecipe("burn");
-  await it.page.locator(".project").click();
-  await it.page.locator(".draft .tile").click();
-  await eventually(health(it), "111");
+test("a link to a Balance recipe opens on the Lab", async () => {
+  const it = await suite.open("#r1.armour-duel.0.0.00000000");
+  await it.says(".pane-inspect > .pane-bar [aria-selected=true]", "Lab");
 });

@@ -1,5 +1,6 @@
 // What a visitor does and sees, for the tests and the benchmark.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, afterEach, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
@@ -22,12 +23,34 @@ export function play(...steps) {
 export const SMALL = { "a.ledger": RULES, "a.play": play("deal 10 to h", "expect h.Health = 90") };
 
 /** Written from docs/playground.md and not with the engine's codec, so it also checks that page. */
-export function link(files, { playFile = "a.play", index = 0, step = 0 } = {}) {
+export function link(files, { playFile = "a.play", index = 0, step = 0, inside = undefined } = {}) {
   const varint = (n) => (n < 128 ? [n] : [(n % 128) + 128, ...varint(Math.floor(n / 128))]);
   const text = (string) => Buffer.concat([Buffer.from(varint(Buffer.byteLength(string))), Buffer.from(string)]);
   const entries = Object.entries(files);
-  const [count, place] = [Buffer.from(varint(entries.length)), Buffer.from([index, step].flatMap(varint))];
-  return `#v1.${deflateSync(Buffer.concat([count, ...entries.flat().map(text), text(playFile), place])).toString("base64url")}`;
+  const numbers = [index, step, ...(inside ? [inside.ticks, inside.combination, inside.run] : [])];
+  const [count, place] = [Buffer.from(varint(entries.length)), Buffer.from(numbers.flatMap(varint))];
+  return `#v${inside ? 2 : 1}.${deflateSync(Buffer.concat([count, ...entries.flat().map(text), text(playFile), place])).toString("base64url")}`;
+}
+
+/** Reads a file of the repository. */
+export function source(path) {
+  return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+}
+
+/** A link to a recipe of the cookbook. */
+export function recipe(name) {
+  const files = [`${name}.ledger`, `${name}.play`].map((file) => [file, source(`content/cookbook/mechanics/${file}`)]);
+  return link(Object.fromEntries(files), { playFile: `${name}.play` });
+}
+
+/** A project of 42 files: `SMALL`, with 30 more rules files in folders and 10 more play files. */
+export function largeProject() {
+  const units = ["beasts", "undead", "undead/bosses"].flatMap((folder, at) =>
+    Array.from({ length: 10 }, (_, index) => [`units/${folder}/unit-${index}.ledger`, `const Power${at}${index} = ${index}\n`]),
+  );
+  const plays = Array.from({ length: 10 }, (_, index) => [`tests/fight-${index}.play`, SMALL["a.play"].replace("a.ledger", "../a.ledger")]);
+  const includes = units.map(([path]) => `include "${path}"\n`).join("");
+  return { ...SMALL, "a.ledger": `${RULES}\n${includes}`, ...Object.fromEntries([...units, ...plays]) };
 }
 
 /** Waits until `read()` gives the value, or matches the pattern. */
@@ -100,6 +123,11 @@ export class Playground {
   async edit(path, from, to) {
     await this.select(path, from);
     await (to === "" ? this.page.keyboard.press("Delete") : this.page.keyboard.insertText(to));
+  }
+
+  /** The paths that the page has an editor for. */
+  paths() {
+    return this.page.locator(".cm-content").evaluateAll((all) => all.map((content) => content.ariaLabel).sort());
   }
 
   async shareLink() {

@@ -12,18 +12,24 @@ function rigWorker(mishap) {
   suite.site.rewrite = (path, body) => (path === "worker-loader.js" ? `${body}\n${rig}` : body);
 }
 
+/** Makes the site a new release, in place of the one with this hash. */
+function release(old) {
+  suite.site.rewrite = (path, body) => (/^(index.html|(sw|worker|disk).js)$/.test(path) ? String(body).replaceAll(old, "next") : body);
+}
+
+const buildOf = (it) => it.page.locator("meta[name=build]").getAttribute("content");
 const mishap = (it) => it.page.evaluate(() => new BroadcastChannel("mishap").postMessage(null));
 
-test("a first visit shows the dodge before the engine arrives, as the engine then shows it", async () => {
-  const release = suite.site.holdEngine();
+test("a first visit shows the firefight before the engine arrives, as the engine then shows it", async () => {
+  const letEngineIn = suite.site.holdEngine();
   const it = await suite.open();
   await it.passes();
-  await it.says("#panel-Why", /Dashing prevents it/);
+  await it.says("#panel-Why", /Dodging prevents it/);
   const shown = () => it.page.locator(".status, .line-current, .line-fired, .pane-units, #panel-Why").allTextContents();
   const recorded = await shown();
   await it.page.getByRole("slider").press("ArrowRight");
-  release();
-  await it.says(".line-current", /expect refused Prevented/);
+  letEngineIn();
+  await it.says(".line-current", /expect hero.Shield = 40/);
   await it.page.getByRole("slider").press("ArrowLeft");
   await eventually(shown, recorded);
 });
@@ -86,23 +92,62 @@ test("with no worker, editing, drafts and download still work, and an edit tries
 test("after one visit it works offline, and a new release replaces the cached one", async () => {
   const it = await suite.open("", await suite.profile({ serviceWorkers: "allow" }));
   const caches = () => it.page.evaluate(() => globalThis.caches.keys());
-  const build = () => it.page.locator("meta[name=build]").getAttribute("content");
   await it.page.waitForFunction(() => navigator.serviceWorker.controller);
   suite.site.offline = true;
   await it.page.reload();
   await it.openRecipe("burn");
   await it.passes();
+  const docs = await suite.open("docs/", it.page.context());
+  await docs.page.getByRole("link", { name: /^Tutorial/ }).first().click();
+  await docs.says("h1", /a dodge in ten minutes/);
+  await docs.page.goto(`${suite.site.url}docs/playground.html`);
+  assert.ok(await docs.page.locator("main img").evaluate((picture) => picture.naturalWidth > 0));
+  await docs.page.close();
 
-  const old = await build();
+  const old = await buildOf(it);
   suite.site.offline = false;
-  suite.site.rewrite = (path, body) => (/^(index.html|sw.js)$/.test(path) ? String(body).replaceAll(old, "next") : body);
+  release(old);
   await it.page.reload();
-  assert.equal(await build(), "next");
+  assert.equal(await buildOf(it), "next");
   await eventually(caches, [`ledger ${suite.site.url} next`]);
   suite.site.offline = true;
   await it.page.reload();
   await it.passes();
-  assert.equal(await build(), "next");
+  assert.equal(await buildOf(it), "next");
+});
+
+test("an old tab is refused a newer release's worker, and says to reload", async () => {
+  rigWorker("throw new Error('crash');");
+  const it = await suite.open(link(SMALL));
+  await it.passes();
+  release(await buildOf(it));
+  await mishap(it);
+  await it.says(".banner.bad", /has been updated.*Reload/);
+  await it.edit("a.ledger", "100", "111");
+  await it.press("Files");
+  await it.press("Download all");
+  await it.says(".toast", /has been updated/);
+  await it.page.reload();
+  await it.says(".remark.failure", /got 101/);
+});
+
+test("a worker's script never starts another build's wasm", async () => {
+  const emptySection = Buffer.from([0, 2, 1, 120]);
+  suite.site.rewrite = (path, body) => (path === "worker_bg.wasm" ? Buffer.concat([body, emptySection]) : body);
+  await (await suite.open(link(SMALL))).says(".banner.bad", /engine is not answering/);
+});
+
+test("an old tab that has the site cached keeps its own engine when a new release arrives", async () => {
+  const profile = await suite.profile({ serviceWorkers: "allow" });
+  const old = await suite.open("", profile);
+  await old.page.waitForFunction(() => navigator.serviceWorker.controller);
+  await old.page.evaluate(() => (globalThis.replaced = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve))) && null);
+  release(await buildOf(old));
+  await (await suite.open("", profile)).passes();
+  await old.page.evaluate(() => globalThis.replaced.then(() => null));
+  // The Lab starts new workers.
+  await old.openRecipe("armour-duel");
+  await old.says(".lab-status", /^Passing/);
 });
 
 /** More lines for `Hero`, and what follows them; the play's steps; and what the page must then say. */

@@ -80,6 +80,18 @@ test("rename changes the ledger and the play, and refuses a name that is taken",
   await it.passes();
 });
 
+test("Format's key works on a Mac, where it would type a letter", async () => {
+  const profile = await suite.profile();
+  await profile.addInitScript(() => Object.defineProperty(navigator, "platform", { value: "MacIntel" }));
+  const it = await suite.open(link({ ...FILES, "a.play": FILES["a.play"].replace("deal ", "deal   ") }), profile);
+  await it.passes();
+  await it.select("a.play", "deal", 0);
+  const session = await profile.newCDPSession(it.page);
+  const altAndShift = 1 | 8;
+  await session.send("Input.dispatchKeyEvent", { type: "keyDown", modifiers: altAndShift, code: "KeyF", key: "Ï", text: "Ï", windowsVirtualKeyCode: 70 });
+  await eventually(() => it.text("a.play"), FILES["a.play"]);
+});
+
 test("a fix and a format each work from the keyboard, as one undo", async () => {
   const it = await open();
   await it.edit("a.play", "deal 10 to 盾", "deal   10 to  盾\n\n\n\n  advance 3");

@@ -20,19 +20,26 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-function findChromium() {
+function findOnPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((at) => join(at, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  return names.flatMap((name) => folders.map((at) => join(at, name))).find((path) => existsSync(path));
+}
+
+function findChromium() {
+  const found = process.env.CHROMIUM ?? findOnPath("chromium", "chromium-browser", "google-chrome");
   if (!found) throw new Error("Chromium is not on PATH: install it, or set CHROMIUM");
   return found;
+}
+
+export function findFirefox() {
+  return process.env.FIREFOX ?? findOnPath("firefox-esr", "firefox");
 }
 
 /**
  * `site.served` lists each file sent. `site.rewrite(path, body)` may change one, or return null for a 404.
  * While `site.offline` is set, every connection is dropped.
  */
-export async function startSite() {
+export async function serveSite() {
   const site = { served: [], rewrite: (_path, body) => body, offline: false };
   const server = createServer(async (request, response) => {
     if (site.offline) return request.socket.destroy();
@@ -45,7 +52,6 @@ export async function startSite() {
     response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   site.url = `http://127.0.0.1:${server.address().port}${BASE}`;
 
   /** Holds back the engine, as a slow line would, until the function that it returns is called. */
@@ -56,6 +62,19 @@ export async function startSite() {
     return release;
   };
 
+  site.close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  return site;
+}
+
+/** Serves the site, and starts Chromium for it. */
+export async function startSite() {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  const site = await serveSite();
+  const stopServing = site.close;
+
   /** A browser profile that has never seen the site. */
   site.profile = async (options = {}) => {
     const profile = await browser.newContext({ viewport: DESKTOP, serviceWorkers: "block", ...options });
@@ -65,8 +84,7 @@ export async function startSite() {
 
   site.close = async () => {
     await browser.close();
-    server.closeAllConnections();
-    server.close();
+    stopServing();
   };
   return site;
 }

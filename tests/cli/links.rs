@@ -89,6 +89,19 @@ fn a_link_that_only_names_a_recipe_gives_its_files() {
 }
 
 #[test]
+fn a_link_to_a_run_of_a_trial_gives_its_files() {
+    let moment = share::Moment { run: 57, ..share::Moment::at_step(0, 3) };
+    let files = [("a.ledger".to_owned(), GUARD.to_owned())].into();
+    let link = share::encode(&share::Project { files, moment, ..Default::default() });
+    assert!(link.starts_with("v2."), "{link}");
+
+    let project = Project::empty();
+    project.run(&format!("unlink {link} out")).exits(0);
+    assert_eq!(project.read("out/a.ledger"), GUARD);
+    project.run("unlink r2.dodge.0.12.5.0.0.00000000 recipe").exits(0).says("dodge.ledger");
+}
+
+#[test]
 fn a_cut_off_link_says_so() {
     let link = link_holding(&["a.ledger"]);
     Project::empty().run(&format!("unlink {} out", &link[..link.len() - 8])).exits(1).says("cut off");

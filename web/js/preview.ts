@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInThisContext } from "node:vm";
 
-const RECIPE = "content/cookbook/mechanics/dodge";
+const RECIPE = "content/cookbook/mechanics/firefight";
 
 /** The parts of `Reply`, in web/worker/src/protocol.rs, that are read here. */
 interface Reply {
@@ -34,8 +34,8 @@ export async function recordPreview(site: string): Promise<Reply[]> {
   const send = (data: unknown): void => receive({ data });
 
   const text = (extension: string): string => readFileSync(RECIPE + extension, "utf8").replaceAll("\r\n", "\n");
-  const files = { "dodge.ledger": text(".ledger"), "dodge.play": text(".play") };
-  send({ Run: { id: 1, files, play_file: "dodge.play", play: 0 } });
+  const files = { "firefight.ledger": text(".ledger"), "firefight.play": text(".play") };
+  send({ Run: { id: 1, files, play_file: "firefight.play", play: 0 } });
   await judged;
 
   // The worker answers a question before `send` returns.

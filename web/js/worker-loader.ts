@@ -1,5 +1,10 @@
-// Starts the worker's wasm. The query is the build's hash, passed on so that all three files are of one build.
-declare const wasm_bindgen: (options: { module_or_path: string }) => Promise<unknown>;
+// Starts the worker's wasm, but only if it is of the same build as the page, whose hash is this script's query.
+declare const wasm_bindgen: (options: { module_or_path: Request }) => Promise<unknown>;
+/** finish.ts writes this at the top of worker.js. `integrity` is the hash of the wasm that the script was made for. */
+declare const WORKER: { build: string; integrity: string };
 
 importScripts(`worker.js${location.search}`);
-wasm_bindgen({ module_or_path: `worker_bg.wasm${location.search}` }).catch(reportError);
+// web/src/client looks for the last two words.
+if (location.search !== `?${WORKER.build}`) throw new Error("this worker is of another release");
+const wasm = new Request(`worker_bg.wasm${location.search}`, { integrity: WORKER.integrity });
+wasm_bindgen({ module_or_path: wasm }).catch(reportError);

@@ -1,4 +1,4 @@
-//! The recipes under `content/`, which `build.rs` puts in the page.
+//! The cookbook is the recipes under `content/`, which `build.rs` puts in the page.
 
 use ledger_tools::recipe::{Header, THEMES};
 use ledger_tools::share::Project;
@@ -10,7 +10,7 @@ pub static RECIPES: &[Recipe] = include!(concat!(env!("OUT_DIR"), "/recipes.rs")
 
 pub struct Recipe {
     pub name: &'static str,
-    /// Paths and texts. `NAME.ledger` and `NAME.play` are among them.
+    /// These are its paths and texts. `NAME.ledger` and `NAME.play` are among them.
     pub files: &'static [(&'static str, &'static str)],
 }
 
@@ -23,14 +23,14 @@ impl Recipe {
     pub fn project(&self) -> Project {
         let mut files = Files::new();
         files.extend(self.files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())));
-        Project { files, play_file: self.play_file(), play: 0, step: 0 }
+        Project { files, play_file: self.play_file(), ..Project::default() }
     }
 
     pub fn play_file(&self) -> String {
         format!("{}.play", self.name)
     }
 
-    /// Whether every word of the query is part of its name or summary, or is a word that its rules or plays use.
+    /// Says whether every word of the query is part of its name or summary, or is a word that its files use.
     pub fn matches(&self, query: &str) -> bool {
         let Header { title, summary, theme } = self.header();
         let about = format!("{} {title} {summary} {theme}", self.name).to_lowercase();
@@ -48,12 +48,12 @@ pub fn find(name: &str) -> Option<&'static Recipe> {
     RECIPES.iter().find(|recipe| recipe.name == name)
 }
 
-/// What a first visit shows. `js/preview.ts` records the same one.
+/// Gives the recipe that a first visit shows. `js/preview.ts` records the same one.
 pub fn opening() -> Option<&'static Recipe> {
-    find("dodge")
+    find("firefight")
 }
 
-/// The recipe that has exactly these files.
+/// Finds the recipe that has exactly these files.
 pub fn unedited(files: &Files) -> Option<&'static Recipe> {
     RECIPES.iter().find(|recipe| {
         recipe.files.len() == files.len()
@@ -61,7 +61,7 @@ pub fn unedited(files: &Files) -> Option<&'static Recipe> {
     })
 }
 
-/// The recipes that match a query, under their themes.
+/// Gives the recipes that match a query, under their themes.
 pub fn search(query: &str) -> Vec<(&'static str, Vec<&'static Recipe>)> {
     let mut themes: Vec<_> = THEMES.iter().map(|&theme| (theme, Vec::new())).collect();
     for recipe in RECIPES.iter().filter(|recipe| recipe.matches(query)) {
@@ -75,7 +75,7 @@ pub fn search(query: &str) -> Vec<(&'static str, Vec<&'static Recipe>)> {
     themes
 }
 
-/// What to call a set of files: the title in its catalog's header, or else that file's name.
+/// Gives the title of a set of files, which is the one in its catalog's header, or else that file's name.
 pub fn title(files: &Files, play_file: &str) -> String {
     let Some(path) = paths::catalog_of(files, play_file).or_else(|| files.keys().next().cloned()) else {
         return "Untitled".to_owned();

@@ -30,4 +30,5 @@ pub const OUTWARD: &str = "M6.5 3.5h-3v9h9v-3M9.5 2.5h4v4M13.5 2.5 8 8";
 pub const PLUS: &str = "M8 3v10M3 8h10";
 pub const SUN: &str = "M8 5.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4M8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7";
 pub const TRASH: &str = "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9";
+pub const TREE: &str = "M2.5 3.5h7M4.5 3.5v9h2M4.5 8h2M9 8h4.5M9 12.5h4.5";
 pub const UPLOAD: &str = "M8 10.5v-8M4.5 6 8 2.5 11.5 6M3 13.5h10";

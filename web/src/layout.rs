@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use crate::chrome::{Banners, Dialogs, Header, accept_drops, step_through_tabs};
+use crate::chrome::{Banners, Dialogs, Header, step_through_tabs};
+use crate::disk::accept_drops;
 use crate::editor::EditorPane;
 use crate::lab::Lab;
 use crate::pipeline::Pipeline;

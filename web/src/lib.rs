@@ -1,11 +1,12 @@
-//! The Ledger playground's page. The engine runs in the worker, and none of it is linked here but the tokenizer, the
-//! link codec and the message types.
+//! This is the Ledger playground's page. The engine runs in the worker, and none of it is linked here but the
+//! tokenizer, the link codec and the message types.
 
 pub mod browser;
 pub mod chrome;
 pub mod client;
 pub mod cookbook;
 pub mod decoding;
+mod disk;
 pub mod drafts;
 pub mod editor;
 mod history;
@@ -39,6 +40,7 @@ pub fn start() {
         let app = provide();
         client::connect(app, browser::worker_address());
         navigation::follow(app);
+        editor::listen_to_page_keys(app);
         browser::work_offline(app);
         layout::Layout()
     });

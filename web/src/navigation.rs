@@ -1,7 +1,6 @@
-//! This module opens what the address names.
+//! This module opens what the address names, and keeps a tab's place across a reload.
 
 use ledger_tools::share::{self, Link, Project};
-use ledger_tools::timeline::view::{Position, Seek};
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -9,59 +8,65 @@ use web_sys::Event;
 
 use crate::browser::{self, listen};
 use crate::cookbook::{self, Recipe};
-use crate::history::{point_at_draft, replace_entry};
-use crate::state::{App, Tab};
+use crate::history::{self, point_at_draft, replace_entry};
+use crate::state::{App, Folder, Tab};
 
 /// Opens what the address names, now and whenever it changes.
 pub fn follow(app: App) {
-    if !open_entry(app) {
-        let wants_draft = app.notice.with_untracked(Option::is_none) && !browser::is_embedded();
-        match app.drafts().first().filter(|_| wants_draft) {
-            Some((id, _)) => drop(app.open_draft(id)),
-            None => {
-                open(app, None, cookbook::opening().map(Recipe::project).unwrap_or_default(), Seek::Opening);
-                app.show_preview();
-            }
-        }
+    let is_opening_recipe = !load_entry(app) && !load_newest_draft(app);
+    if is_opening_recipe {
+        load_unsaved(app, cookbook::opening().map(Recipe::project).unwrap_or_default());
     }
+    let is_back = history::restore_place(app);
+    app.run_now();
+    if is_opening_recipe && !is_back {
+        app.show_preview();
+    }
+
     listen(&window(), "popstate", move |_: Event| {
         app.keep_draft_in_passing();
-        if !open_entry(app)
-            && let Some(id) = app.draft_id()
-        {
+        if load_entry(app) {
+            app.run_now();
+        } else if let Some(id) = app.draft_id() {
             point_at_draft(&id);
         }
     });
     listen(&window(), "storage", move |_: Event| app.keep_draft());
-    listen(&document(), "visibilitychange", move |_: Event| app.keep_draft());
+    // A page that is hidden may be closed with no further event.
+    listen(&document(), "visibilitychange", move |_: Event| {
+        if document().hidden() {
+            app.keep_draft_and_moment();
+            history::remember_place(app);
+        }
+    });
     listen(&window(), "beforeunload", move |event: Event| {
-        app.keep_draft();
-        if app.has_unsaved_drafts() {
+        app.keep_draft_and_moment();
+        history::remember_place(app);
+        if app.has_refused_drafts() {
             event.prevent_default();
         }
     });
 }
 
-/// Whether the history entry named something that could be opened.
-fn open_entry(app: App) -> bool {
+/// Loads what the history entry names, and says whether there was such a thing.
+fn load_entry(app: App) -> bool {
     let fragment = window().location().hash().unwrap_or_default();
     app.notice.set(None);
     if fragment.len() <= 1 {
         let id = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string());
-        return id.is_some_and(|id| open_stored(app, &id));
+        return id.is_some_and(|id| load_draft(app, &id));
     }
     let project = match share::decode(&fragment) {
         Ok(Link::Project(project)) => Ok(project),
-        Ok(Link::Recipe { name, hash, play, step }) => {
-            linked_recipe(app, &name, hash).map(|project| Project { play, step, ..project })
+        Ok(Link::Recipe { name, hash, moment }) => {
+            linked_recipe(app, &name, hash).map(|project| Project { moment, ..project })
         }
         Err(error) => Err(error.to_string()),
     };
     match project {
         Ok(project) => {
             app.dialog.set(None);
-            let landing = landing(&project);
-            open(app, None, project, landing);
+            load_unsaved(app, project);
             true
         }
         Err(reason) => {
@@ -81,66 +86,75 @@ fn linked_recipe(app: App, name: &str, hash: u32) -> Result<Project, String> {
     Ok(project)
 }
 
-/// The empty world before the first step is never what a link means to show.
-fn landing(project: &Project) -> Seek {
-    if project.step == 0 { Seek::Opening } else { Seek::To(Position::after(project.step)) }
+/// A Balance recipe is about its trials, so it opens on the Lab unless a link names a place in a run.
+fn load_unsaved(app: App, project: Project) {
+    let is_balance = cookbook::unedited(&project.files).is_some_and(|recipe| recipe.header().theme == "Balance");
+    if is_balance && project.moment.position.is_none() {
+        app.tab.set(Tab::Lab);
+    } else if app.tab.get_untracked() == Tab::Lab {
+        app.tab.set(Tab::Why);
+    }
+    app.load(project);
+    app.start_unsaved();
 }
 
-fn open(app: App, draft: Option<&str>, project: Project, landing: Seek) {
-    app.load(project, landing);
-    app.files.with_untracked(|files| app.start_draft(draft, files));
-    app.run_now();
-}
-
-fn open_stored(app: App, id: &str) -> bool {
+fn load_draft(app: App, id: &str) -> bool {
     let Some(draft) = app.draft(id) else { return false };
-    let project = draft.into_project();
-    let landing = landing(&project);
-    open(app, Some(id), project, landing);
+    app.load(draft.project.clone());
+    app.folder.set(draft.folder.clone());
+    app.resume_draft(id, draft);
     true
+}
+
+/// An embedded page shows no draft unasked, and neither does one whose link has just been refused.
+fn load_newest_draft(app: App) -> bool {
+    if browser::is_embedded() || app.notice.with_untracked(Option::is_some) {
+        return false;
+    }
+    let Some((id, _)) = app.drafts().into_iter().find(|(_, draft)| !draft.embedded) else { return false };
+    point_at_draft(&id);
+    load_draft(app, &id)
 }
 
 impl App {
     pub fn open_recipe(self, recipe: &Recipe) {
         self.leave();
-        if recipe.header().theme == "Balance" {
-            self.tab.set(Tab::Lab);
-        } else if self.tab.get_untracked() == Tab::Lab {
-            self.tab.set(Tab::Why);
-        }
         let project = recipe.project();
         replace_entry(&JsValue::NULL, Some(&share::recipe_link(recipe.name, &project)));
-        open(self, None, project, Seek::Opening);
+        load_unsaved(self, project);
+        self.run_now();
     }
 
-    /// Whether the draft was still there.
+    /// Opens a draft, and says whether it was still there.
     pub fn open_draft(self, id: &str) -> bool {
         self.leave();
-        let found = open_stored(self, id);
+        let found = load_draft(self, id);
         if found {
             point_at_draft(id);
+            self.run_now();
         }
         found
     }
 
-    /// Opens files that are kept nowhere else, as a new draft.
-    pub fn open_files(self, files: Files, play_file: String) {
+    /// Opens files that this browser does not keep yet, as a new draft.
+    pub fn open_files(self, files: Files, play_file: String, folder: Option<Folder>) {
         self.leave();
-        self.load(Project { files, play_file, play: 0, step: 0 }, Seek::Opening);
-        self.start_draft(None, &Files::new());
+        self.load(Project { files, play_file, ..Project::default() });
+        self.folder.set(folder);
+        self.start_draft();
         self.run_now();
     }
 
     fn leave(self) {
-        self.keep_draft();
+        self.keep_draft_and_moment();
         self.notice.set(None);
     }
 
-    /// For when the history entry is already another's, and must not be pointed at this draft.
+    /// Keeps the draft when the history entry is already another's, and so must not be pointed at this draft.
     fn keep_draft_in_passing(self) {
         let state = window().history().and_then(|history| history.state()).unwrap_or_default();
         let fragment = window().location().hash().unwrap_or_default();
-        self.keep_draft();
+        self.keep_draft_and_moment();
         replace_entry(&state, fragment.strip_prefix('#'));
     }
 }

@@ -1,4 +1,4 @@
-//! File names, and the `catalog` and `include` lines that hold them.
+//! This module deals with file names, and the `catalog` and `include` lines that hold them.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// Why a file cannot have this path, as a sentence.
+/// Says why a file cannot have this path, as a sentence.
 pub fn objection(path: &str) -> Option<String> {
     if !is_play(path) && !has_extension(path, "ledger") {
         Some(format!("“{path}” does not end in .ledger or .play."))
@@ -28,12 +28,12 @@ pub fn objection(path: &str) -> Option<String> {
     }
 }
 
-/// The file that a play file's `catalog` line names, if it is there.
+/// Gives the file that a play file's `catalog` line names, if it is there.
 pub fn catalog_of(files: &Files, play_file: &str) -> Option<String> {
     references(play_file, files.get(play_file)?).map(|(_, path)| path).find(|path| files.contains_key(path))
 }
 
-/// Each path that a file names: where it is written, quotes included, and the file that it leads to.
+/// Gives each path that a file names: where it is written, quotes included, and the file that it leads to.
 pub fn references<'a>(path: &'a str, text: &'a str) -> impl Iterator<Item = (Range<usize>, String)> + 'a {
     let keyword = if is_play(path) { "catalog" } else { "include" };
     let mut next_line = 0;
@@ -60,7 +60,7 @@ fn resolve(from: &str, written: &str) -> String {
     parts.join("/")
 }
 
-/// What the file `from` writes to name the file `to`.
+/// Gives what the file `from` writes to name the file `to`.
 pub fn reference(from: &str, to: &str) -> String {
     let (mut from_folder, to): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
     from_folder.pop();

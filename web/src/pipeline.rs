@@ -1,10 +1,14 @@
-//! The Pipeline tab: every rule that a change to a pool can meet, in running order.
+//! The Pipeline tab lists every rule that a change to a pool can meet, in running order.
 
 use ledger_tools::listing::{self, LineKind};
 use ledger_worker::protocol::{Question, Response};
 use leptos::prelude::*;
 
 use crate::state::App;
+
+/// This stands for the listing's last line when its check has found nothing.
+const NOTHING_MISSING: &str =
+    "No shield is left unused: no archetype fills a pool but lacks the effect that absorbs hits into it.";
 
 #[component]
 pub fn Pipeline() -> impl IntoView {
@@ -64,6 +68,7 @@ fn Line(line: listing::Line) -> impl IntoView {
             view! { <button class=class class:fired=fired on:click=move |_| app.reveal(span)>{line.text}</button> }
                 .into_any()
         }
+        None if line.kind == LineKind::Check => view! { <p class=class>{NOTHING_MISSING}</p> }.into_any(),
         None => view! { <p class=class>{line.text}</p> }.into_any(),
     }
 }

@@ -101,10 +101,11 @@ pub fn browser(tools: &Tools) -> Result<()> {
     chromium(tools)?;
     let site = dist::build(tools)?;
     tools.provide_node_modules("tests/browser")?;
-    announce("Testing the built site in Chromium");
+    announce("Testing the built site in Chromium, and its main journey in Firefox");
     let mut command = tools.command("npm");
     command.arg("test").current_dir(workspace::root().join("tests/browser"));
     command.env("LEDGER_DIST", site).env("LEDGER_BIN", workspace::ledger_program(tools)?);
+    command.envs(browser_program(tools, "FIREFOX", &FIREFOX_NAMES).map(|firefox| ("FIREFOX", firefox)));
     command.env("CHROMIUM", chromium(tools)?).run()
 }
 

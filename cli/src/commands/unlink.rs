@@ -13,7 +13,7 @@ use crate::exit::Verdict;
 use crate::output::{self, Output, printable};
 use crate::{disk, paths, project};
 
-/// The path and text of each file under `content/`.
+/// This holds the path and text of each file under `content/`.
 const CONTENT: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/content.rs"));
 
 /// These are the arguments of `ledger unlink`.

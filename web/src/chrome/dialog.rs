@@ -1,8 +1,8 @@
-//! The one modal dialog. The browser keeps the focus inside it, closes it on Escape, and gives the focus back.
+//! The page has one modal dialog. The browser keeps the focus inside it, closes it on Escape, and gives the focus back.
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, PointerEvent};
+use web_sys::{HtmlElement, HtmlInputElement, PointerEvent};
 
 use super::banners::Toast;
 use super::files::Files;
@@ -13,6 +13,14 @@ use crate::editor::Rename;
 use crate::icon::{self, Icon};
 use crate::state::{App, Dialog};
 
+/// Focuses the control that is marked `data-first`, and selects its text so that typing replaces it.
+fn focus_first(dialog: &HtmlElement) {
+    if let Ok(Some(first)) = dialog.query_selector("[data-first]") {
+        let _ = first.unchecked_ref::<HtmlElement>().focus();
+        first.dyn_ref().into_iter().for_each(HtmlInputElement::select);
+    }
+}
+
 #[component]
 pub fn Dialogs() -> impl IntoView {
     let app = App::get();
@@ -21,9 +29,8 @@ pub fn Dialogs() -> impl IntoView {
     Effect::new(move || match (element.get(), shown.get()) {
         (Some(element), Some(_)) => {
             let _ = element.show_modal();
-            if let Ok(Some(first)) = element.query_selector("[data-first]") {
-                let _ = first.unchecked_into::<HtmlElement>().focus();
-            }
+            // The content is built by another effect, which may come after this one.
+            queue_microtask(move || focus_first(&element));
         }
         (Some(element), None) => element.close(),
         (None, _) => {}

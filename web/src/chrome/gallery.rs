@@ -1,4 +1,4 @@
-//! The cookbook by theme, and this browser's drafts.
+//! The gallery shows the cookbook by theme, and this browser's drafts.
 
 use js_sys::Date;
 use ledger_worker::protocol::Files;
@@ -35,7 +35,7 @@ pub fn Gallery() -> impl IntoView {
     let start_blank = move |_| {
         let mut files = Files::new();
         files.extend(BLANK.map(|(path, text)| (path.to_owned(), text.to_owned())));
-        app.open_files(files, String::new());
+        app.open_files(files, String::new(), None);
         app.dialog.set(None);
     };
     view! {
@@ -92,8 +92,12 @@ fn Drafts(query: RwSignal<String>) -> impl IntoView {
         let format = object(&[("dateStyle", "medium".into()), ("timeStyle", "short".into())]);
         let listed = app.drafts().into_iter().map(|(id, draft)| {
             let saved = String::from(Date::new(&draft.saved.into()).to_locale_string("default", &format));
-            let detail = format!("{saved} · {}", plural(draft.files.len() as u32, "file"));
-            Listed { id, title: cookbook::title(&draft.files, &draft.play_file), detail }
+            let origin = match &draft.folder {
+                Some(folder) => format!(" in {}", folder.name),
+                None => if draft.embedded { " · from an embedded page" } else { "" }.to_owned(),
+            };
+            let detail = format!("{saved} · {}{origin}", plural(draft.project.files.len() as u32, "file"));
+            Listed { id, title: cookbook::title(&draft.project.files, &draft.project.play_file), detail }
         });
         listed.collect::<Vec<_>>()
     };

@@ -1,4 +1,4 @@
-//! The bar across the top.
+//! The header is the bar across the top.
 
 use leptos::prelude::*;
 use web_sys::Event;
@@ -14,8 +14,17 @@ const PREFERS_DARK: &str = "(prefers-color-scheme: dark)";
 pub fn Header() -> impl IntoView {
     let app = App::get();
     let title = Memo::new(move |_| cookbook::title(&app.files.read(), &app.play_file.read()));
-    let edited = Memo::new(move |_| cookbook::unedited(&app.files.read()).is_none());
+    let edited = Memo::new(move |_| app.folder.read().is_none() && cookbook::unedited(&app.files.read()).is_none());
     Effect::new(move || document().set_title(&format!("{} · Ledger playground", title.get())));
+    let is_saved = Memo::new(move |_| app.folder.read().as_ref().map(|folder| folder.matches(&app.files.read())));
+    let save_button = move |is_saved: bool| {
+        view! {
+            <button class="button save" class:quiet=is_saved title="Save to the folder (Ctrl+S)" on:click=move |_| app.save()>
+                <Icon path=if is_saved { icon::CHECK } else { icon::DOWNLOAD } />
+                <span class="wide-only">{if is_saved { "Saved" } else { "Save to folder" }}</span>
+            </button>
+        }
+    };
     let open = move |dialog: Dialog| move |_| app.dialog.set(Some(dialog.clone()));
     let open_in_full = move |_| {
         let _ = window().open_with_url_and_target_and_features(&super::share::address(app), "_blank", "noopener");
@@ -40,6 +49,7 @@ pub fn Header() -> impl IntoView {
             <Status />
             <span class="spacer"></span>
             <nav class="header-actions full-only" aria-label="Playground">
+                {move || is_saved.get().map(save_button)}
                 <button class="button quiet roomy-only" aria-haspopup="dialog" on:click=open(Dialog::Files)>
                     <Icon path=icon::FOLDER />
                     "Files"
@@ -65,7 +75,7 @@ pub fn Header() -> impl IntoView {
     }
 }
 
-/// Follows the system until it is pressed.
+/// This switch follows the system's theme until it is pressed.
 #[component]
 fn ThemeSwitch() -> impl IntoView {
     let app = App::get();

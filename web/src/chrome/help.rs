@@ -1,9 +1,10 @@
-//! The keys.
+//! The Help dialog lists the keys.
 
 use leptos::prelude::*;
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 15] = [
     ("Ctrl+Enter", "Go to the step on this line"),
+    ("Alt+↑  Alt+↓", "Step the number at the cursor, as dragging it does; Shift steps by ten"),
     ("F8", "Next error, failure or warning"),
     ("Ctrl+.", "Apply the fix offered on this line"),
     ("Ctrl+Space", "Complete"),
@@ -12,6 +13,8 @@ const KEYS: [(&str, &str); 12] = [
     ("Shift+F12", "Go to the next use"),
     ("F2", "Rename in every file"),
     ("Shift+Alt+F", "Format the file"),
+    ("Ctrl+Z", "Undo, a rename across files or a removal included"),
+    ("Ctrl+S", "Save to the folder, if one is open"),
     ("Ctrl+/", "Comment lines out, or back in"),
     ("Ctrl+]  Ctrl+[", "Indent more, or less"),
     ("Ctrl+F", "Find and replace"),

@@ -1,4 +1,4 @@
-//! What surrounds the panes: the header, banners and dialogs.
+//! The chrome is what surrounds the panes: the header, the banners and the dialogs.
 
 mod banners;
 mod dialog;
@@ -6,7 +6,6 @@ mod files;
 mod gallery;
 mod header;
 mod help;
-mod import;
 mod share;
 mod status;
 
@@ -14,12 +13,11 @@ pub use banners::Banners;
 pub use dialog::Dialogs;
 pub use gallery::Gallery;
 pub use header::Header;
-pub use import::accept_drops;
 pub use status::Status;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
-/// The arrow keys, Home and End, for a `tablist` whose children are its tabs.
+/// Handles the arrow keys, Home and End, for a `tablist` whose children are its tabs.
 pub fn step_through_tabs(event: KeyboardEvent) {
     let Some(tab) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return };
     let Some(list) = tab.parent_element() else { return };

@@ -1,6 +1,7 @@
-//! The link to what is on screen.
+//! The Share dialog gives the link to what is on screen.
 
 use ledger_tools::share;
+use ledger_tools::timeline::view::{Position, time};
 use leptos::prelude::*;
 use web_sys::{FocusEvent, HtmlInputElement};
 
@@ -8,10 +9,10 @@ use crate::icon::{self, Icon};
 use crate::state::App;
 use crate::{browser, cookbook};
 
-/// The longest message that Discord takes.
-const CHAT_LIMIT: usize = 2000;
+/// This is the longest message that Discord takes.
+const MAX_CHAT_LENGTH: usize = 2000;
 
-/// A link to the files, the chosen play and the step.
+/// Gives a link to the files and the moment on show.
 pub fn address(app: App) -> String {
     let project = app.project();
     let fragment = match cookbook::unedited(&project.files) {
@@ -19,6 +20,16 @@ pub fn address(app: App) -> String {
         _ => share::encode(&project),
     };
     format!("{}#{fragment}", browser::page_address())
+}
+
+/// Gives a phrase such as `step 7, 0.5s in, of this trial’s run 57`.
+fn moment_in_words(app: App) -> String {
+    let (Position { step, ticks }, run) = (app.position.get_untracked(), app.run.get_untracked().unwrap_or_default());
+    let passed = ticks.map(|ticks| format!(", {} in,", time(ticks, run.summary.rate.max(1)))).unwrap_or_default();
+    match run.sample.as_str() {
+        "" => format!("step {step}{passed} of this play"),
+        sample => format!("step {step}{passed} of this trial’s {sample}"),
+    }
 }
 
 fn is_this_machine(host: &str) -> bool {
@@ -38,11 +49,10 @@ pub fn Share() -> impl IntoView {
     let frame = format!(r#"<iframe src="{embedded}" title="Ledger playground" width="100%" height="560"></iframe>"#);
     let is_local = is_this_machine(&window().location().hostname().unwrap_or_default());
     let warning = |text| view! { <p class="banner warn"><Icon path=icon::ALERT />{text}</p> };
-    let is_long = link.len() > CHAT_LIMIT;
-    let is_other_run = app.sample.get_value() != Default::default();
+    let is_long = link.len() > MAX_CHAT_LENGTH;
     let about = format!(
-        "Opens these files at step {} of this play. Nothing is uploaded: it is all in the link’s {} characters.",
-        app.position.get_untracked().step,
+        "Opens these files at {}. Nothing is uploaded: it is all in the link’s {} characters.",
+        moment_in_words(app),
         link.len()
     );
     view! {
@@ -51,7 +61,6 @@ pub fn Share() -> impl IntoView {
             <Copyable label="Link" text=link primary=true />
             {is_local.then(|| warning("This page’s address is one that only this machine can open. To share with others, host the site and make the link there."))}
             {is_long.then(|| warning("Some chats, Discord among them, refuse a message of over 2,000 characters. Send this link as a file there."))}
-            {is_other_run.then(|| warning("A link opens a trial at its first run. Say which run you mean, and they can open it in the Lab."))}
             <Copyable label="Embed code" text=frame primary=false />
         </div>
     }

@@ -1,4 +1,4 @@
-//! The page's end of the line to the worker: jobs, questions, and the watchdog that replaces a worker that has failed.
+//! The client sends jobs and questions to the worker, and replaces a worker that has failed.
 
 mod preview;
 
@@ -11,31 +11,42 @@ use ledger_worker::protocol::{Checked, Job, Question, Recorded, Reply, Request, 
 use leptos::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
 
-use crate::browser::listen;
+use crate::browser::{field, listen};
 use crate::state::{App, Problems, Run, restart_timer};
 
-/// How long typing must pause before it is run.
+/// Typing must pause for this long before it is run.
 const DEBOUNCE: Duration = Duration::from_millis(150);
 const WATCH_PERIOD: Duration = Duration::from_millis(250);
 /// Periods are counted, rather than time, so that a laptop's sleep is not taken for silence.
-const SILENT_PERIODS_ALLOWED: u32 = 24;
+const MAX_SILENT_PERIODS: u32 = 24;
 
 const FAILED: &str =
     "The engine is not answering. You can still edit, share and download; the next edit tries it again.";
+const OUTDATED: &str =
+    "The playground has been updated since this tab was opened. Reload the page; your edits are kept.";
+/// These words are in the error with which `js/worker-loader.ts` refuses a page of another build.
+const OTHER_RELEASE: &str = "another release";
 
 #[derive(Default)]
 struct Client {
+    /// This says whether the site's worker is now of another build than this page.
+    is_outdated: bool,
     address: Option<String>,
     worker: Option<Worker>,
     ready: bool,
-    /// The newest job, and whether the worker still owes replies to it.
+    /// This is the newest job, and `unfinished` says whether the worker still owes replies to it.
     job: Arc<Job>,
     unfinished: bool,
-    /// Whether this job has already cost a worker its life.
+    /// This says whether the newest job has had its errors or its first verdict.
+    is_shown: bool,
+    /// This says whether another job starts as soon as that is so.
+    is_run_wanted: bool,
+    /// This says whether a worker has already failed on this job.
     retried: bool,
-    /// Whether the worker no longer holds the run on screen. If the text cannot run, that run is recorded again.
+    /// This says whether the worker no longer holds the run on screen. If the text cannot run, that run is recorded
+    /// again.
     run_lost: bool,
-    /// What the views are told until the first worker is ready.
+    /// This is what the views are told until the first worker is ready.
     preview: Vec<Answer>,
     last_ticket: u32,
     waiting: BTreeMap<u32, Box<dyn FnOnce(Response)>>,
@@ -69,13 +80,25 @@ impl App {
         self.in_context(expect_context::<EditTimer>).0
     }
 
-    /// Runs the files once typing pauses.
-    pub fn run_soon(self) {
+    /// Runs the files once typing pauses, and calls `prepare` just before.
+    pub fn run_soon(self, prepare: impl FnOnce() + 'static) {
         // A reload takes the address before the page hears of it, so the address must name the draft by then.
         if self.draft_id().is_none() {
             self.keep_draft();
         }
-        restart_timer(self.edit_timer(), DEBOUNCE, move || self.run_now());
+        restart_timer(self.edit_timer(), DEBOUNCE, move || {
+            prepare();
+            self.run_now();
+        });
+    }
+
+    /// Runs the files as soon as the job in hand has been shown, so that a stream of edits cannot cancel every run.
+    pub fn run_when_free(self) {
+        if self.client().with_value(|client| client.is_shown) {
+            self.run_now();
+        } else {
+            self.client().write_value().is_run_wanted = true;
+        }
     }
 
     /// Stores the draft, then cancels the job in hand for one of the present text.
@@ -92,10 +115,11 @@ impl App {
                 id,
                 files: project.files,
                 play_file: project.play_file,
-                play: project.play,
+                play: project.moment.play,
                 sample: self.sample.get_value(),
             });
             client.retried = false;
+            (client.is_shown, client.is_run_wanted) = (false, false);
             client.busy_periods = 0;
             client.submit(self);
         });
@@ -120,7 +144,7 @@ impl App {
         });
     }
 
-    /// `then` is dropped if there is no answer, or no worker to give one.
+    /// Asks the worker a question. `then` is dropped if there is no answer, or no worker to give one.
     pub fn ask_worker(self, question: Question, then: impl FnOnce(Response) + 'static) {
         self.client().update_value(|client| {
             if client.ready {
@@ -149,11 +173,11 @@ impl Client {
 
     fn give_up(&mut self, app: App) {
         self.unfinished = false;
-        app.engine_trouble.set(Some(FAILED));
+        app.engine_trouble.set(Some(if self.is_outdated { OUTDATED } else { FAILED }));
         app.stale.set(true);
     }
 
-    /// A message that is lost goes unanswered, which the watchdog sees.
+    /// Sends a message. One that is lost goes unanswered, which the watchdog sees.
     fn send(&self, request: &Request) {
         if let (Some(worker), Ok(message)) = (&self.worker, serde_wasm_bindgen::to_value(request)) {
             let _ = worker.post_message(&message);
@@ -177,6 +201,8 @@ fn spawn(app: App, address: &str) -> Option<Worker> {
     listen(&worker, "error", move |event: Event| {
         event.prevent_default();
         if was_current() {
+            let message = field(&event, "message").as_string().unwrap_or_default();
+            app.client().write_value().is_outdated = message.contains(OTHER_RELEASE);
             replace_worker(app);
         }
     });
@@ -185,6 +211,11 @@ fn spawn(app: App, address: &str) -> Option<Worker> {
 
 fn receive(app: App, reply: Reply) {
     app.client().write_value().silent_periods = 0;
+    let shown_job = match &reply {
+        Reply::Checked(checked) if !checked.runs => Some(checked.job),
+        Reply::Judged(verdict) => Some(verdict.job),
+        _ => None,
+    };
     match reply {
         Reply::Ready => app.client().update_value(|client| {
             client.ready = true;
@@ -200,6 +231,13 @@ fn receive(app: App, reply: Reply) {
             if let (Some(then), Some(response)) = (then, response) {
                 app.in_context(|| then(response));
             }
+        }
+    }
+    if shown_job.and_then(|id| newest_job(app, id)).is_some() {
+        app.client().write_value().is_shown = true;
+        if app.client().with_value(|client| client.is_run_wanted) {
+            // The views draw this verdict first, while it is still of the newest job.
+            request_animation_frame(move || app.run_when_free());
         }
     }
 }
@@ -224,7 +262,7 @@ fn take_problems(app: App, checked: Checked) {
     });
 }
 
-/// A superseded job's run is not shown, but it has pushed the one on screen out of the worker.
+/// Shows a run. That of a superseded job is not shown, but it has pushed the one on screen out of the worker.
 fn take_run(app: App, recorded: Recorded) {
     let newest = newest_job(app, recorded.job);
     let is_newest = newest.is_some();
@@ -260,7 +298,7 @@ fn watch(app: App) {
         let owes_a_reply = client.ready && (client.unfinished || !client.waiting.is_empty());
         client.silent_periods = if owes_a_reply { client.silent_periods + 1 } else { 0 };
         client.busy_periods = if client.unfinished { client.busy_periods + 1 } else { 0 };
-        (client.busy_periods > 1, client.silent_periods > SILENT_PERIODS_ALLOWED)
+        (client.busy_periods > 1, client.silent_periods > MAX_SILENT_PERIODS)
     };
     if app.slow.get_untracked() != slow {
         app.slow.set(slow);
@@ -289,7 +327,7 @@ fn replace_worker(app: App) {
     drop(unanswered);
 }
 
-/// For the browser's profiler, and `cargo xtask bench web`.
+/// Marks a time for the browser's profiler, and for `cargo xtask bench web`.
 fn mark(name: &str) {
     if let Some(performance) = window().performance() {
         performance.clear_marks_with_mark_name(name);

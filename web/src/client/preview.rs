@@ -1,4 +1,4 @@
-//! The opening recipe's run as the build recorded it, which a first visit shows while the engine downloads.
+//! The preview is the opening recipe's run as the build recorded it. A first visit shows it while the engine downloads.
 //!
 //! The worker runs the same job as soon as it is ready, and its run takes this one's place.
 
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::state::App;
 
 impl App {
-    /// Call it just after the page's first job, if that is the opening recipe.
+    /// Shows the preview. Call it just after the page's first job, if that is the opening recipe.
     pub fn show_preview(self) {
         for reply in recorded().unwrap_or_default() {
             match reply {
@@ -23,13 +23,13 @@ impl App {
     }
 }
 
-/// What the worker said to `js/preview.ts`.
+/// Gives what the worker said to `js/preview.ts`.
 fn recorded() -> Option<Vec<Reply>> {
     let json = document().get_element_by_id("preview")?.text_content()?;
     serde_wasm_bindgen::from_value(JSON::parse(&json).ok()?).ok()
 }
 
-/// Only the opening view is recorded. The views ask anything else again of the worker's own run.
+/// Answers a question about the opening view. The views ask anything else again of the worker's own run.
 pub fn answer(recorded: &[Answer], question: &Question) -> Option<Answer> {
     let Question::View(query) = question else { return None };
     recorded.iter().find_map(|answer| match (query, answer) {

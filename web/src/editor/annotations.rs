@@ -1,4 +1,4 @@
-//! What is drawn over the text: problems, pass and fail marks, and the lines lit by the playhead.
+//! This module draws over the text: problems, pass and fail marks, and the lines lit by the playhead.
 
 use ledger_core::syntax::Span;
 use ledger_worker::protocol::{Failure, Problem};
@@ -9,26 +9,34 @@ use super::Editor;
 use super::codemirror::EditorView;
 use super::element::{add, add_prose, element};
 use super::layer::{Decorations, Layer};
-use super::offsets::{Carry, Offsets};
+use super::offsets::{OffsetMap, Offsets};
 use crate::browser::object;
 use crate::state::Run;
 
 /// A file with more problems or failures than this has one cause behind them.
-const MOST_EXPLAINED: usize = 100;
+const MAX_EXPLAINED: usize = 100;
 
+/// Keeps an editor's layers drawn while it is in view. A project may have hundreds of editors that are not.
 pub fn follow(editor: &Editor, [problems, marks, lights]: [Layer; 3]) {
+    let (app, path) = (editor.app, StoredValue::new(editor.path.clone()));
+    let is_shown =
+        Memo::new(move |_| [app.rules_file, app.play_file].iter().any(|shown| *shown.read() == *path.read_value()));
     for (layer, draw) in [(problems, draw_problems as fn(&Editor, &Layer)), (marks, draw_marks)] {
         let editor = editor.clone();
-        Effect::new(move || draw(&editor, &layer));
+        Effect::new(move || match is_shown.get() {
+            true => draw(&editor, &layer),
+            false => layer.show(&editor.view, Decorations::new(editor.view.doc())),
+        });
     }
     let editor = editor.clone();
-    let (app, path) = (editor.app, editor.path.clone());
     // Playback brings a frame sixty times a second, but seldom other lines.
     let lit = Memo::new(move |_| {
-        let (Some(run), Some(frame)) = (app.run.get(), app.frame.get()) else { return Vec::new() };
+        let Some((Some(run), Some(frame))) = is_shown.get().then(|| (app.run.get(), app.frame.get())) else {
+            return Vec::new();
+        };
         let step = frame.step.iter().map(|step| (step.span, "line-current"));
         let spans = step.chain(frame.fired.iter().map(|&span| (span, "line-fired")));
-        spans.filter(|&(span, _)| run.sources.path(span) == path).collect()
+        spans.filter(|&(span, _)| run.sources.path(span) == *path.read_value()).collect()
     });
     Effect::new(move || lit.with(|lit| draw_lights(&editor, &lights, lit)));
 }
@@ -42,7 +50,7 @@ fn draw_problems(editor: &Editor, layer: &Layer) {
         }
         let offsets = editor.with_text(Offsets::new);
         let own = problems.list.iter().enumerate().filter(|(_, problem)| problem.path == editor.path);
-        for (index, problem) in own.take(MOST_EXPLAINED) {
+        for (index, problem) in own.take(MAX_EXPLAINED) {
             let (from, to) = (offsets.units(problem.range.start), offsets.units(problem.range.end));
             let severity = if problem.is_error { "error" } else { "warning" };
             decorations.mark(from, to, &format!("squiggle {severity}"));
@@ -64,7 +72,7 @@ fn draw_marks(editor: &Editor, layer: &Layer) {
             for mark in own {
                 let Some(at) = position(mark.span) else { continue };
                 decorations.line(at, if mark.failure.is_some() { "line-failed" } else { "line-passed" });
-                let failure = mark.failure.as_ref().filter(|_| explained < MOST_EXPLAINED);
+                let failure = mark.failure.as_ref().filter(|_| explained < MAX_EXPLAINED);
                 if let Some(remark) = failure.and_then(failure_remark) {
                     decorations.below(at, &remark);
                     explained += 1;
@@ -88,7 +96,7 @@ fn draw_lights(editor: &Editor, layer: &Layer, lit: &[(Span, &str)]) {
         });
     }
     layer.show(&editor.view, decorations);
-    // Never from under someone who is typing.
+    // The text never scrolls from under someone who is typing.
     if let Some(at) = first.filter(|_| !editor.view.has_focus()) {
         let scroll = EditorView::scroll_into_view(at, &object(&[("yMargin", 48.into())]));
         editor.view.dispatch(&object(&[("effects", scroll)]));
@@ -99,8 +107,8 @@ fn draw_lights(editor: &Editor, layer: &Layer, lit: &[(Span, &str)]) {
 fn with_positions(editor: &Editor, run: &Run, work: impl FnOnce(&dyn Fn(Span) -> Option<u32>)) {
     let Some(then) = run.job.files.get(&editor.path) else { return };
     editor.with_text(|now| {
-        let (carry, offsets) = (Carry::new(then, now), Offsets::new(now));
-        work(&|span| carry.exact(span.start).map(|byte| offsets.units(byte)));
+        let (map, offsets) = (OffsetMap::new(then, now), Offsets::new(now));
+        work(&|span| map.exact(span.start).map(|byte| offsets.units(byte)));
     });
 }
 

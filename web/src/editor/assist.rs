@@ -1,4 +1,4 @@
-//! The editor services that are commands: definition, uses, rename, format and explain.
+//! These are the editor services that are commands: definition, uses, rename, format and explain.
 
 use ledger_tools::ide::Location;
 use ledger_worker::protocol::{Question, Response, Service};
@@ -8,7 +8,7 @@ use super::{Editor, live};
 use crate::state::Dialog;
 
 impl Editor {
-    /// `then` is dropped if the text changes before the answer comes, since the answer's offsets would be wrong.
+    /// Asks the worker for a service. `then` is dropped if the text changes first, since the offsets would be wrong.
     pub(super) fn assist(&self, offset: u32, service: Service, then: impl FnOnce(&Self, Response) + 'static) {
         let (editor, files) = (self.clone(), self.app.files.get_untracked());
         let question = Question::Assist { files: files.clone(), path: self.path.clone(), offset, service };
@@ -19,7 +19,7 @@ impl Editor {
         });
     }
 
-    /// Says so if there are none.
+    /// Asks the worker for places, and tells the user if there are none.
     fn find(&self, offset: u32, service: Service, then: impl FnOnce(&Self, &[Location]) + 'static) {
         self.assist(offset, service, |editor, response| match response {
             Response::Places(places) if !places.is_empty() => then(editor, &places),
@@ -62,7 +62,7 @@ impl Editor {
         });
     }
 
-    /// What hovering shows, for the keyboard and for a screen reader.
+    /// Says what hovering shows, for the keyboard and for a screen reader.
     pub(super) fn explain(&self) {
         self.assist(self.cursor(), Service::Hover, |editor, response| {
             let Response::Hover(Some(hover)) = response else {

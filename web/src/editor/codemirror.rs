@@ -1,10 +1,11 @@
-//! CodeMirror's classes, from the global `CM` that `js/codemirror.ts` defines. Positions count UTF-16 units.
+//! This module binds CodeMirror's classes, from the global `CM` that `js/codemirror.ts` defines. Positions count UTF-16
+//! units.
 
 use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlElement;
+use web_sys::{Element, HtmlElement, MouseEvent};
 
-use crate::browser::field;
+use crate::browser::{field, object};
 
 #[wasm_bindgen(js_namespace = CM)]
 extern "C" {
@@ -81,12 +82,18 @@ extern "C" {
     pub fn doc_changed(this: &Transaction) -> bool;
     #[wasm_bindgen(method, getter, js_name = newDoc)]
     pub fn new_doc(this: &Transaction) -> Text;
+    #[wasm_bindgen(method, js_name = isUserEvent)]
+    pub fn is_user_event(this: &Transaction, kind: &str) -> bool;
 
     pub type ViewUpdate;
     #[wasm_bindgen(method, getter, js_name = docChanged)]
     pub fn doc_changed(this: &ViewUpdate) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn state(this: &ViewUpdate) -> EditorState;
+    #[wasm_bindgen(method, getter, js_name = startState)]
+    pub fn start_state(this: &ViewUpdate) -> EditorState;
+    #[wasm_bindgen(method, getter)]
+    pub fn transactions(this: &ViewUpdate) -> Vec<Transaction>;
 
     #[wasm_bindgen(method, getter)]
     pub fn state(this: &EditorView) -> EditorState;
@@ -101,7 +108,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &EditorView);
     #[wasm_bindgen(method, js_name = posAtCoords)]
-    pub fn position_at(this: &EditorView, point: &JsValue, precise: bool) -> u32;
+    fn position_at(this: &EditorView, point: &JsValue, precise: bool) -> u32;
+    #[wasm_bindgen(method, js_name = posAtDOM)]
+    pub fn position_of(this: &EditorView, element: &Element) -> u32;
 
     #[wasm_bindgen(method)]
     pub fn range(this: &Decoration, from: u32, to: u32) -> JsValue;
@@ -121,12 +130,16 @@ impl EditorView {
         number(&self.state(), "selection.main.head")
     }
 
+    pub fn position_under(&self, event: &MouseEvent) -> u32 {
+        self.position_at(&object(&[("x", event.client_x().into()), ("y", event.client_y().into())]), false)
+    }
+
     pub fn has_selection(&self) -> bool {
         self.cursor() != number(&self.state(), "selection.main.anchor")
     }
 }
 
-/// An export of the bundle, or a part of one: `EditorView.lineWrapping`.
+/// Gives an export of the bundle, or a part of one, such as `EditorView.lineWrapping`.
 pub fn export(path: &str) -> JsValue {
     descend(&field(&js_sys::global(), "CM"), path)
 }
@@ -151,7 +164,7 @@ pub fn array(items: impl IntoIterator<Item = JsValue>) -> JsValue {
     items.into_iter().collect::<Array>().into()
 }
 
-/// A JavaScript function of up to two arguments, which the garbage collector owns.
+/// Makes a JavaScript function of up to two arguments, which the garbage collector owns.
 pub fn function<A: JsCast, B: JsCast>(body: impl Fn(A, B) -> JsValue + 'static) -> JsValue {
     let untyped = move |first: JsValue, second: JsValue| body(first.unchecked_into(), second.unchecked_into());
     Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(untyped).into_js_value()

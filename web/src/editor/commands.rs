@@ -1,35 +1,28 @@
-//! What keys and clicks do in an editor.
+//! This module says what keys and clicks do in an editor.
 
 use ledger_tools::timeline::view::{Position, Seek};
 use ledger_worker::protocol::Problem;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, MouseEvent};
+use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::Editor;
 use super::codemirror::{array, call, export, function};
-use super::offsets::{Carry, Offsets};
+use super::offsets::{OffsetMap, Offsets};
 use crate::browser::{listen, object};
 use crate::paths;
-use crate::state::App;
+use crate::state::{App, Change, Direction};
 
 type Command = fn(&Editor);
 
-const KEYS: [(&str, Command); 9] = [
+const KEYS: [(&str, Command); 7] = [
     ("F1", Editor::explain),
     ("F2", Editor::start_rename),
     ("F12", |editor| editor.go_to_definition(editor.cursor())),
     ("Shift-F12", Editor::go_to_next_use),
-    ("Shift-Alt-f", Editor::format),
     ("Mod-Enter", |editor| editor.go_to_step(editor.cursor())),
     ("Mod-.", fix_line),
     ("F8", |editor| editor.app.next_trouble()),
-    ("Mod-s", |editor| {
-        editor.app.run_now();
-        if editor.app.storage_trouble.get_untracked().is_none() {
-            editor.app.notify("Your edits are kept in this browser as you type");
-        }
-    }),
 ];
 
 pub fn keys(app: App, path: &str) -> JsValue {
@@ -38,8 +31,61 @@ pub fn keys(app: App, path: &str) -> JsValue {
         let run = function(move |_: JsValue, _: JsValue| app.editor(&path).inspect(command).is_some().into());
         object(&[("key", key.into()), ("run", run)])
     });
+    let own_path = path.to_owned();
+    let on_key = function(move |event: KeyboardEvent, _: JsValue| {
+        app.editor(&own_path)
+            .is_some_and(|editor| format_on_key(&editor, &event) || step_change_on_key(app, Some(&editor.path), &event))
+            .into()
+    });
+    let before_bindings = call("EditorView.domEventHandlers", &[object(&[("keydown", on_key)])]);
     let keymaps = [array(own), export("defaultKeymap"), export("historyKeymap"), export("searchKeymap")];
-    array(keymaps.map(|keymap| call("keymap.of", &[keymap])))
+    array([call("Prec.high", &[before_bindings]), array(keymaps.map(|keymap| call("keymap.of", &[keymap])))])
+}
+
+/// Formats on Shift+Alt+F. On a Mac that types `Ï`, which CodeMirror's key names never match, so the key's code is
+/// used.
+fn format_on_key(editor: &Editor, event: &KeyboardEvent) -> bool {
+    let is_f = event.key_code() == u32::from(b'F') || event.key() == "Ï";
+    let is_format = is_f && event.shift_key() && event.alt_key() && !event.ctrl_key() && !event.meta_key();
+    if is_format {
+        editor.format();
+    }
+    is_format
+}
+
+/// Takes an undo or a redo for the whole project, unless the editor that has the focus has later edits of its own.
+fn step_change_on_key(app: App, path: Option<&str>, event: &KeyboardEvent) -> bool {
+    let direction = match event.key_code() as u8 {
+        _ if event.alt_key() || !(event.ctrl_key() || event.meta_key()) => return false,
+        b'Z' if !event.shift_key() => Direction::Undo,
+        b'Z' | b'Y' => Direction::Redo,
+        _ => return false,
+    };
+    let files = app.files.get_untracked();
+    let is_next = |change: &Change| path.is_none_or(|path| change.finds_unedited(direction, &files, path));
+    if app.step_change(direction, is_next) {
+        return true;
+    }
+    let is_split =
+        |change: &Change| !change.is_undone && path.is_some_and(|path| change.touches(path)) && is_next(change);
+    if direction == Direction::Undo && app.changes.read_untracked().iter().any(is_split) {
+        app.notify("Undone in this file only, since another that was renamed with it has been edited");
+    }
+    false
+}
+
+/// Listens for the keys that work anywhere on the page: Ctrl+S, and undo and redo outside any text.
+pub fn listen_to_page_keys(app: App) {
+    listen(&window(), "keydown", move |event: KeyboardEvent| {
+        let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+        let is_in_text = target.is_some_and(|target| matches!(target.closest("input, .cm-editor"), Ok(Some(_))));
+        if event.key_code() == u32::from(b'S') && (event.ctrl_key() || event.meta_key()) && !event.alt_key() {
+            event.prevent_default();
+            app.save();
+        } else if !is_in_text && step_change_on_key(app, None, &event) {
+            event.prevent_default();
+        }
+    });
 }
 
 pub fn listen_to_pointer(editor: &Editor) {
@@ -51,10 +97,8 @@ pub fn listen_to_pointer(editor: &Editor) {
             within("[data-fix]").and_then(|button| button.get_attribute("data-fix")?.parse::<usize>().ok())
         {
             fix(&editor, |at, _| at == index);
-        } else if within(".cm-scroller").is_some() && !editor.view.has_selection() {
-            let point = object(&[("x", event.client_x().into()), ("y", event.client_y().into())]);
-            let position = editor.view.position_at(&point, false);
-            let byte = editor.with_text(Offsets::new).byte(position);
+        } else if within(".cm-scroller").is_some() && !editor.view.has_selection() && !app.gestures.is_dragging() {
+            let byte = editor.with_text(Offsets::new).byte(editor.view.position_under(&event));
             if event.ctrl_key() || event.meta_key() { editor.go_to_definition(byte) } else { editor.go_to_step(byte) }
         }
     });
@@ -65,7 +109,7 @@ impl Editor {
     fn go_to_step(&self, byte: u32) {
         let Some(run) = self.app.run.get_untracked().filter(|run| run.job.play_file == self.path) else { return };
         let Some(then) = run.job.files.get(&self.path).filter(|_| paths::is_play(&self.path)) else { return };
-        let byte = self.with_text(|now| Carry::new(now, then).near(byte));
+        let byte = self.with_text(|now| OffsetMap::new(now, then).near(byte));
         if let Some(play) = run.play_at(byte) {
             self.app.go_to(play, Seek::Line(byte));
         }

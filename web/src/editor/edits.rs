@@ -1,4 +1,4 @@
-//! Changing and showing text from outside an editor.
+//! This module changes and shows text from outside an editor.
 
 use std::ops::Range;
 
@@ -8,11 +8,14 @@ use leptos::prelude::*;
 
 use super::Editor;
 use super::codemirror::{EditorView, array, call};
-use super::offsets::{Carry, Offsets};
+use super::offsets::{OffsetMap, Offsets};
 use crate::browser::object;
-use crate::state::App;
+use crate::state::{App, Direction};
 
-/// How an edit stands in the undo history.
+/// CodeMirror's history always joins this kind of event to the one before.
+pub(super) const JOINED_EVENT: &str = "input.type.compose";
+
+/// This says how an edit stands in the undo history.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Undo {
     Alone,
@@ -28,14 +31,23 @@ impl Editor {
             object(&[("from", from.into()), ("to", to.into()), ("insert", text.into())])
         }));
         let history = match undo {
-            Undo::Alone => ("annotations", call("isolateHistory.of", &["before".into()])),
-            // CodeMirror always joins this kind of event to the one before.
-            Undo::WithPrevious => ("userEvent", "input.type.compose".into()),
+            Undo::Alone => ("annotations", call("isolateHistory.of", &["full".into()])),
+            Undo::WithPrevious => ("userEvent", JOINED_EVENT.into()),
         };
         self.view.dispatch(&object(&[("changes", changes), history]));
     }
 
-    /// The byte that the cursor is at.
+    /// Makes the file's text this. If that undoes or redoes an edit, the editor's own history moves with it.
+    pub fn set_text(&self, text: &str, through_history: Option<Direction>) {
+        if let Some(direction) = through_history {
+            call(if direction == Direction::Undo { "undo" } else { "redo" }, &[self.view.clone().into()]);
+        }
+        if let Some(edit) = self.with_text(|now| OffsetMap::new(now, text).edit().map(|(old, new)| (old, &text[new]))) {
+            self.replace([edit], Undo::Alone);
+        }
+    }
+
+    /// Gives the byte that the cursor is at.
     pub fn cursor(&self) -> u32 {
         self.with_text(Offsets::new).byte(self.view.cursor())
     }
@@ -73,13 +85,13 @@ impl App {
     pub fn reveal_in(self, path: &str, then: &str, range: Range<u32>) {
         let Some(editor) = self.editor(path) else { return };
         editor.select(editor.with_text(|now| {
-            let carry = Carry::new(then, now);
-            let start = carry.near(range.start);
-            start..carry.exact(range.end).filter(|&end| end >= start).unwrap_or(start)
+            let map = OffsetMap::new(then, now);
+            let start = map.near(range.start);
+            start..map.exact(range.end).filter(|&end| end >= start).unwrap_or(start)
         }));
     }
 
-    /// Replaces a span of the last good run and runs the result. False if its file has been edited since.
+    /// Replaces a span of the last good run and runs the result. It gives false if its file has been edited since.
     pub fn splice(self, span: Span, text: &str, joins: bool) -> bool {
         let Some(run) = self.run.get_untracked().filter(|_| !self.stale.get_untracked()) else { return false };
         let unedited = run

@@ -1,4 +1,4 @@
-//! Plain elements for CodeMirror to place. Text only ever goes in as text.
+//! This module makes plain elements for CodeMirror to place. Text only ever goes in as text.
 
 use leptos::prelude::document;
 use web_sys::Element;

@@ -1,28 +1,50 @@
-//! Indentation that follows the blocks as they are typed.
+//! This module makes indentation follow the blocks as they are typed.
+
+use std::cell::Cell;
 
 use js_sys::RegExp;
 use wasm_bindgen::{JsCast, JsValue};
+use web_sys::KeyboardEvent;
 
 use super::codemirror::{EditorState, EditorView, Line, Text, array, call, function};
 use crate::browser::{field, object};
 
 const LEVEL: u32 = 2;
-/// Words that head a block: at the margin, directly inside an effect, and anywhere else.
+/// These words head a block: at the margin, directly inside an effect, and anywhere else.
 const DECLARATIONS: &str = "effect|ability|archetype|behaviour|play|trial";
-/// Words that head no block, and stand only at the margin.
-const MARGIN_LINES: &str = "include|const|stat|pool|stages|link|allegiance|event";
+/// These words head no block, and stand only at the margin.
+const MARGIN_LINES: &str = "include|const|stat|pool|stages|link|allegiance|event|catalog";
+/// These words are taken to stand at the margin only after a blank line, since they can also start an indented one.
+const AMBIGUOUS_LINES: &str = "tags|damage|rate";
 const RULES: &str = "before|after|every";
 const OTHER_HEADS: &str = "start|expire|end|overall|if|else|for|repeat";
 
 pub fn extension() -> JsValue {
-    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{MARGIN_LINES}|{RULES}) $"), "");
+    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{MARGIN_LINES}|{AMBIGUOUS_LINES}|{RULES}) $"), "");
     let data = array([object(&[("indentOnInput", moves_out.into())])]);
     array([
         call("indentService.of", &[function(indentation)]),
         call("indentOnInput", &[]),
         call("EditorState.languageData.of", &[function(move |_: JsValue, _: JsValue| data.clone())]),
         call("keymap.of", &[array([object(&[("key", "Tab".into()), ("run", function(indent_empty_line))])])]),
+        typed_indentation(),
     ])
+}
+
+/// A space straight after Enter takes the place of the indentation that Enter gave, so text can be typed as printed.
+fn typed_indentation() -> JsValue {
+    let is_after_enter = Cell::new(false);
+    let on_key = function(move |event: KeyboardEvent, view: EditorView| {
+        if is_after_enter.replace(event.key() == "Enter") && event.key() == " " {
+            let (line, cursor) = (view.doc().line_at(view.cursor()), view.cursor());
+            if depth(&line.text()) == cursor - line.start() && !view.has_selection() {
+                let changes = object(&[("from", line.start().into()), ("to", cursor.into())]);
+                view.dispatch(&object(&[("changes", changes), ("userEvent", "input.type".into())]));
+            }
+        }
+        JsValue::UNDEFINED
+    });
+    call("EditorView.domEventObservers", &[object(&[("keydown", on_key)])])
 }
 
 fn starts_with(text: &str, words: &str) -> bool {
@@ -33,14 +55,14 @@ fn depth(text: &str) -> u32 {
     (text.len() - text.trim_start_matches(' ').len()) as u32
 }
 
-/// The lines above that hold code, nearest first.
+/// Gives the lines above that hold code, nearest first.
 fn code_above(doc: &Text, line: Line) -> impl Iterator<Item = String> {
     let above = |line: &Line| line.start().checked_sub(1).map(|end| doc.line_at(end));
     let lines = std::iter::successors(Some(line), above).skip(1).map(|line| line.text());
     lines.filter(|text| !text.trim().is_empty() && !text.trim_start().starts_with('#'))
 }
 
-/// With `null`, and so in a file that is indented with tabs, CodeMirror keeps the indentation that is there.
+/// Gives a line's indentation. With `null`, as in a file that is indented with tabs, CodeMirror keeps what is there.
 fn indentation(context: JsValue, position: JsValue) -> JsValue {
     let doc = field(&context, "state").unchecked_into::<EditorState>().doc();
     let position = position.as_f64().unwrap_or_default() as u32;
@@ -51,6 +73,8 @@ fn indentation(context: JsValue, position: JsValue) -> JsValue {
         (is_head && !ended.starts_with('\t')).then(|| depth(&ended) + LEVEL)
     } else if starts_with(&line.text(), DECLARATIONS) || starts_with(&line.text(), MARGIN_LINES) {
         Some(0)
+    } else if starts_with(&line.text(), AMBIGUOUS_LINES) {
+        doc.line_at(line.start().saturating_sub(1)).text().trim().is_empty().then_some(0)
     } else if starts_with(&line.text(), RULES) {
         code_above(&doc, line).map(|text| depth(&text)).take_while(|&depth| depth > 0).min()
     } else {
@@ -59,7 +83,7 @@ fn indentation(context: JsValue, position: JsValue) -> JsValue {
     columns.map_or(JsValue::NULL, JsValue::from)
 }
 
-/// Tab goes no deeper than one level past the line above. After that it leaves the editor, so it is never trapped.
+/// Indents on Tab, to at most one level past the line above. After that Tab leaves the editor, so it is never trapped.
 fn indent_empty_line(view: EditorView, _: JsValue) -> JsValue {
     let doc = view.doc();
     let line = doc.line_at(view.cursor());

@@ -1,4 +1,4 @@
-//! What an editor knows of the language without the worker: colours and comments.
+//! This is what an editor knows of the language without the worker: colours and comments.
 
 use std::cell::RefCell;
 
@@ -11,8 +11,8 @@ use super::offsets::Offsets;
 use crate::browser::object;
 
 /// Only what is in view is coloured, and not even that if it is one enormous line.
-const MOST_UNITS_COLOURED: u32 = 100_000;
-const MOST_LINES_OF_CONTEXT: u32 = 200;
+const MAX_UNITS_COLOURED: u32 = 100_000;
+const MAX_LINES_OF_CONTEXT: u32 = 200;
 
 pub fn extension(kind: FileKind) -> JsValue {
     let data = array([object(&[("commentTokens", object(&[("line", "#".into())]))])]);
@@ -22,7 +22,7 @@ pub fn extension(kind: FileKind) -> JsValue {
     ])
 }
 
-/// CodeMirror asks on every update, and most updates only move the playhead's light.
+/// Gives a function that colours a view, and remembers its result. CodeMirror asks on every update, edit or not.
 fn colours(kind: FileKind) -> JsValue {
     let last = RefCell::new(None);
     function(move |view: EditorView, _: JsValue| {
@@ -37,7 +37,7 @@ fn colour(doc: &Text, from: u32, to: u32, kind: FileKind) -> JsValue {
     // A word's colour depends on the block that it is in, so reading starts at that block's head.
     let mut line = doc.line_at(from);
     let is_head = |text: &str| text.starts_with(char::is_alphabetic);
-    for _ in 0..MOST_LINES_OF_CONTEXT {
+    for _ in 0..MAX_LINES_OF_CONTEXT {
         if line.start() == 0 || is_head(&line.text()) {
             break;
         }
@@ -49,7 +49,7 @@ fn colour(doc: &Text, from: u32, to: u32, kind: FileKind) -> JsValue {
         FileKind::Ledger => "effect E\n",
         FileKind::Play => "play \"p\"\n",
     };
-    let text = format!("{stand_in}{}", doc.slice(start, to.min(start + MOST_UNITS_COLOURED)));
+    let text = format!("{stand_in}{}", doc.slice(start, to.min(start + MAX_UNITS_COLOURED)));
     let (offsets, skipped) = (Offsets::new(&text), stand_in.len() as u32);
     let mut decorations = Decorations::new(doc.clone());
     for token in highlight(&text, kind).into_iter().filter(|token| token.start >= skipped) {

@@ -1,4 +1,4 @@
-//! Decorations that the page sets from outside, and that move with edits until it sets them again.
+//! A layer holds decorations that the page sets from outside, and that move with edits until it sets them again.
 
 use js_sys::Array;
 use wasm_bindgen::closure::Closure;
@@ -53,7 +53,7 @@ fn moved(set: DecorationSet, transaction: &Transaction) -> DecorationSet {
     set.map(&transaction.changes()).update(&object(&[("filter", keep.as_ref().clone())]))
 }
 
-/// A set of decorations for one document, in the making.
+/// This builds a set of decorations for one document.
 pub struct Decorations {
     doc: Text,
     ranges: Array,

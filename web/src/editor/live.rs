@@ -1,4 +1,4 @@
-//! What a name is worth at the playhead.
+//! This module gives the value of a name at the playhead.
 
 use ledger_tools::ide::{Hover, Subject, SymbolKind};
 use ledger_tools::timeline::view::{PoolView, UnitView};
@@ -7,9 +7,9 @@ use leptos::prelude::*;
 use crate::state::App;
 use crate::views::text::{plural, time};
 
-const MOST_ROWS: usize = 6;
+const MAX_ROWS: usize = 6;
 
-/// Rows of a label and a value: one for each unit that has the thing hovered over, or for each pool of a unit.
+/// Gives rows of a label and a value: one for each unit that has the thing hovered over, or for each pool of a unit.
 pub fn values(app: App, hover: &Hover) -> Vec<(String, String)> {
     let (Some(subject), Some(frame), Some(run)) = (&hover.subject, app.frame.get_untracked(), app.run.get_untracked())
     else {
@@ -18,13 +18,13 @@ pub fn values(app: App, hover: &Hover) -> Vec<(String, String)> {
     let named = |name: &str| frame.units.iter().find(|unit| unit.name.as_deref() == Some(name));
     if subject.is_unit {
         let pools = named(&subject.name).into_iter().flat_map(|unit| &unit.pools);
-        return pools.map(|pool| (pool.name.clone(), level(pool))).take(MOST_ROWS).collect();
+        return pools.map(|pool| (pool.name.clone(), level(pool))).take(MAX_ROWS).collect();
     }
     let receiver = subject.receiver.as_deref().and_then(named);
     let units = frame.units.iter().filter(|unit| receiver.is_none_or(|receiver| receiver.unit == unit.unit));
     units
         .filter_map(|unit| Some((unit.label.clone(), value(unit, subject, run.summary.rate)?)))
-        .take(MOST_ROWS)
+        .take(MAX_ROWS)
         .collect()
 }
 

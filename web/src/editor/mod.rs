@@ -1,24 +1,31 @@
-//! The editors: one CodeMirror view for each file, so that each keeps its own undo history and scroll position.
+//! Each file has a CodeMirror view of its own, so that each keeps its own undo history and scroll position.
 
 mod annotations;
 mod assist;
 pub mod codemirror;
 mod commands;
+mod dragging;
 mod edits;
 mod element;
+mod following;
 mod indentation;
 mod language;
 mod layer;
 mod live;
+pub mod numbers;
 pub mod offsets;
 mod pane;
 mod popups;
 mod rename;
+mod tabs;
+mod tree;
 
 use std::collections::BTreeMap;
 
 use codemirror::{EditorView, ViewUpdate, array, call, export, function};
+pub use commands::listen_to_page_keys;
 pub use edits::Undo;
+use following::Input;
 use layer::Layer;
 use ledger_core::syntax::FileKind;
 use leptos::prelude::*;
@@ -26,18 +33,18 @@ pub use pane::EditorPane;
 pub use rename::Rename;
 use wasm_bindgen::JsValue;
 
-use crate::browser::object;
+use crate::browser::{field, object};
 use crate::paths;
 use crate::state::App;
 
-/// The open views, by path.
+/// These are the open views, by path.
 type Editors = StoredValue<BTreeMap<String, EditorView>, LocalStorage>;
 
 pub fn provide() {
     provide_context::<Editors>(StoredValue::new_local(BTreeMap::new()));
 }
 
-/// One file's view.
+/// An editor is one file's view.
 #[derive(Clone)]
 pub struct Editor {
     app: App,
@@ -98,8 +105,10 @@ fn extensions(app: App, path: &str) -> JsValue {
     let own_path = path.to_owned();
     let on_update = function(move |update: ViewUpdate, _: JsValue| {
         if update.doc_changed() {
+            app.gestures.note_edit();
             app.files.write().insert(own_path.clone(), update.state().doc().text());
-            app.run_soon();
+            let typed_in = app.editor(&own_path).zip(input_of(&update)).filter(|_| kind == FileKind::Play);
+            app.run_soon(move || typed_in.into_iter().for_each(|(editor, input)| editor.land_on_cursor(input)));
         }
         JsValue::UNDEFINED
     });
@@ -111,12 +120,27 @@ fn extensions(app: App, path: &str) -> JsValue {
         call("search", &[object(&[("top", true.into())])]),
         call("EditorView.contentAttributes.of", &[attributes]),
         call("EditorView.updateListener.of", &[on_update]),
-        // Room under the cursor for the remark on a line that is half typed.
+        // This leaves room under the cursor for the remark on a line that is half typed.
         call("EditorView.cursorScrollMargin.of", &[object(&[("x", 5.into()), ("y", 54.into())])]),
         export("EditorView.lineWrapping"),
         language::extension(kind),
         popups::extension(app, path),
         indentation::extension(),
+        dragging::extension(app, path),
         commands::keys(app, path),
     ])
+}
+
+/// Says how the user put text in, or gives `None` for any other edit, such as an undo or a drag.
+fn input_of(update: &ViewUpdate) -> Option<Input> {
+    let transaction = update.transactions().into_iter().next()?;
+    // The page's joined edits carry the same event as the text of a phone's keyboard, or of an input method.
+    let is_own = transaction.is_user_event(edits::JOINED_EVENT)
+        && !field(&field(update, "view"), "compositionStarted").is_truthy();
+    let is_input = transaction.is_user_event("input") && !is_own;
+    let growth = update.state().doc().length().saturating_sub(update.start_state().doc().length());
+    // A line that is typed quickly may end on Enter, which also indents, or on a completion.
+    let is_one_key =
+        growth <= 1 || !["input.type", "input.paste", "input.drop"].iter().any(|kind| transaction.is_user_event(kind));
+    (is_input || transaction.is_user_event("delete")).then_some(if is_one_key { Input::Typed } else { Input::Pasted })
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-/// Converts places in one text. A place past the end is the end, and one inside a character is its start.
+/// This converts places in one text. A place past the end is the end, and one inside a character is its start.
 pub struct Offsets {
-    /// Where each character outside ASCII starts and ends.
+    /// This holds where each character outside ASCII starts and ends.
     wide: Vec<Range<Place>>,
     end: Place,
 }
 
-/// Bytes, then UTF-16 units.
+/// A place is counted in bytes, and then in UTF-16 units.
 type Place = [u32; 2];
 
 impl Offsets {
@@ -47,16 +47,16 @@ impl Offsets {
     }
 }
 
-/// Carries bytes of one text over to an edited copy of it.
-pub struct Carry<'a> {
+/// This maps bytes of one text to their places in an edited copy of it.
+pub struct OffsetMap<'a> {
     old: &'a str,
     new: &'a str,
-    /// How many bytes the two share at each end.
+    /// These count the bytes that the two share at each end.
     head: usize,
     tail: usize,
 }
 
-impl<'a> Carry<'a> {
+impl<'a> OffsetMap<'a> {
     pub fn new(old: &'a str, new: &'a str) -> Self {
         if old == new {
             return Self { old, new, head: usize::MAX, tail: 0 };
@@ -66,7 +66,13 @@ impl<'a> Carry<'a> {
         Self { old, new, head, tail: old.len() - old.ceil_char_boundary(old.len() - shared) }
     }
 
-    /// `None` where the text has changed.
+    /// Gives the bytes of the old text that differ, and those of the new text that take their place.
+    pub fn edit(&self) -> Option<(Range<u32>, Range<usize>)> {
+        let old = self.head as u32..(self.old.len() - self.tail) as u32;
+        (self.old != self.new).then_some((old, self.head..self.new.len() - self.tail))
+    }
+
+    /// Gives a byte's place in the new text, or `None` where the text has changed.
     pub fn exact(&self, byte: u32) -> Option<u32> {
         let from_end = self.old.len().checked_sub(byte as usize)?;
         if (byte as usize) < self.head {
@@ -76,7 +82,8 @@ impl<'a> Carry<'a> {
         }
     }
 
-    /// Where the text has changed, the start of the line with the same number.
+    /// Gives a byte's place in the new text. Where the text has changed, that is the start of the line with the same
+    /// number.
     pub fn near(&self, byte: u32) -> u32 {
         self.exact(byte).unwrap_or_else(|| {
             let line = self.old.bytes().take(byte as usize).filter(|&byte| byte == b'\n').count();

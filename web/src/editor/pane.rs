@@ -1,13 +1,20 @@
-//! The files of one kind: a row of tabs over their editors.
+//! A pane holds the editors of one kind of file, with tabs or a tree to choose among them.
 
 use ledger_tools::timeline::view::Seek;
 use leptos::prelude::*;
 
+use super::tabs::FileTabs;
+use super::tree::FileTree;
 use super::{Editor, FileEditor};
-use crate::chrome::step_through_tabs;
 use crate::icon::{self, Icon};
-use crate::paths;
 use crate::state::{App, Dialog, Pane};
+use crate::{browser, paths};
+
+/// With more files than this, a pane starts with its tree open. Paths with folders are longer, so fewer of them fit.
+const MAX_TABS: usize = 7;
+const MAX_TABS_WITH_FOLDERS: usize = 3;
+/// In a window this narrow the tree covers the editor, so it is open only while a file is being chosen.
+const NARROW: &str = "(max-width: 640px)";
 
 #[component]
 pub fn EditorPane(plays: bool) -> impl IntoView {
@@ -18,12 +25,36 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
         app.files.with(|files| files.keys().filter(|path| paths::is_play(path) == plays).cloned().collect::<Vec<_>>())
     });
     let label = if plays { "Play files" } else { "Rules files" };
+    let chosen_tree = RwSignal::new(None);
+    let has_tree = Memo::new(move |_| {
+        let paths = own_paths.read();
+        let max_tabs = if paths.iter().any(|path| path.contains('/')) { MAX_TABS_WITH_FOLDERS } else { MAX_TABS };
+        chosen_tree.get().unwrap_or(paths.len() > max_tabs && !browser::matches_media(NARROW))
+    });
+    let offers_tree = Memo::new(move |_| own_paths.with(Vec::len) > 1 || has_tree.get());
+    Effect::new(move || app.opened.with(|_| chosen_tree.set(None)));
+    let on_choose = Callback::new(move |()| {
+        if browser::matches_media(NARROW) {
+            chosen_tree.set(Some(false));
+        }
+    });
+    let tab_paths = Memo::new(move |_| {
+        own_paths.get().into_iter().filter(|path| !has_tree.get() || shown.read() == *path).collect::<Vec<_>>()
+    });
     let editors = move || own_paths.get().into_iter().map(|path| (app.opened.get(), path)).collect::<Vec<_>>();
     view! {
         <div class="pane-bar">
-            <div class="tabs" role="tablist" aria-label=label on:keydown=step_through_tabs>
-                {move || own_paths.get().into_iter().map(|path| view! { <FileTab path shown /> }).collect_view()}
-            </div>
+            <button
+                class="button quiet square small tree-switch"
+                aria-label=if plays { "Tree of play files" } else { "Tree of rules files" }
+                title="Show the files as a tree"
+                aria-pressed=move || has_tree.get().to_string()
+                hidden=move || !offers_tree.get()
+                on:click=move |_| chosen_tree.set(Some(!has_tree.get_untracked()))
+            >
+                <Icon path=icon::TREE />
+            </button>
+            <FileTabs files=tab_paths shown label />
             <button
                 class="button quiet square small"
                 aria-label="Add, rename or remove files"
@@ -56,7 +87,8 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 <Icon path=icon::ENLARGE />
             </button>
         </div>
-        <div class="editors">
+        <div class="editors" class:has-tree=has_tree>
+            {move || has_tree.get().then(|| view! { <FileTree files=own_paths shown label on_choose /> })}
             <For each=editors key=Clone::clone let((_, path))>
                 {
                     let own = path.clone();
@@ -71,33 +103,6 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 {if plays { "Add a .play file to run these rules." } else { "Add a .ledger file to hold the rules." }}
             </p>
         </div>
-    }
-}
-
-#[component]
-fn FileTab(path: String, shown: RwSignal<String>) -> impl IntoView {
-    let app = App::get();
-    let own = StoredValue::new(path.clone());
-    let selected = move || *shown.read() == *own.read_value();
-    let errors = Memo::new(move |_| {
-        let problems = app.problems.get();
-        let all = problems.iter().flat_map(|problems| &problems.list);
-        all.filter(|problem| problem.is_error && problem.path == *own.read_value()).count()
-    });
-    view! {
-        <button
-            class="tab"
-            role="tab"
-            aria-selected=move || selected().to_string()
-            tabindex=move || if selected() { "0" } else { "-1" }
-            on:click=move |_| app.show_file(&own.get_value())
-        >
-            {path}
-            <span class="chip bad" hidden=move || errors.get() == 0>
-                {move || errors.get().to_string()}
-                <span class="visually-hidden">" to fix"</span>
-            </span>
-        </button>
     }
 }
 

@@ -1,4 +1,4 @@
-//! Completion and hover. CodeMirror waits on a promise while the worker is asked.
+//! This module gives completion and hover. CodeMirror waits on a promise while the worker is asked.
 
 use js_sys::{Function, Promise};
 use ledger_tools::ide::{Completion, Completions, Hover};
@@ -33,12 +33,12 @@ pub fn extension(app: App, path: &str) -> JsValue {
     ])
 }
 
-/// CodeMirror's timers outlive their view, and another project's file may have taken its path since.
+/// Gives a view's editor, if it still has one. CodeMirror's timers outlive a view, and its path may have been reused.
 fn still_open(app: App, path: &str, view: &JsValue) -> Option<Editor> {
     app.editor(path).filter(|editor| *editor.view == *view)
 }
 
-/// Resolves a promise with `null` if nothing else has, so that CodeMirror never waits on an answer that was dropped.
+/// This resolves a promise with `null` if nothing else has, so that CodeMirror never waits on a dropped answer.
 struct Resolver(Function);
 
 impl Drop for Resolver {
@@ -63,6 +63,8 @@ fn promise(
     promise.into()
 }
 
+/// Gives the completions at the cursor.
+///
 /// Unasked, the list opens only on a word or after a dot, and closes once the word is whole: Enter must end a line.
 fn complete(editor: &Editor, context: &JsValue) -> Option<JsValue> {
     let (position, asked) = (number(context, "pos"), field(context, "explicit").is_truthy());

@@ -1,8 +1,9 @@
 //! These are the commands that open a project, choose what of it to show, and change its files.
 
 mod files;
+mod undo;
 
-use ledger_tools::share::Project;
+use ledger_tools::share::{Moment, Project};
 use ledger_tools::timeline::view::Seek;
 use ledger_worker::protocol::Sample;
 use leptos::prelude::*;
@@ -10,27 +11,38 @@ use leptos::prelude::*;
 use crate::paths;
 use crate::state::{App, Move, Pane};
 
+/// Gives a text with `\n` line ends. CodeMirror would do the same, and its offsets must be those of the checked text.
+pub fn with_plain_line_ends(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
 impl App {
     /// Puts a project in the editors. The caller sees to the drafts, and runs it.
-    pub fn load(self, project: Project, landing: Seek) {
-        let Project { mut files, play_file, play, .. } = project;
-        // CodeMirror would do the same, and its offsets must be those of the text that is checked.
-        for text in files.values_mut().filter(|text| text.contains('\r')) {
-            *text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
+    pub fn load(self, project: Project) {
+        let Project { mut files, play_file, moment } = project;
+        files.values_mut().for_each(|text| *text = with_plain_line_ends(std::mem::take(text)));
         self.files.set(files);
-        self.play_file.set(play_file);
-        self.rules_file.set(String::new());
-        self.show_files_that_exist();
-        self.play.set(play);
-        self.sample.set_value(Sample::default());
+        self.folder.set(None);
+        self.changes.set(Vec::new());
         self.opened.update(|count| *count += 1);
         self.problems.set(None);
         self.run.set(None);
         self.verdict.set(None);
         self.frame.set(None);
         self.stale.set(false);
-        self.move_playhead(Move::InNextRun(landing));
+        self.look_at(String::new(), play_file, moment);
+    }
+
+    /// Chooses the files in the editors, and the moment at which the next run opens.
+    pub fn look_at(self, rules_file: String, play_file: String, moment: Moment) {
+        let Moment { play, position, combination, run } = moment;
+        self.rules_file.set(rules_file);
+        self.play_file.set(play_file);
+        self.show_files_that_exist();
+        self.play.set(play);
+        self.sample.set_value(Sample { combination, run });
+        self.position.set(position.unwrap_or_default());
+        self.move_playhead(Move::InNextRun(position.map_or(Seek::Opening, Seek::To)));
     }
 
     /// Points each editor at another file of its kind, if its own is gone.

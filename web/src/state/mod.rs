@@ -2,14 +2,20 @@
 //!
 //! Everything else in the page depends on it, so it depends on nothing else in the page.
 
+mod change;
+mod folder;
+mod gesture;
 mod run;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use change::{Change, Direction, Snapshot};
+pub use folder::{Folder, fingerprint};
+pub use gesture::Gestures;
 use ledger_core::syntax::Span;
 use ledger_tools::ide::Location;
-use ledger_tools::share::Project;
+use ledger_tools::share::{Moment, Project};
 use ledger_tools::timeline::view::{Frame, Position, Seek};
 use ledger_worker::protocol::{Files, Sample, Verdict};
 use leptos::prelude::*;
@@ -17,37 +23,47 @@ pub use run::{Problems, Run};
 
 #[derive(Clone, Copy)]
 pub struct App {
-    /// The text as it stands in the editors.
+    /// This is the text as it stands in the editors.
     pub files: RwSignal<Files>,
-    /// Counts the projects opened, so that each gets editors of its own.
+    /// This counts the projects opened, so that each gets editors of its own.
     pub opened: RwSignal<u32>,
-    /// The file in each of the two editors.
+    pub gestures: Gestures,
+    /// These are the changes that can be undone or redone as one, oldest first.
+    pub changes: RwSignal<Vec<Change>>,
+    /// This says whether a banner offers to undo the newest of them.
+    pub offers_undo: RwSignal<bool>,
+    /// This is the folder on disk that the files are saved back to.
+    pub folder: RwSignal<Option<Folder>>,
+    pub is_saving: RwSignal<bool>,
+    /// This says whether the files are kept nowhere, because their draft has been deleted.
+    pub draft_deleted: RwSignal<bool>,
+    /// These are the files in the two editors.
     pub rules_file: RwSignal<String>,
     pub play_file: RwSignal<String>,
     pub play: RwSignal<u32>,
-    /// The run to show, if `play` is a trial.
+    /// This is the run to show, if `play` is a trial.
     pub sample: StoredValue<Sample>,
 
     pub problems: RwSignal<Option<Arc<Problems>>>,
-    /// The last good run.
+    /// This is the last good run.
     pub run: RwSignal<Option<Arc<Run>>>,
-    /// How the plays of `run` went, once that is known.
+    /// This says how the plays of `run` went, once that is known.
     pub verdict: RwSignal<Option<Arc<Verdict>>>,
-    /// Whether `run` is of older text, because the present text cannot run.
+    /// This says whether `run` is of older text, because the present text cannot run.
     pub stale: RwSignal<bool>,
-    /// Whether a job has lasted long enough to be noticed.
+    /// This says whether a job has lasted long enough to be noticed.
     pub slow: RwSignal<bool>,
     pub position: RwSignal<Position>,
     pub frame: RwSignal<Option<Arc<Frame>>>,
 
     pub tab: RwSignal<Tab>,
     pub pane: RwSignal<Pane>,
-    /// Whether the editor of `pane` takes the other one's room.
+    /// This says whether the editor of `pane` takes the other one's room.
     pub enlarged: RwSignal<bool>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub dark: RwSignal<bool>,
     pub toast: RwSignal<Option<String>>,
-    /// Stays until it is dismissed, or something else is opened.
+    /// A notice stays until it is dismissed, or something else is opened.
     pub notice: RwSignal<Option<String>>,
     /// These two stay for as long as they are true.
     pub storage_trouble: RwSignal<Option<&'static str>>,
@@ -68,7 +84,7 @@ pub enum Move {
     InNextRun(Seek),
 }
 
-/// The tabs of the inspector.
+/// These are the tabs of the inspector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Why,
@@ -78,7 +94,7 @@ pub enum Tab {
     Lab,
 }
 
-/// The pane in view, where there is room for only one.
+/// This is the pane in view, where there is room for only one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
     Rules,
@@ -98,11 +114,17 @@ pub enum Dialog {
 }
 
 impl App {
-    /// An empty page with no worker, made the context of what is built next.
+    /// Makes the signals of an empty page the context of what is built next.
     pub fn provide() -> Self {
         let app = Self {
             files: RwSignal::default(),
             opened: RwSignal::default(),
+            gestures: Gestures::default(),
+            changes: RwSignal::default(),
+            offers_undo: RwSignal::default(),
+            folder: RwSignal::default(),
+            is_saving: RwSignal::default(),
+            draft_deleted: RwSignal::default(),
             rules_file: RwSignal::default(),
             play_file: RwSignal::default(),
             play: RwSignal::default(),
@@ -135,21 +157,23 @@ impl App {
         expect_context()
     }
 
-    /// For what timers, CodeMirror and the worker call, which has no context of its own.
+    /// Does some work in the page's context. What timers, CodeMirror and the worker call has none of its own.
     pub fn in_context<T>(self, work: impl FnOnce() -> T) -> T {
         self.owner.get_value().with(work)
     }
 
     pub fn project(self) -> Project {
-        Project {
-            files: self.files.get_untracked(),
-            play_file: self.play_file.get_untracked(),
-            play: self.play.get_untracked(),
-            step: self.position.get_untracked().step,
-        }
+        Project { files: self.files.get_untracked(), play_file: self.play_file.get_untracked(), moment: self.moment() }
     }
 
-    /// Where a span of the last good run is, such as `dodge.ledger:30`.
+    /// Gives the moment on show. Until there is a frame, that is the moment that was opened.
+    pub fn moment(self) -> Moment {
+        let (position, Sample { combination, run }) = (self.position.get_untracked(), self.sample.get_value());
+        let is_known = position != Position::START || self.frame.read_untracked().is_some();
+        Moment { play: self.play.get_untracked(), position: is_known.then_some(position), combination, run }
+    }
+
+    /// Says where a span of the last good run is, such as `dodge.ledger:30`.
     pub fn place(self, span: Span) -> String {
         self.run.with_untracked(|run| run.as_ref().map(|run| run.place(span)).unwrap_or_default())
     }

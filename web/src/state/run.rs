@@ -1,4 +1,4 @@
-//! What the worker said, beside the text that it said it of.
+//! These types hold the worker's replies, each beside the text that it is about.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use ledger_worker::protocol::{Job, PlayHead, Problem, Recorded};
 pub struct Problems {
     pub job: Arc<Job>,
     pub list: Vec<Problem>,
-    /// Whether the job had a play that could run.
+    /// This says whether the job had a play that could run.
     pub runs: bool,
 }
 
@@ -17,12 +17,12 @@ pub struct Problems {
 pub struct Run {
     pub id: u32,
     pub summary: Summary,
-    /// The text that every span of this run points into.
+    /// This is the text that every span of this run points into.
     pub sources: Sources,
     pub pools: Vec<String>,
     pub plays: Vec<PlayHead>,
     pub play: u32,
-    /// Which run of a trial it is, in words.
+    /// This says which run of a trial it is, in words.
     pub sample: String,
     pub job: Arc<Job>,
 }
@@ -38,12 +38,12 @@ impl Run {
         Self { id: job.id, summary, sources, pools, plays, play, sample, job }
     }
 
-    /// Such as `dodge.ledger:30`.
+    /// Says where a span is, such as `dodge.ledger:30`.
     pub fn place(&self, span: Span) -> String {
         format!("{}:{}", self.sources.path(span), self.sources.line(span))
     }
 
-    /// The play that holds a byte of the play's file.
+    /// Gives the play that holds a byte of the play's file.
     pub fn play_at(&self, offset: u32) -> Option<u32> {
         self.plays.iter().rposition(|head| head.span.start <= offset).map(|index| index as u32)
     }

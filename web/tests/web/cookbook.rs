@@ -18,7 +18,7 @@ fn every_recipe_has_a_theme_a_play_and_a_short_link_of_its_own() {
 
 #[wasm_bindgen_test]
 fn an_edited_recipe_fits_in_a_chat_message() {
-    for name in ["dodge", "burn", "reload"] {
+    for name in ["firefight", "dodge", "burn", "reload"] {
         let link =
             format!("https://a-studio.github.io/ledger/#{}", share::encode(&cookbook::find(name).unwrap().project()));
         assert!(link.len() < 2000, "{name}: {}", link.len());

@@ -5,6 +5,7 @@ mod cookbook;
 mod drafts;
 mod editor;
 mod lab;
+mod numbers;
 mod offsets;
 mod page;
 mod paths;

@@ -1,4 +1,4 @@
-use ledger_web::editor::offsets::{Carry, Offsets};
+use ledger_web::editor::offsets::{OffsetMap, Offsets};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 #[wasm_bindgen_test]
@@ -17,14 +17,14 @@ fn every_character_converts_both_ways() {
 
 #[wasm_bindgen_test]
 fn a_place_follows_its_text_through_an_edit() {
-    let carry = Carry::new("one\ntwo\nsix\n", "one\nthree\nsix\n");
-    assert_eq!([0, 5, 8, 12, 13].map(|byte| carry.exact(byte)), [Some(0), None, Some(10), Some(14), None]);
-    assert_eq!(carry.near(5), 4);
-    assert_eq!(Carry::new("same", "same").exact(4), Some(4));
+    let map = OffsetMap::new("one\ntwo\nsix\n", "one\nthree\nsix\n");
+    assert_eq!([0, 5, 8, 12, 13].map(|byte| map.exact(byte)), [Some(0), None, Some(10), Some(14), None]);
+    assert_eq!(map.near(5), 4);
+    assert_eq!(OffsetMap::new("same", "same").exact(4), Some(4));
 }
 
 #[wasm_bindgen_test]
 fn an_edit_inside_a_character_carries_neither_half() {
-    assert_eq!([0, 1, 2, 3].map(|byte| Carry::new("aé", "aè").exact(byte)), [Some(0), None, None, Some(3)]);
-    assert_eq!([1, 2, 3].map(|byte| Carry::new("aé", "aĩ").exact(byte)), [None, None, Some(3)]);
+    assert_eq!([0, 1, 2, 3].map(|byte| OffsetMap::new("aé", "aè").exact(byte)), [Some(0), None, None, Some(3)]);
+    assert_eq!([1, 2, 3].map(|byte| OffsetMap::new("aé", "aĩ").exact(byte)), [None, None, Some(3)]);
 }

@@ -4,7 +4,6 @@ use std::any::Any;
 
 use js_sys::Promise;
 use ledger_tools::share::Project;
-use ledger_tools::timeline::view::Seek;
 use ledger_web::browser;
 use ledger_web::state::App;
 use ledger_worker::protocol::Files;
@@ -33,8 +32,8 @@ impl Page {
         let (sender, receiver) = std::sync::mpsc::channel();
         let mounted = mount_to(root.clone().unchecked_into(), move || {
             let app = ledger_web::provide();
-            app.start_draft(None, &project.files);
-            app.load(project, Seek::Opening);
+            app.load(project);
+            app.start_unsaved();
             sender.send(app).unwrap();
             component()
         });

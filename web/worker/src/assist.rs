@@ -1,4 +1,4 @@
-//! The engine's editor services, on the text as it stands now, broken or not.
+//! This module runs the engine's editor services on the text as it stands now, broken or not.
 
 use std::ops::Range;
 
@@ -29,7 +29,7 @@ fn replace(Location { path, start, end }: Location, text: String) -> Edit {
     Edit { path, range: start..end, text }
 }
 
-/// Edits line by line where it can, so that the cursor and the marks stay where they are.
+/// Formats a file by editing single lines where it can, so that the cursor and the marks stay where they are.
 fn reformat(path: &str, old: &str) -> Result<Vec<Edit>, String> {
     let new = format(old, FileKind::of(path).unwrap_or(FileKind::Ledger))
         .map_err(|_| "the file has a syntax error to fix first".to_owned())?;

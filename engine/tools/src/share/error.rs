@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::{MAX_LINK_BYTES, MAX_LINK_FILES};
 
-/// Why a link cannot be opened.
+/// This is the reason that a link cannot be opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkError {
     NotALink,
@@ -18,7 +18,10 @@ impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotALink => {
-                write!(f, "this is not a Ledger link: the part after `#` should start with `v1.` or `r1.`")
+                write!(
+                    f,
+                    "this is not a Ledger link: the part after `#` should start with a mark such as `v1.` or `r1.`"
+                )
             }
             Self::Newer => write!(f, "this link was made by a newer release of Ledger"),
             Self::CutOff => write!(f, "this link is cut off: its end is missing, so ask for the whole of it"),

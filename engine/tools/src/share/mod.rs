@@ -1,8 +1,10 @@
-//! Share links: a project, or the name of a cookbook recipe, as the fragment of a URL.
+//! A share link holds a project, or the name of a cookbook recipe, in the fragment of a URL.
 //!
 //! A link made by any release opens in every later one, so a format here is never changed: a new one gets a new mark.
+//! A link is written in the oldest format that can hold it, so that older playgrounds open all the links that they can.
 
 mod error;
+mod moment;
 mod packed;
 mod path;
 mod recipe;
@@ -12,23 +14,23 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use error::LinkError;
+use moment::Format;
+pub use moment::Moment;
 pub use packed::{MAX_LINK_BYTES, MAX_LINK_FILES, encode};
 pub use path::is_safe_path;
 pub use recipe::{recipe_hash, recipe_link};
 
-/// A set of files, and a place in one of their plays.
+/// A project is a set of files, and a moment in one of their plays.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Project {
     /// Each file's text, by its relative path.
     pub files: BTreeMap<String, String>,
     /// The path of the chosen `.play` file; empty if there is none.
     pub play_file: String,
-    /// The chosen play in that file, counted from 0.
-    pub play: u32,
-    pub step: u32,
+    pub moment: Moment,
 }
 
-/// What a link holds.
+/// This is what a link holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Link {
     Project(Project),
@@ -36,8 +38,7 @@ pub enum Link {
     Recipe {
         name: String,
         hash: u32,
-        play: u32,
-        step: u32,
+        moment: Moment,
     },
 }
 
@@ -49,8 +50,12 @@ pub fn decode(link: &str) -> Result<Link, LinkError> {
     let fragment = fragment.trim_end_matches(['.', ',', ';', '!', '?', ')', ']', '>', '"', '\'']);
     let (mark, body) = fragment.split_once('.').unwrap_or((fragment, ""));
     match mark {
-        packed::MARK => packed::decode(body).map(Link::Project),
-        recipe::MARK => recipe::decode(body),
+        // GitHub leaves a final `_` out of a link, and release 0.1 wrote some. The checksum says whether that was it.
+        "v1" => packed::decode(Format::First, body)
+            .or_else(|error| packed::decode(Format::First, &format!("{body}_")).map_err(|_| error)),
+        "v2" => packed::decode(Format::Second, body),
+        "r1" => recipe::decode(Format::First, body),
+        "r2" => recipe::decode(Format::Second, body),
         _ if mark.strip_prefix(['v', 'r']).is_some_and(|version| version.parse::<u32>().is_ok()) => {
             Err(LinkError::Newer)
         }

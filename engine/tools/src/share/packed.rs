@@ -1,4 +1,5 @@
-//! `v1.DATA`: the files themselves. `DATA` is postcard, then zlib's deflate, then base64url with no padding.
+//! `v1.DATA` and `v2.DATA` hold the files themselves. `DATA` is postcard, then zlib's deflate, then base64url with no
+//! padding.
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
@@ -6,40 +7,49 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::{LinkError, Project, is_safe_path};
+use super::{Format, Link, LinkError, Moment, Project, is_safe_path};
 
-/// The most that a link may inflate to.
+/// A link may inflate to this many bytes.
 pub const MAX_LINK_BYTES: usize = 8 << 20;
 pub const MAX_LINK_FILES: usize = 256;
-
-pub(super) const MARK: &str = "v1";
 
 /// A cut leaves stray bits in the last character, and should be reported as a cut.
 const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// The fragment, without its `#`, of a link that holds the whole project.
+/// Gives the fragment, without its `#`, of a link that holds the whole project.
 pub fn encode(project: &Project) -> String {
-    let fields = (&project.files, &project.play_file, project.play, project.step);
+    let (format, numbers) = project.moment.to_numbers();
     // Writing to a vector cannot fail.
-    pack(&postcard::to_allocvec(&fields).unwrap_or_default())
+    let files = postcard::to_allocvec(&(&project.files, &project.play_file)).unwrap_or_default();
+    let bytes = numbers.iter().fold(files, |bytes, number| postcard::to_extend(number, bytes).unwrap_or_default());
+    pack(format, &bytes)
 }
 
-pub(super) fn pack(bytes: &[u8]) -> String {
-    format!("{MARK}.{}", BASE64.encode(compress_to_vec_zlib(bytes, 9)))
+pub(super) fn pack(format: Format, bytes: &[u8]) -> String {
+    let mut data = BASE64.encode(compress_to_vec_zlib(bytes, 9));
+    // Sites take a final `_` or `-` for punctuation. This adds a zero byte, which lies past the end of the stream.
+    if data.ends_with(['_', '-']) {
+        data.push_str("AA");
+    }
+    format!("v{}.{data}", format as u8)
 }
 
-pub(super) fn decode(data: &str) -> Result<Project, LinkError> {
+pub(super) fn decode(format: Format, data: &str) -> Result<Link, LinkError> {
     let bytes = inflate(data)?;
     // The count leads, and is tested first so that millions of tiny files are never built.
     let (count, _) = postcard::take_from_bytes::<u64>(&bytes).map_err(|_| LinkError::Damaged)?;
     if count > MAX_LINK_FILES as u64 {
         return Err(LinkError::TooManyFiles);
     }
-    let (files, play_file, play, step) = postcard::from_bytes(&bytes).map_err(|_| LinkError::Damaged)?;
-    let project = Project { files, play_file, play, step };
+    let ((files, play_file), mut rest) = postcard::take_from_bytes(&bytes).map_err(|_| LinkError::Damaged)?;
+    let mut numbers = vec![0; format.number_count()];
+    for number in &mut numbers {
+        (*number, rest) = postcard::take_from_bytes(rest).map_err(|_| LinkError::Damaged)?;
+    }
+    let project = Project { files, play_file, moment: Moment::from_numbers(&numbers)? };
     match project.files.keys().find(|path| !is_safe_path(path)) {
         Some(path) => Err(LinkError::UnsafePath(path.chars().take(80).collect())),
-        None => Ok(project),
+        None => Ok(Link::Project(project)),
     }
 }
 

@@ -1,4 +1,4 @@
-/// Whether a path stays inside the folder that it is joined to, and names an ordinary file on every system.
+/// Says whether a path stays inside the folder that it is joined to, and names an ordinary file on every system.
 pub fn is_safe_path(path: &str) -> bool {
     path.len() <= 255 && path.split('/').all(is_plain_name)
 }

@@ -1,16 +1,19 @@
-//! `r1.NAME.PLAY.STEP.HASH`: an unedited cookbook recipe. The hash comes last and has a fixed width, so a cut shows.
+//! `r1.NAME.NUMBERS.HASH` and `r2.NAME.NUMBERS.HASH` name an unedited cookbook recipe, and a moment in it.
+//!
+//! The hash comes last and has a fixed width, so a cut shows.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use xxhash_rust::xxh64::Xxh64;
 
-use super::{Link, LinkError, Project};
+use super::{Format, Link, LinkError, Moment, Project};
 
-pub(super) const MARK: &str = "r1";
-
-/// The fragment, without its `#`, of a short link to a recipe whose files are the project's.
+/// Gives the fragment, without its `#`, of a short link to a recipe whose files are the project's.
 pub fn recipe_link(name: &str, project: &Project) -> String {
-    format!("{MARK}.{name}.{}.{}.{:08x}", project.play, project.step, recipe_hash(&project.files))
+    let (format, numbers) = project.moment.to_numbers();
+    let numbers: String = numbers.iter().map(|number| format!("{number}.")).collect();
+    format!("r{}.{name}.{numbers}{:08x}", format as u8, recipe_hash(&project.files))
 }
 
 /// Tells one edition of a recipe from another. A checkout's line ends do not count.
@@ -26,17 +29,19 @@ pub fn recipe_hash(files: &BTreeMap<String, String>) -> u32 {
     hasher.digest() as u32
 }
 
-pub(super) fn decode(body: &str) -> Result<Link, LinkError> {
-    let number = |text, radix| u32::from_str_radix(text, radix).map_err(|_| LinkError::Damaged);
-    match body.split('.').collect::<Vec<_>>()[..] {
-        [name, play, step, hash] if hash.len() == 8 => Ok(Link::Recipe {
-            name: name.to_owned(),
-            hash: number(hash, 16)?,
-            play: number(play, 10)?,
-            step: number(step, 10)?,
-        }),
-        [_, _, _, hash] if hash.len() > 8 => Err(LinkError::Damaged),
-        [_, _, _, _, _, ..] => Err(LinkError::Damaged),
-        _ => Err(LinkError::CutOff),
+pub(super) fn decode(format: Format, body: &str) -> Result<Link, LinkError> {
+    let parts: Vec<_> = body.split('.').collect();
+    let [name, numbers @ .., hash] = &parts[..] else { return Err(LinkError::CutOff) };
+    match (numbers.len(), hash.len()).cmp(&(format.number_count(), 8)) {
+        Ordering::Less => Err(LinkError::CutOff),
+        Ordering::Greater => Err(LinkError::Damaged),
+        Ordering::Equal => {
+            let numbers: Result<Vec<_>, _> = numbers.iter().map(|number| number.parse()).collect();
+            Ok(Link::Recipe {
+                name: (*name).to_owned(),
+                hash: u32::from_str_radix(hash, 16).map_err(|_| LinkError::Damaged)?,
+                moment: Moment::from_numbers(&numbers.map_err(|_| LinkError::Damaged)?)?,
+            })
+        }
     }
 }
