@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { AxeBuilder } from "@axe-core/playwright";
-import { eventually, link, RULES, SMALL, useSite } from "./playground.mjs";
+import { eventually, link, play, RULES, SMALL, useSite } from "./playground.mjs";
 import { DESKTOP, PHONE } from "./site.mjs";
 
 const suite = useSite();
@@ -136,10 +136,10 @@ test("a trial too long for every edit gets its marks and status from the Lab", a
 
 test("a trial too large, or a run that never ends, is refused and the page goes on", async () => {
   const it = await openTrial('"t" runs 1000000000', "repeat 1", "  let n = 1", "measure time = now");
-  await it.says(".lab-troubles", /1,000,000,000 values.*limit is 10,000,000/);
-  assert.equal(it.page.workers().length, 1);
+  await it.says(".lab-troubles", /too large to run: .* come to 1000000000, over the limit of 10000000/);
+  await it.status("1 trial, 1 failing");
   await it.edit("a.play", "runs 1000000000\n  repeat 1", "runs 1000\n  repeat 1000000000");
-  await it.says(".lab-troubles p", /^Run \d+ ended the trial: .*more than 2000000 steps/);
+  await it.says(".lab-troubles p", /^Run 0 ended the trial: .*more than 2000000 steps/);
   await it.edit("a.play", "repeat 1000000000", "repeat 2");
   await it.says(".lab-status", "Passing 1,000 runs");
 });
@@ -156,6 +156,113 @@ test("workers that cannot load are reported, and can be tried again", async () =
   await it.says(".lab-status", "Passing 200 runs");
   await it.says(".lab-detail figcaption strong", "h_health\nDamage by source");
   await it.status("1 play, 3 steps, 1 trial, all passing");
+});
+
+const trial = (title, value) => `trial "${title}" runs 3\n  measure m = ${value}\n`;
+
+test("a pin stays with its trial when trials are reordered, cut and pasted, or retitled", async () => {
+  const [first, second] = [trial("first", 10), trial("second", 500)];
+  const it = await showLab(await suite.open(link({ "a.ledger": RULES, "a.play": `catalog a.ledger\n${first}${second}` })));
+  const shows = async (title, headline) => {
+    await it.says(".lab-status", /^Passing/);
+    await it.says("#lab-trial option:checked", title);
+    await it.says(".lab-headline", headline);
+  };
+  await shows("first", /^10mean/);
+  await it.press("Pin");
+  await it.edit("a.play", first + second, second + trial("first", 11));
+  await shows("first", /^11\+1mean/);
+  await it.page.locator("#lab-trial").press("ArrowUp");
+  await shows("second", /^500mean/);
+  assert.equal(await it.page.locator("#lab-pin").getAttribute("aria-pressed"), "false");
+
+  await it.edit("a.play", trial("first", 11), "");
+  await it.says(".lab-bar h2", "second");
+  await it.edit("a.play", second, trial("first", 12) + second);
+  await shows("second", /^500mean/);
+  await it.page.locator("#lab-trial").press("ArrowUp");
+  await shows("first", /^12\+2mean/);
+  await it.edit("a.play", trial("first", 12), trial("opening", 13));
+  await shows("opening", /^13\+3mean/);
+});
+
+for (const viewport of [DESKTOP, PHONE]) {
+  test(`every digit of an axis is in view, ${viewport.width} wide`, async () => {
+    const text = `catalog a.ledger
+trial "t" runs 50
+  vary scale over 1000000, 1000000000000
+  measure m = scale * (1 + roll(1, 3))
+  measure debt = -scale
+`;
+    const it = await showLab(await suite.open(link({ "a.ledger": RULES, "a.play": text }), await suite.profile({ viewport })));
+    const cutOff = () =>
+      it.page.locator(".lab-plot text").evaluateAll((labels) => {
+        const isCut = (label) => {
+          const [own, room] = [label, label.closest("figure")].map((element) => element.getBoundingClientRect());
+          return own.left < room.left - 1 || own.right > room.right + 1 || label.textContent.includes("…");
+        };
+        return labels.filter(isCut).map((label) => label.textContent);
+      });
+    await it.says(".lab-curve .beside", /^\d{13}$/m);
+    assert.deepEqual(await cutOff(), []);
+    await it.page.locator("#lab-row-1").click();
+    await it.says(".lab-histogram .below", /^\d{13}$/m);
+    assert.deepEqual(await cutOff(), []);
+    await it.page.locator("#lab-measure-1").click();
+    await it.says(".lab-curve .beside", /^-\d{13}$/m);
+    assert.deepEqual(await cutOff(), []);
+  });
+}
+
+test("a table of many combinations is paged", async () => {
+  const values = Array.from({ length: 21 }, (_, index) => index).join(", ");
+  const it = await openTrial('"t" runs 1', `vary a over ${values}`, `vary b over ${values}`, "measure m = 100 * a + b");
+  await it.says(".lab-pager span", "Combinations 1 to 400 of 441");
+  await it.press("Next");
+  await it.says(".lab-pager span", "Combinations 401 to 441 of 441");
+  await it.page.locator("#lab-row-440").click();
+  await it.says(".lab-headline strong", "2020");
+});
+
+for (const [viewport, shown] of [[{ width: 800, height: 560 }, ["play", "arena", "units"]], [PHONE, ["arena"]]]) {
+  test(`opening a run leaves no part of an embed blank, ${viewport.width} wide`, async () => {
+    const address = `?embed${link({ "a.ledger": RULES, "a.play": `catalog a.ledger\n${trial("t", 1)}` })}`;
+    const it = await showLab(await suite.open(address, await suite.profile({ viewport })));
+    await it.page.getByRole("button", { name: /^Highest run/ }).click();
+    await it.says(".lab-sample", "run 2");
+    const panes = () => it.page.locator(".pane:visible").evaluateAll((all) => all.map((pane) => pane.classList[1]));
+    await eventually(panes, [...shown, "scrubber"].map((name) => `pane-${name}`));
+  });
+
+  test(`a Balance recipe opens on the Lab, from the gallery and from its link, ${viewport.width} wide`, async () => {
+    const it = await suite.open("", await suite.profile({ viewport }));
+    await it.openRecipe("time-to-kill");
+    await it.page.locator(".lab-headline").waitFor();
+    const linked = await suite.open(it.page.url(), await suite.profile({ viewport }));
+    await linked.page.locator(".lab-headline").waitFor();
+    await linked.openRecipe("bodyguard");
+    await linked.page.locator("#panel-Lab").waitFor({ state: "hidden" });
+  });
+}
+
+test("the status covers every play file, marks those that fail, and leads to them", async () => {
+  const wrong = play("deal 10 to h", "expect h.Health = 80", "expect h.Health = 70");
+  const files = { ...SMALL, "b.play": wrong, "c.play": "catalog a.ledger\n" };
+  const it = await suite.open(link(files));
+  const marked = () => it.page.getByRole("tab", { name: /failing/ }).allTextContents();
+  await it.status("2 plays, 7 steps, 1 failing");
+  await it.says(".status .narrow-only", "1 failing");
+  await eventually(marked, [(await it.page.getByRole("tab", { name: "b.play" }).textContent())]);
+
+  await it.page.getByRole("tab", { name: "c.play" }).click();
+  await it.page.locator(".stale-badge").waitFor();
+  await it.status("2 plays, 7 steps, 1 failing");
+  await it.page.locator(".status").click();
+  await it.says(".editor-slot.shown .line-current", /expect h.Health = 80/);
+
+  await it.edit("a.ledger", "MaxHealth 100", "MaxHealth 50");
+  await it.status("2 plays, 7 steps, 2 failing");
+  await eventually(async () => (await marked()).length, 2);
 });
 
 for (const [colorScheme, viewport] of [["light", DESKTOP], ["dark", DESKTOP], ["light", PHONE]]) {

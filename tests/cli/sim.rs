@@ -134,6 +134,26 @@ fn a_measure_that_no_run_took_has_no_statistics() {
 }
 
 #[test]
+fn an_expect_of_such_a_measure_fails() {
+    let trial = "trial \"t\" runs 3\n  if chance(0)\n    measure ttk = now\n  overall\n    expect mean(ttk) < 12s\n";
+    let project = with_trial(&format!("catalog guard.ledger\n{trial}"));
+    for command in ["play .", "sim ."] {
+        project.run(command).exits(1).says("no run recorded `ttk`").says("dice.play:6");
+    }
+}
+
+#[test]
+fn a_trial_is_stopped_at_the_same_run_on_any_number_of_threads() {
+    let runaway = "  if chance(1%)\n    advance 1t\n    advance 9000000000000t\n  overall";
+    let project = with_trial(&DICE.replace("  overall", runaway));
+    let run = |threads| project.run(&format!("sim . --format json --threads {threads}")).exits(1);
+    let alone = run(1).says("the play was stopped");
+    assert_eq!(alone.json()["trials"][0]["combinations"].as_array().unwrap().len(), 1);
+    assert_eq!(run(2), alone);
+    assert_eq!(run(16), alone);
+}
+
+#[test]
 fn wrong_calls_and_errors_run_nothing() {
     let project = with_trial(DICE);
     for flags in ["--runs 0", "--threads 0", "--run 1 --format csv", "--filter coin"] {

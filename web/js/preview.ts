@@ -9,7 +9,7 @@ const RECIPE = "content/cookbook/mechanics/firefight";
 interface Reply {
   Checked?: { runs: boolean };
   Recorded?: { summary: { axis_length: number } };
-  Judged?: { complete: boolean };
+  Tested?: { complete: boolean };
   Response?: { response: { View: { Frame?: { position: unknown } } } };
 }
 
@@ -24,7 +24,7 @@ export async function recordPreview(site: string): Promise<Reply[]> {
       if (typeof reply === "string") return;
       replies.push(reply);
       if (reply.Checked?.runs === false) reject(new Error(`${RECIPE}.play, which the playground opens on, has errors`));
-      if (reply.Judged?.complete) resolve();
+      if (reply.Tested?.complete) resolve();
     };
     Object.assign(globalThis, { postMessage });
   });

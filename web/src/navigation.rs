@@ -1,5 +1,6 @@
 //! This module opens what the address names, and keeps a tab's place across a reload.
 
+use ledger_tools::recipe::BALANCE_THEME;
 use ledger_tools::share::{self, Link, Project};
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
@@ -88,9 +89,9 @@ fn linked_recipe(app: App, name: &str, hash: u32) -> Result<Project, String> {
 
 /// A Balance recipe is about its trials, so it opens on the Lab unless a link names a place in a run.
 fn load_unsaved(app: App, project: Project) {
-    let is_balance = cookbook::unedited(&project.files).is_some_and(|recipe| recipe.header().theme == "Balance");
+    let is_balance = cookbook::unedited(&project.files).is_some_and(|recipe| recipe.header().theme == BALANCE_THEME);
     if is_balance && project.moment.position.is_none() {
-        app.tab.set(Tab::Lab);
+        app.show(Tab::Lab);
     } else if app.tab.get_untracked() == Tab::Lab {
         app.tab.set(Tab::Why);
     }

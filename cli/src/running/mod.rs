@@ -12,7 +12,6 @@ use ledger_core::catalog::{Catalog, Script};
 use ledger_core::check::Compilation;
 use ledger_core::journal::Level;
 use ledger_tools::play::{CombinationReport, Failure, Remark, Report, Runner, Totals, TrialPlan, Until};
-pub use trial::TrialOptions;
 
 use crate::exit::WrongCall;
 use crate::output::counted;
@@ -74,9 +73,7 @@ impl Test<'_> {
     pub fn run(self, keeps_log: bool) -> Outcome {
         let (catalog, script, sources) = (self.catalog.clone(), self.script.clone(), self.compilation.sources.clone());
         match self.plan() {
-            Some(plan) => {
-                Outcome::Trial(self.run_trial(&plan, TrialOptions { runs: plan.runs(), counts_damage: false }))
-            }
+            Some(plan) => Outcome::Trial(self.run_trial(&plan, None, false).combinations),
             None => Outcome::Play(Played::by(Runner::new(catalog, script, sources, Level::Events), keeps_log)),
         }
     }
@@ -154,15 +151,14 @@ impl Status {
         self.totals.plays + self.totals.trials + self.broken_files == 0
     }
 
-    /// Without its mark.
+    /// Says what ran and how it went, without a tick or a cross.
     pub fn summary(&self) -> String {
-        let totals = self.totals.to_string();
-        let counts = totals.trim_start_matches(['✓', '✗', ' ']);
         let broken = counted(self.broken_files, "file") + " with errors";
-        match self.broken_files {
-            0 => counts.to_owned(),
+        match (self.broken_files, self.totals.failing) {
+            (0, _) => self.totals.summary(),
             _ if self.totals == Totals::default() => broken,
-            _ => format!("{}, {broken}", counts.trim_end_matches(", all passing")),
+            (_, 0) => format!("{}, {broken}", self.totals.counts()),
+            _ => format!("{}, {broken}", self.totals.summary()),
         }
     }
 }

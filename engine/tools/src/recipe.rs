@@ -1,6 +1,9 @@
-//! The comment that opens a recipe's catalog: its title, summary and theme, and why it is written so.
+//! This module reads the comment that opens a recipe's catalog: its title, summary and theme, and why it is written so.
 
-/// The cookbook's order. A theme that is not listed comes after these.
+/// A recipe of this theme is about what its trials measure.
+pub const BALANCE_THEME: &str = "Balance";
+
+/// These are the themes, in the cookbook's order. A theme that is not listed comes after these.
 pub const THEMES: [&str; 10] = [
     "Defence",
     "Damage",
@@ -10,10 +13,11 @@ pub const THEMES: [&str; 10] = [
     "Weapons",
     "Allies and items",
     "Space",
-    "Balance",
+    BALANCE_THEME,
     "Whole games",
 ];
 
+/// A header is the first three comment lines of a recipe's catalog.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header<'a> {
     pub title: &'a str,
@@ -22,7 +26,7 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// `None` unless the text opens with three comment lines, the third being `# Theme: NAME`.
+    /// Reads the header, or gives `None` unless the text opens with three comment lines, the third being `# Theme: NAME`.
     pub fn read(text: &'a str) -> Option<Self> {
         let mut comments = opening_comment(text);
         let (title, summary) = (comments.next()?, comments.next()?);
@@ -30,7 +34,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The paragraphs of the opening comment, less its header.
+/// Gives the paragraphs of the opening comment, less its header.
 pub fn explanation(text: &str) -> Vec<String> {
     let header_lines = if Header::read(text).is_some() { 3 } else { 0 };
     let lines: Vec<_> = opening_comment(text).skip(header_lines).collect();

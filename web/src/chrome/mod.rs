@@ -13,7 +13,7 @@ pub use banners::Banners;
 pub use dialog::Dialogs;
 pub use gallery::Gallery;
 pub use header::Header;
-pub use status::Status;
+pub use status::{Status, failure_count};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 

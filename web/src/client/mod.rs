@@ -213,7 +213,7 @@ fn receive(app: App, reply: Reply) {
     app.client().write_value().silent_periods = 0;
     let shown_job = match &reply {
         Reply::Checked(checked) if !checked.runs => Some(checked.job),
-        Reply::Judged(verdict) => Some(verdict.job),
+        Reply::Tested(verdict) => Some(verdict.job),
         _ => None,
     };
     match reply {
@@ -225,7 +225,7 @@ fn receive(app: App, reply: Reply) {
         Reply::Working => {}
         Reply::Checked(checked) => take_problems(app, checked),
         Reply::Recorded(recorded) => take_run(app, recorded),
-        Reply::Judged(verdict) => take_verdict(app, verdict),
+        Reply::Tested(verdict) => take_verdict(app, verdict),
         Reply::Response { ticket, response } => {
             let then = app.client().write_value().waiting.remove(&ticket);
             if let (Some(then), Some(response)) = (then, response) {
@@ -284,6 +284,10 @@ fn take_verdict(app: App, verdict: Verdict) {
             finish(app);
         }
         app.verdict.set(Some(Arc::new(verdict)));
+    } else if newest_job(app, verdict.job).is_some() {
+        // The open file cannot run, so it keeps the marks of its last good run. The other files have been tested.
+        let Verdict { job, marks, .. } = Verdict::clone(&app.verdict.get_untracked().unwrap_or_default());
+        app.verdict.set(Some(Arc::new(Verdict { job, marks, ..verdict })));
     }
 }
 

@@ -144,9 +144,12 @@ impl App {
         let verdict = self.verdict.get_untracked().unwrap_or_default();
         let failed: Vec<_> =
             verdict.marks.iter().filter_map(|mark| Some((mark.span, mark.failure.as_ref()?))).collect();
+        let here = (self.play.get_untracked(), self.position.get_untracked().step);
+        let later = failed.iter().find(|(_, failure)| (failure.play, failure.step) > here);
+        if errors.is_empty() && later.is_none() && self.open_next_failing_file() {
+            return;
+        }
         if errors.is_empty() && !failed.is_empty() {
-            let here = (self.play.get_untracked(), self.position.get_untracked().step);
-            let later = failed.iter().find(|(_, failure)| (failure.play, failure.step) > here);
             let (span, failure) = later.unwrap_or(&failed[0]);
             let seek = Seek::To(Position::after(failure.step));
             if failure.sample == self.sample.get_value() {

@@ -6,7 +6,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, ResizeObserver, WheelEvent};
 
 use super::codemirror::function;
-use crate::chrome::step_through_tabs;
+use crate::chrome::{failure_count, step_through_tabs};
 use crate::state::App;
 
 /// With more tabs than this, their extensions are left out to make room.
@@ -67,13 +67,17 @@ pub fn FileName(name: String) -> impl IntoView {
 #[component]
 pub fn ProblemCount(path: String) -> impl IntoView {
     let app = App::get();
-    let is_own = move |file: &str| if path.ends_with('/') { file.starts_with(&path) } else { file == path };
+    let path = StoredValue::new(path);
+    let is_own = move |file: &str| {
+        path.with_value(|path| if path.ends_with('/') { file.starts_with(path) } else { file == path })
+    };
     let errors = Memo::new(move |_| {
         let problems = app.problems.get();
         let all = problems.iter().flat_map(|problems| &problems.list);
         all.filter(|problem| problem.is_error && is_own(&problem.path)).count()
     });
     view! {
+        {failure_count(is_own)}
         <span class="chip bad" hidden=move || errors.get() == 0>
             {move || errors.get().to_string()}
             <span class="visually-hidden">" to fix"</span>

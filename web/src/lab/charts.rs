@@ -1,19 +1,24 @@
-//! Curves, histograms and bars. Across is in percent and down in pixels, so a chart takes any width and its text
+//! This module draws curves, histograms and bars. Across is in percent and down in pixels, so a chart takes any width and its text
 //! keeps its size.
 
 use ledger_core::number::Number;
 use ledger_tools::play::{Bucket, MeasureReport, MeasureUnit};
 
-use super::dom::{Tag, html, span, svg};
+use super::dom::{Node, html, span, svg};
 use super::{Action, Lab, counted};
+use crate::views::text::shortened;
 
 const CURVE_HEIGHT: f64 = 132.0;
 const HISTOGRAM_HEIGHT: f64 = 76.0;
 const TEXT_HEIGHT: f64 = 12.0;
-/// The width of a character, as a part of the narrowest plot.
+/// This is the width of a character, as a part of the narrowest plot.
 const CHARACTER_WIDTH: f64 = 0.04;
+/// A label may stand out past either end of the narrowest plot by this part of it.
+const OVERHANG: f64 = 0.08;
+/// A `vary` value is cut to this many characters. It is longer than any whole number, which must keep every digit.
+const MAX_LABEL_LENGTH: usize = 14;
 
-/// One combination on a curve.
+/// A dot is one combination on a curve.
 pub struct Dot<'a> {
     pub now: Option<&'a MeasureReport>,
     pub then: Option<&'a MeasureReport>,
@@ -22,9 +27,10 @@ pub struct Dot<'a> {
     pub action: Action,
 }
 
-/// Across from 0 to 1, and down in pixels.
+/// A point is across from 0 to 1, and down in pixels.
 type Point = (f64, f64);
 
+/// An extent is the range of values along one axis.
 #[derive(Clone, Copy)]
 struct Extent {
     low: f64,
@@ -34,19 +40,21 @@ struct Extent {
 impl Extent {
     const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 
+    /// Grows to hold a value.
     fn hold(&mut self, value: f64) {
         *self = Self { low: self.low.min(value), high: self.high.max(value) };
     }
 
+    /// Says how far along it a value lies, from 0 to 1.
     fn part(self, value: f64) -> f64 {
         if self.high > self.low { (value - self.low) / (self.high - self.low) } else { 0.5 }
     }
 
-    /// The least of 1, 2 and 5 times a power of ten that crosses it in so many steps.
-    fn step(self, most_steps: f64) -> f64 {
+    /// Gives the least of 1, 2 and 5 times a power of ten that crosses it in so many steps.
+    fn step(self, max_steps: f64) -> f64 {
         let mut step = 1.0;
         for factor in [2.0, 2.5, 2.0].into_iter().cycle() {
-            if step * most_steps >= self.high - self.low {
+            if step * max_steps >= self.high - self.low {
                 break;
             }
             step *= factor;
@@ -54,14 +62,14 @@ impl Extent {
         step
     }
 
-    /// The multiples of a step that lie within it.
+    /// Gives the multiples of a step that lie within it.
     fn ticks(self, step: f64) -> impl Iterator<Item = f64> {
         ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64).map(move |count| count as f64 * step)
     }
 }
 
-/// The means of each line with their 95% intervals, over the values of one `vary`. Absent if nothing was measured.
-pub fn curve(lab: Lab, values: &[String], lines: &[(&str, Vec<Dot>)], unit: MeasureUnit) -> Option<Tag> {
+/// Draws the means of each line with their 95% intervals, over the values of one `vary`, if anything was measured.
+pub fn curve(lab: Lab, values: &[String], lines: &[(&str, Vec<Dot>)], unit: MeasureUnit) -> Option<Node> {
     let mut extent = Extent::EMPTY;
     for dot in lines.iter().flat_map(|(_, dots)| dots) {
         dot.now.iter().flat_map(|now| whisker(now)).for_each(|end| extent.hold(end));
@@ -75,9 +83,13 @@ pub fn curve(lab: Lab, values: &[String], lines: &[(&str, Vec<Dot>)], unit: Meas
     let down = |value: f64| (1.0 - extent.part(value)) * CURVE_HEIGHT;
 
     let chart = chart("lab-curve", CURVE_HEIGHT).with("aria-label", "The means of the table below, as a curve");
-    extent.ticks(step).for_each(|tick| grid_line(&chart, down(tick), &show(tick, unit)));
+    let margin = grid(&chart, &mut extent.ticks(step).map(|tick| (down(tick), show(tick, unit))));
     let places = places(values);
-    axis(&chart, CURVE_HEIGHT, &mut places.iter().copied().zip(values.iter().cloned()));
+    axis(
+        &chart,
+        CURVE_HEIGHT,
+        &mut places.iter().copied().zip(values.iter().map(|value| shortened(value, MAX_LABEL_LENGTH))),
+    );
     let mut label_heights: Vec<f64> = Vec::new();
     for (index, (label, dots)) in lines.iter().enumerate() {
         let group = svg("g", &if lines.len() == 1 { String::new() } else { format!("tone-{}", (index + 1) % 6) });
@@ -105,14 +117,14 @@ pub fn curve(lab: Lab, values: &[String], lines: &[(&str, Vec<Dot>)], unit: Meas
         }
         chart.add(group.child(marks));
     }
-    Some(html("div", if lines.len() == 1 { "lab-plot" } else { "lab-plot named" }).child(chart))
+    Some(plot(if lines.len() == 1 { "lab-plot" } else { "lab-plot named" }, margin, chart))
 }
 
 fn whisker(measure: &MeasureReport) -> [f64; 2] {
     measure.interval.map(float)
 }
 
-/// To scale if the values are rising numbers of one unit, or else evenly spaced.
+/// Places values across a chart: to scale if they are rising numbers of one unit, or else evenly spaced.
 fn places(values: &[String]) -> Vec<f64> {
     let unit = |value: &str| value.chars().last().filter(|last| !last.is_ascii_digit());
     let mut numbers: Vec<_> = values.iter().map(|value| js_sys::parse_float(value)).collect();
@@ -124,8 +136,8 @@ fn places(values: &[String]) -> Vec<f64> {
     numbers.into_iter().map(|number| 0.06 + 0.88 * extent.part(number)).collect()
 }
 
-/// The share of runs in each bucket. The pinned buckets may be of another width, so they are scaled to keep their area.
-pub fn histogram(now: &MeasureReport, then: Option<&MeasureReport>) -> Tag {
+/// Draws the share of runs in each bucket. The pinned buckets may be of another width, so they are scaled to keep their area.
+pub fn histogram(now: &MeasureReport, then: Option<&MeasureReport>) -> Node {
     let width = |bucket: &Bucket| (float(bucket.high) - float(bucket.low)).max(1.0);
     let own_width = now.histogram.first().map_or(1.0, width);
     let share = |measure: &MeasureReport, bucket: &Bucket| {
@@ -142,7 +154,8 @@ pub fn histogram(now: &MeasureReport, then: Option<&MeasureReport>) -> Tag {
     let down = |share: f64| (1.0 - heights.part(share).min(1.0)) * HISTOGRAM_HEIGHT;
 
     let chart = chart("lab-histogram", HISTOGRAM_HEIGHT);
-    heights.ticks(heights.step(3.0)).for_each(|tick| grid_line(&chart, down(tick), &show(tick, MeasureUnit::Share)));
+    let margin =
+        grid(&chart, &mut heights.ticks(heights.step(3.0)).map(|tick| (down(tick), show(tick, MeasureUnit::Share))));
     let step = extent.step(5.0).max(own_width);
     axis(&chart, HISTOGRAM_HEIGHT, &mut extent.ticks(step).map(|tick| (extent.part(tick), show(tick, now.unit))));
     let mut told = "Histogram".to_owned();
@@ -160,53 +173,69 @@ pub fn histogram(now: &MeasureReport, then: Option<&MeasureReport>) -> Tag {
             chart.add(bar.child(svg("title", "").text(&about)));
         }
     }
-    html("div", "lab-plot").child(chart.with("aria-label", &told))
+    plot("lab-plot", margin, chart.with("aria-label", &told))
 }
 
-/// An item of a list: a label, its figures, and its part of the whole as a percentage and a length.
-pub fn bar(label: &str, figures: Tag, amount: i64, whole: i64) -> Tag {
+/// Draws an item of a list: a label, its figures, and its part of the whole as a percentage and a length.
+pub fn bar(label: &str, figures: Node, amount: i64, whole: i64) -> Node {
     let part = if whole > 0 { amount as f64 / whole as f64 } else { 0.0 };
     let item = html("li", "").with("style", &format!("--part:{}", percent(part)));
     let share = span("muted", &format!("{}%", (100.0 * part).round() as i32));
     item.child(span("truncate", label).with("title", label)).child(figures).child(share)
 }
 
-fn chart(class: &str, height: f64) -> Tag {
+fn chart(class: &str, height: f64) -> Node {
     svg("svg", class).with("role", "img").with("height", &pixels(height + TEXT_HEIGHT + 8.0))
 }
 
-fn grid_line(chart: &Tag, down: f64, label: &str) {
-    chart.add(line("grid", (0.0, down), (1.0, down)));
-    chart.add(text("beside", (0.0, down), label));
+/// Wraps a chart, with room on its left for labels of so many characters.
+fn plot(class: &str, label_length: usize, chart: Node) -> Node {
+    html("div", class).with("style", &format!("--label-length:{label_length}")).child(chart)
 }
 
-/// A label is left out if it would run into the one before.
-fn axis(chart: &Tag, down: f64, labels: &mut dyn Iterator<Item = (f64, String)>) {
+/// Draws a line across a chart at each height, with its label on the left, and gives the length of the longest label.
+fn grid(chart: &Node, labels: &mut dyn Iterator<Item = (f64, String)>) -> usize {
+    let mut longest = 0;
+    for (down, label) in labels {
+        chart.add(line("grid", (0.0, down), (1.0, down)));
+        chart.add(text("beside", (0.0, down), &label));
+        longest = longest.max(label.chars().count());
+    }
+    longest
+}
+
+/// Draws the marks and labels under a chart. A label is left out if it would run into the one before.
+fn axis(chart: &Node, down: f64, labels: &mut dyn Iterator<Item = (f64, String)>) {
     let mut taken = f64::NEG_INFINITY;
     for (across, label) in labels {
-        let label = crate::views::text::shortened(&label, 12);
         let reach = CHARACTER_WIDTH * label.chars().count() as f64 / 2.0;
         chart.add(line("tick", (across, down), (across, down + 4.0)));
-        if across - reach > taken {
-            chart.add(text("below", (across, down + TEXT_HEIGHT), &label));
-            taken = across + reach;
+        // A long label at either end starts or ends at its mark, since the edge of the pane would cut it.
+        let (class, centre) = match across {
+            _ if across - reach < -OVERHANG => ("below first", across + reach),
+            _ if across + reach > 1.0 + OVERHANG => ("below last", across - reach),
+            _ => ("below", across),
+        };
+        if centre - reach > taken {
+            chart.add(text(class, (across, down + TEXT_HEIGHT), &label));
+            taken = centre + reach;
         }
     }
 }
 
-fn line(class: &str, from: Point, to: Point) -> Tag {
+fn line(class: &str, from: Point, to: Point) -> Node {
     at(at(svg("line", class), ["x1", "y1"], from), ["x2", "y2"], to)
 }
 
-fn text(class: &str, point: Point, text: &str) -> Tag {
+fn text(class: &str, point: Point, text: &str) -> Node {
     at(svg("text", class), ["x", "y"], point).text(text)
 }
 
-fn at(tag: Tag, [across, down]: [&str; 2], point: Point) -> Tag {
+fn at(tag: Node, [across, down]: [&str; 2], point: Point) -> Node {
     tag.with(across, &percent(point.0)).with(down, &pixels(point.1))
 }
 
-// Floats are written through `Number`, since the code that formats them is large.
+/// Writes a part as a percentage. Floats are written through `Number`, since the code that formats them is large.
 fn percent(part: f64) -> String {
     format!("{}%", Number::from_millionths((part * 1e4).round() as i64 * 10_000))
 }

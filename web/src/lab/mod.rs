@@ -1,22 +1,20 @@
-//! The Lab tab: runs the play file's trials on workers of its own, and shows what they found.
+//! The Lab tab runs the play file's trials on workers of its own, and shows what they found.
 
 mod charts;
-mod crew;
 mod dom;
 mod frame;
+mod pool;
 mod report;
-mod schedule;
 mod starter;
 mod state;
 
-use dom::Tag;
+use dom::Node;
 use ledger_core::syntax::Span;
 use ledger_tools::timeline::view::{Position, Seek};
-use ledger_worker::lab::Findings;
+use ledger_worker::lab::TrialResults;
 use ledger_worker::protocol::Sample;
 use leptos::html::Div;
 use leptos::prelude::*;
-pub use schedule::Schedule;
 pub use starter::trial_from;
 use state::State;
 use wasm_bindgen::JsCast;
@@ -26,7 +24,7 @@ use crate::browser::{field, listen};
 use crate::cookbook;
 use crate::state::{App, Pane, Tab};
 
-/// A handle on the Lab's state.
+/// This is a handle on the Lab's state.
 #[derive(Clone, Copy)]
 pub struct Lab {
     app: App,
@@ -34,10 +32,10 @@ pub struct Lab {
     root: NodeRef<Div>,
 }
 
-/// What a control does.
+/// An action is what one of the Lab's controls does.
 #[derive(Clone, Copy)]
 enum Action {
-    /// The one that its `select` has.
+    /// This shows the trial that its `select` has chosen.
     ShowTrial,
     ShowMeasure(usize),
     ShowCombination(usize),
@@ -45,7 +43,7 @@ enum Action {
     Run,
     TogglePin,
     Open(Sample, Position),
-    /// The run that its form names.
+    /// This opens the run of this combination that its form names.
     OpenNumbered(u32),
     Reveal(Span),
     AddTrial,
@@ -73,16 +71,16 @@ impl Lab {
     }
 
     /// Takes the end of a trial, which is counted among the file's trials.
-    pub fn conclude(self, trial: usize, ending: Result<Findings, &'static str>) {
+    pub fn finish_trial(self, trial: usize, ending: Result<TrialResults, &'static str>) {
         let mut ending = Some(ending);
-        self.update(&mut |state| ending.take().into_iter().for_each(|ending| state.conclude(trial, ending)));
+        self.update(&mut |state| ending.take().into_iter().for_each(|ending| state.finish_trial(trial, ending)));
     }
 
     /// Makes a change, starts or stops the workers to suit, and draws what is new.
     fn update(self, change: &mut dyn FnMut(&mut State)) {
         let Some(mut state) = self.state.try_write_value() else { return };
         change(&mut state);
-        state.follow(self.app, &|worker| self.hear(worker));
+        state.follow(self.app, &|worker| self.listen_to(worker));
         let Some(root) = self.root.get_untracked().filter(|_| std::mem::take(&mut state.changed)) else { return };
         let drawn = frame::draw(self, &state);
         // Taking the focused element away fires events.
@@ -90,29 +88,31 @@ impl Lab {
         frame::show(&root, drawn);
     }
 
-    fn hear(self, worker: &Worker) {
+    /// Passes a new worker's messages and errors to the pool.
+    fn listen_to(self, worker: &Worker) {
         for name in ["message", "error"] {
             let sender = worker.clone();
             listen(worker, name, move |event: Event| {
                 event.prevent_default();
                 let Some(mut state) = self.state.try_write_value() else { return };
-                let ending = state.crew.receive(&sender, &event);
-                frame::show_progress(&state.crew.schedule);
+                let ending = state.pool.receive(&sender, &event);
+                frame::show_progress(state.pool.progress);
                 if let (Some(trial), Some(ending)) = (state.running, ending) {
                     drop(state);
-                    self.conclude(trial, ending);
+                    self.finish_trial(trial, ending);
                 }
             });
         }
     }
 
-    fn on(self, name: &str, action: Action, tag: Tag) -> Tag {
+    /// Has an element do an action on the event of this name.
+    fn on(self, name: &str, action: Action, tag: Node) -> Node {
         listen(&tag.0, name, move |event: Event| untrack(|| self.act(action, &event)));
         tag
     }
 
-    /// The id lets the focus stay on it when the Lab is drawn again.
-    fn button(self, id: &str, class: &str, action: Action) -> Tag {
+    /// Makes a button. Its id lets the focus stay on it when the Lab is drawn again.
+    fn button(self, id: &str, class: &str, action: Action) -> Node {
         self.on("click", action, dom::html("button", class).with("id", &format!("lab-{id}")))
     }
 
@@ -147,12 +147,13 @@ impl Lab {
         let Some(play) = self.state.read_value().shown_play() else { return };
         self.app.choose_run(play, sample, Seek::To(position));
         self.app.tab.set(Tab::Why);
-        self.app.pane.set(Pane::Arena);
+        // In a wide embed the arena is always in view, and the other half would show nothing in its place.
+        self.app.pane.set(if is_shown(".pane-switch [data-pane=arena]") { Pane::Arena } else { Pane::Play });
         focus(".track");
     }
 }
 
-/// Which run of a trial the timeline shows. It leads back to the Lab.
+/// This chip says which run of a trial the timeline shows, and leads back to the Lab.
 #[component]
 pub fn SampleChip() -> impl IntoView {
     let app = App::get();
@@ -164,12 +165,17 @@ pub fn SampleChip() -> impl IntoView {
     }
 }
 
+fn is_shown(selector: &str) -> bool {
+    document().query_selector(selector).ok().flatten().is_some_and(|element| element.client_width() > 0)
+}
+
+/// Focuses the first element that matches, and says whether there is one.
 fn focus(selector: &str) -> bool {
     let found = document().query_selector(selector).ok().flatten();
     found.is_some_and(|element| element.unchecked_ref::<HtmlElement>().focus().is_ok())
 }
 
-/// Such as `12,000`.
+/// Writes a count with commas, such as `12,000`.
 fn grouped(count: u64) -> String {
     match count / 1000 {
         0 => count.to_string(),
@@ -177,6 +183,7 @@ fn grouped(count: u64) -> String {
     }
 }
 
-fn counted(count: u32, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count.into()), if count == 1 { "" } else { "s" })
+fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

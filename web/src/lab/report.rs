@@ -1,44 +1,49 @@
-//! One measure of a trial: across all its combinations, and in full for the chosen one.
+//! This module draws one measure of a trial: across all its combinations, and in full for the chosen one.
 
 use ledger_core::number::Number;
-use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit};
+use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit, TrialEnding, TrialReport};
 use ledger_tools::timeline::view::Position;
-use ledger_worker::lab::Findings;
 use ledger_worker::protocol::Sample;
 
 use super::charts::{self, Dot};
-use super::dom::{Tag, html, icon, span};
+use super::dom::{Node, html, icon, span};
 use super::state::State;
-use super::{Action, Lab, counted};
+use super::{Action, Lab, counted, grouped};
 use crate::icon::{CHECK, CROSS};
 
 const TABLE_PERCENTILES: [u8; 3] = [5, 50, 95];
 /// More lines than this are a tangle, so only the one through the chosen combination is drawn.
-const MOST_LINES: usize = 6;
-const MOST_SOURCES: usize = 12;
+const MAX_LINES: usize = 6;
+const MAX_SOURCES: usize = 12;
+/// The table shows this many combinations at a time, since all of it is drawn again on every click.
+const MAX_ROWS: usize = 400;
 
-pub struct Report<'a> {
+/// This is a trial's report, with the measure and the combination that are chosen in it.
+pub struct ReportView<'a> {
     lab: Lab,
-    findings: &'a Findings,
-    pinned: Option<&'a Findings>,
+    trial: &'a TrialReport,
+    pinned: Option<&'a TrialReport>,
     chosen: usize,
     measure: usize,
     unit: MeasureUnit,
 }
 
-impl<'a> Report<'a> {
-    /// Absent if nothing ran to its end.
-    pub fn new(lab: Lab, state: &State, findings: &'a Findings, pinned: Option<&'a Findings>) -> Option<Self> {
-        let chosen = state.combination.min(findings.reports.len().checked_sub(1)?);
-        let measures = &findings.reports[chosen].measures;
+impl<'a> ReportView<'a> {
+    /// Gives `None` unless the trial ran to its end.
+    pub fn new(lab: Lab, state: &State, trial: &'a TrialReport, pinned: Option<&'a TrialReport>) -> Option<Self> {
+        if trial.ending != TrialEnding::Complete {
+            return None;
+        }
+        let chosen = state.combination.min(trial.combinations.len().checked_sub(1)?);
+        let measures = &trial.combinations[chosen].measures;
         let measure = state.measure.min(measures.len().saturating_sub(1));
         let unit = measures.get(measure).map_or(MeasureUnit::Number, |measure| measure.unit);
-        let pinned = pinned.filter(|&pinned| !std::ptr::eq(pinned, findings));
-        Some(Self { lab, findings, pinned, chosen, measure, unit })
+        let pinned = pinned.filter(|&pinned| !std::ptr::eq(pinned, trial));
+        Some(Self { lab, trial, pinned, chosen, measure, unit })
     }
 
-    pub fn draw(&self, body: &Tag) {
-        let measures = &self.findings.reports[self.chosen].measures;
+    pub fn draw(&self, body: &Node) {
+        let measures = &self.trial.combinations[self.chosen].measures;
         let chooser = html("div", "lab-measures").with("role", "group").with("aria-label", "Measure");
         for (index, measure) in measures.iter().enumerate() {
             let button = self.lab.button(&format!("measure-{index}"), "button small", Action::ShowMeasure(index));
@@ -46,22 +51,20 @@ impl<'a> Report<'a> {
         }
         body.add(chooser.flag("hidden", measures.len() < 2));
         let name = measures.get(self.measure).map_or("", |measure| &measure.name);
-        if self.findings.reports.len() > 1 {
+        if self.trial.combinations.len() > 1 {
             let curves = html("div", "lab-curves");
-            (0..self.findings.varies.len())
-                .filter_map(|vary| self.curve(vary, name))
-                .for_each(|curve| curves.add(curve));
+            (0..self.trial.varies.len()).filter_map(|vary| self.curve(vary, name)).for_each(|curve| curves.add(curve));
             body.add(html("div", "lab-across").child(curves).child(self.table(name)));
         }
         body.add(html("div", "lab-detail").child(self.distribution(name)).child(self.damage()));
     }
 
-    /// Absent if no run measured it.
+    /// Gives the chosen measure in a combination, if any run recorded it.
     fn now(&self, combination: usize) -> Option<&'a MeasureReport> {
-        self.findings.reports[combination].measures.get(self.measure).filter(|measure| measure.count > 0)
+        self.trial.combinations[combination].measures.get(self.measure).filter(|measure| measure.count > 0)
     }
 
-    /// Matched by name and value, since the edit may have changed the `vary` and `measure` lines too.
+    /// Gives the same measure as it was pinned. It is matched by name and value, since the edit may have changed the `vary` and `measure` lines too.
     fn then(&self, combination: usize) -> Option<&'a MeasureReport> {
         let now = self.now(combination)?;
         let mut measures = self.pinned_report(combination)?.measures.iter();
@@ -69,16 +72,20 @@ impl<'a> Report<'a> {
     }
 
     fn pinned_report(&self, combination: usize) -> Option<&'a CombinationReport> {
-        self.pinned?.reports.iter().find(|report| report.varied == self.findings.reports[combination].varied)
+        let is_same = |report: &&CombinationReport| report.varied == self.trial.combinations[combination].varied;
+        // Its own place is tried first, since an edit seldom moves it and there may be thousands.
+        let pinned = &self.pinned?.combinations;
+        pinned.get(combination).into_iter().chain(pinned).find(is_same)
     }
 
-    fn curve(&self, vary: usize, name: &str) -> Option<Tag> {
-        let Findings { varies, reports, .. } = self.findings;
+    /// Draws the measure's mean over the values of one `vary`, if it has several.
+    fn curve(&self, vary: usize, name: &str) -> Option<Node> {
+        let TrialReport { varies, combinations: reports, .. } = self.trial;
         let (vary_name, values) = varies.get(vary).filter(|(_, values)| values.len() > 1)?;
         let stride: usize = varies[vary + 1..].iter().map(|(_, values)| values.len()).product();
         let first_of = |combination: usize| combination - combination / stride % values.len() * stride;
         let others = || varies.iter().enumerate().filter(|(other, (_, values))| *other != vary && values.len() > 1);
-        let shows_all = others().count() == 1 && reports.len() / values.len() <= MOST_LINES;
+        let shows_all = others().count() == 1 && reports.len() / values.len() <= MAX_LINES;
         let mut lines = Vec::new();
         for first in (0..reports.len()).filter(|&at| first_of(if shows_all { at } else { self.chosen }) == at) {
             let dot = |combination: usize| Dot {
@@ -101,10 +108,10 @@ impl<'a> Report<'a> {
         Some(figure(&format!("Mean {name} by {vary_name}"), &notes.join("; ")).child(chart))
     }
 
-    fn table(&self, name: &str) -> Tag {
+    fn table(&self, name: &str) -> Node {
         // A truth's percentiles are all 0 or 1.
         let percentiles = if self.unit == MeasureUnit::Share { &[][..] } else { &TABLE_PERCENTILES };
-        let names: Vec<_> = self.findings.varies.iter().map(|(name, _)| name.as_str()).collect();
+        let names: Vec<_> = self.trial.varies.iter().map(|(name, _)| name.as_str()).collect();
         let head = html("tr", "");
         let column = |title: &str| head.add(html("th", "").with("scope", "col").text(title));
         [&names.join(", "), "Mean"].into_iter().for_each(column);
@@ -112,13 +119,15 @@ impl<'a> Report<'a> {
         column("95% interval");
         percentiles.iter().for_each(|percent| column(&format!("p{percent}")));
 
-        let rows = html("tbody", "");
-        for (combination, report) in self.findings.reports.iter().enumerate() {
+        let (rows, count) = (html("tbody", ""), self.trial.combinations.len());
+        let first_row = self.chosen / MAX_ROWS * MAX_ROWS;
+        let has_expectations = !self.trial.passed() || !self.trial.passed_lines.is_empty();
+        for (combination, report) in self.trial.combinations.iter().enumerate().skip(first_row).take(MAX_ROWS) {
             let values: Vec<_> = report.varied.iter().map(|(_, value)| value.as_str()).collect();
             let radio = html("input", "").with("type", "radio").with("name", "combination");
             let radio = radio.with("id", &format!("lab-row-{combination}")).flag("checked", combination == self.chosen);
             let label = html("label", "").child(radio).text(&values.join(", "));
-            if !self.findings.marks.is_empty() {
+            if has_expectations {
                 let (class, path, word) =
                     if report.passed() { ("good", CHECK, " passes") } else { ("bad", CROSS, " fails") };
                 label.add(html("span", class).child(icon(path)).child(span("visually-hidden", word)));
@@ -127,7 +136,7 @@ impl<'a> Report<'a> {
             let row = self.lab.on("click", Action::ShowCombination(combination), html("tr", ""));
             row.add(html("th", "").with("scope", "row").child(label));
             let now = self.now(combination);
-            let cell = |content: Option<Tag>| row.add(html("td", "").child(content.unwrap_or_else(|| span("", "–"))));
+            let cell = |content: Option<Node>| row.add(html("td", "").child(content.unwrap_or_else(|| span("", "–"))));
             cell(now.map(|now| value(now.mean, self.unit)));
             self.pinned.iter().for_each(|_| cell(self.change(combination)));
             cell(now.map(interval));
@@ -138,15 +147,33 @@ impl<'a> Report<'a> {
             rows.add(row);
         }
         let table = html("table", "").with("aria-label", &format!("{name} for each combination"));
-        html("div", "lab-table").child(table.child(html("thead", "").child(head)).child(rows))
+        let frame = html("div", "lab-table");
+        if count > MAX_ROWS {
+            frame.add(self.pager(first_row, count));
+        }
+        frame.child(table.child(html("thead", "").child(head)).child(rows))
     }
 
-    fn change(&self, combination: usize) -> Option<Tag> {
+    /// Draws the controls of a table that is too long to show at once.
+    fn pager(&self, first_row: usize, count: usize) -> Node {
+        let end = count.min(first_row + MAX_ROWS);
+        let turn = |name: &str, to: usize, is_possible: bool| {
+            self.lab.button(name, "button small", Action::ShowCombination(to)).text(name).flag("disabled", !is_possible)
+        };
+        let [from, to, all] = [first_row + 1, end, count].map(|number| grouped(number as u64));
+        html("div", "lab-pager")
+            .child(span("muted", &format!("Combinations {from} to {to} of {all}")))
+            .child(turn("Previous", first_row.saturating_sub(MAX_ROWS), first_row > 0))
+            .child(turn("Next", end, end < count))
+    }
+
+    fn change(&self, combination: usize) -> Option<Node> {
         Some(change(self.now(combination)?.mean, self.then(combination)?.mean, self.unit))
     }
 
-    fn distribution(&self, name: &str) -> Tag {
-        let report = &self.findings.reports[self.chosen];
+    /// Draws the measure in the chosen combination: its mean, histogram and percentiles.
+    fn distribution(&self, name: &str) -> Node {
+        let report = &self.trial.combinations[self.chosen];
         let Some(now) = self.now(self.chosen) else {
             let why =
                 if name.is_empty() { "Add a line such as “measure time = now”." } else { "No run measured it." };
@@ -182,8 +209,8 @@ impl<'a> Report<'a> {
         figure.child(self.runs(Some(now)))
     }
 
-    /// Whether the lowest is the best or the worst is for the designer to know.
-    fn runs(&self, now: Option<&MeasureReport>) -> Tag {
+    /// Draws the buttons that open a run. Whether the lowest is the best or the worst is for the designer to know.
+    fn runs(&self, now: Option<&MeasureReport>) -> Node {
         let combination = self.chosen as u32;
         let group = html("div", "lab-runs").with("role", "group").with("aria-labelledby", "lab-open");
         group.add(html("p", "lab-note").with("id", "lab-open").text("Open a run in the timeline"));
@@ -200,7 +227,7 @@ impl<'a> Report<'a> {
                 group.add(button.child(span("muted", &format!("{name} run "))).child(shown));
             }
         }
-        let last = (self.findings.reports[self.chosen].runs - 1).to_string();
+        let last = (self.trial.combinations[self.chosen].runs - 1).to_string();
         let number = html("input", "field small").with("id", "lab-number").with("name", "run").with("type", "number");
         let number = number.with("min", "0").with("max", &last).with("placeholder", &format!("0–{last}"));
         let label = html("label", "muted").text("Or any run").child(number.flag("required", true));
@@ -208,13 +235,13 @@ impl<'a> Report<'a> {
         group.child(self.lab.on("submit", Action::OpenNumbered(combination), form))
     }
 
-    fn damage(&self) -> Tag {
-        let shares = &self.findings.reports[self.chosen].damage;
+    fn damage(&self) -> Node {
+        let shares = &self.trial.combinations[self.chosen].damage;
         let (list, pinned) = (html("ul", "lab-bars"), self.pinned_report(self.chosen));
         let total = shares.iter().fold(Number::ZERO, |total, share| total.saturating_add(share.mean));
         let bar =
             |label: &str, figures, mean: Number| charts::bar(label, figures, mean.millionths(), total.millionths());
-        for share in shares.iter().take(MOST_SOURCES) {
+        for share in shares.iter().take(MAX_SOURCES) {
             let figures = html("span", "").child(value(share.mean, MeasureUnit::Number));
             if let Some(pinned) = pinned {
                 let then = pinned.damage.iter().find(|then| then.source == share.source && then.by == share.by);
@@ -222,7 +249,7 @@ impl<'a> Report<'a> {
             }
             list.add(bar(&format!("{}: {}", share.source, share.by), figures, share.mean));
         }
-        if let Some(rest) = shares.get(MOST_SOURCES..).filter(|rest| !rest.is_empty()) {
+        if let Some(rest) = shares.get(MAX_SOURCES..).filter(|rest| !rest.is_empty()) {
             let mean = rest.iter().fold(Number::ZERO, |total, share| total.saturating_add(share.mean));
             list.add(bar(&counted(rest.len() as u32, "other"), value(mean, MeasureUnit::Number), mean));
         }
@@ -230,29 +257,29 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Such as `odds = 10%, multiplier = 200%`.
+/// Names a combination, such as `odds = 10%, multiplier = 200%`.
 pub fn varied(report: &CombinationReport) -> String {
     report.varied.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
 }
 
-fn figure(title: &str, note: &str) -> Tag {
+fn figure(title: &str, note: &str) -> Node {
     let caption = html("figcaption", "").child(html("strong", "").text(title)).text(" ").child(span("muted", note));
     html("figure", "").child(caption)
 }
 
-/// Rounded to be read, with all its digits a hover away.
-fn value(number: Number, unit: MeasureUnit) -> Tag {
+/// Draws a figure rounded to be read, with all its digits a hover away.
+fn value(number: Number, unit: MeasureUnit) -> Node {
     let exact = number.to_string();
     html("data", "").with("value", &exact).with("title", &exact).text(&unit.show(number))
 }
 
-fn interval(measure: &MeasureReport) -> Tag {
+fn interval(measure: &MeasureReport) -> Node {
     let [low, high] = measure.interval.map(|end| value(end, measure.unit));
     html("span", "lab-interval").child(low).text(" to ").child(high)
 }
 
-/// Uncoloured, since more is not always better.
-fn change(now: Number, then: Number, unit: MeasureUnit) -> Tag {
+/// Draws the change from a pinned figure. It is uncoloured, since more is not always better.
+fn change(now: Number, then: Number, unit: MeasureUnit) -> Node {
     let text = match now.cmp(&then) {
         std::cmp::Ordering::Less => format!("−{}", unit.show(then.saturating_sub(now))),
         std::cmp::Ordering::Equal => "same".to_owned(),

@@ -1,11 +1,11 @@
-//! Writes a first trial from a play.
+//! This module writes a first trial from a play.
 
 use ledger_worker::protocol::Edit;
 use leptos::prelude::*;
 
 use crate::state::App;
 
-const MOST_MEASURES: usize = 4;
+const MAX_MEASURES: usize = 4;
 
 /// Adds a trial made from the play in the timeline to the end of its file, as one undoable edit.
 pub fn add_trial(app: App) {
@@ -22,7 +22,7 @@ pub fn add_trial(app: App) {
     app.show(crate::state::Tab::Lab);
 }
 
-/// The play's steps without what fixes or checks its luck. It measures the pools that the play expected things of.
+/// Writes a trial of the play's steps, without what fixes or checks its luck. It measures the pools that the play expected things of.
 pub fn trial_from(play: &str, title: &str, pools: &[String]) -> String {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let is_step = |line: &&str| indent(line) > 0 && !matches!(line.trim_start().chars().next(), None | Some('#'));
@@ -49,7 +49,7 @@ pub fn trial_from(play: &str, title: &str, pools: &[String]) -> String {
             kept.push(step);
         }
     }
-    measures.truncate(MOST_MEASURES);
+    measures.truncate(MAX_MEASURES);
     if measures.is_empty() {
         measures.push("measure time = now".to_owned());
     }

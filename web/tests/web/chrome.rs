@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
+use ledger_tools::play::Totals;
 use ledger_web::chrome::{Gallery, Status};
 use ledger_web::cookbook::RECIPES;
 use ledger_web::state::Problems;
-use ledger_worker::protocol::{Failure, Mark, Problem, Verdict};
+use ledger_worker::protocol::{FileVerdict, Problem, Verdict};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -18,23 +19,18 @@ async fn the_status_puts_errors_before_the_last_verdict() {
         let list = errors.iter().map(|&is_error| Problem { is_error, ..Problem::default() }).collect();
         page.app.problems.set(Some(Arc::new(Problems { job: Arc::default(), list, runs: true })));
     };
-    let judge = |status: &str, failure| {
-        let marks = vec![Mark { failure, ..Mark::default() }];
-        page.app.verdict.set(Some(Arc::new(Verdict {
-            job: 0,
-            status: status.to_owned(),
-            marks,
-            complete: true,
-            ..Verdict::default()
-        })));
+    let test = |failing| {
+        let file = FileVerdict { totals: Totals { trials: 2, failing, ..Totals::default() }, ..FileVerdict::default() };
+        page.app.verdict.set(Some(Arc::new(Verdict { files: vec![file; 2], complete: true, ..Verdict::default() })));
     };
     assert_eq!(page.texts(".busy .status-text").await, ["Running…"]);
     check(&[false]);
-    judge("all passing", None);
-    assert_eq!(page.texts(".good .status-text").await, ["all passing · 1 warning"]);
+    test(0);
+    assert_eq!(page.texts(".good .status-text").await, ["4 trials, all passing · 1 warning"]);
     check(&[]);
-    judge("1 failing", Some(Failure::default()));
-    assert_eq!(page.texts(".bad .status-text").await, ["1 failing"]);
+    test(1);
+    assert_eq!(page.texts(".bad .status-text").await, ["4 trials, 2 failing"]);
+    assert_eq!(page.texts(".bad .narrow-only").await, ["2 failing"]);
     check(&[true, false, true]);
     assert_eq!(page.texts(".bad .status-text").await, ["2 errors"]);
 }

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use ledger_core::check::check;
-use ledger_tools::play::{Tally, TrialPlan};
-use ledger_web::lab::{Lab, Schedule, trial_from};
+use ledger_tools::play::{TrialDriver, TrialOptions, TrialPlan};
+use ledger_web::lab::{Lab, trial_from};
 use ledger_web::state::{App, Run, Tab};
 use ledger_worker::Session;
-use ledger_worker::lab::{Bench, Findings, News, Order};
-use ledger_worker::protocol::{Job, Reply, Request, TrialSize};
+use ledger_worker::lab::{LabReply, LabRequest, LabWorker, TrialResults};
+use ledger_worker::protocol::{Job, Reply, Request};
 use leptos::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -39,20 +39,22 @@ fn record(job: &Job) -> Run {
     panic!("it did not run");
 }
 
-/// Runs every share, and then tallies them from last to first.
-fn findings(job: &Job) -> Findings {
-    let mut schedule = Schedule::new(record(job).plays[0].trial.unwrap()).unwrap();
-    let (mut bench, mut batches) = (Bench::default(), Vec::new());
-    bench.obey(Order::Open(job.clone())).unwrap();
-    while let Some(share) = schedule.take() {
-        let Some(News::Ran { count, batch, left }) = bench.obey(Order::Run(share)).unwrap() else { panic!() };
-        schedule.ran(count, left);
-        batches.push(batch);
+/// Drives the trial on one worker and runs it on another, always the newest batch first.
+fn results(job: &Job) -> TrialResults {
+    let (mut driver, mut runner, mut waiting) = (LabWorker::default(), LabWorker::default(), Vec::new());
+    runner.answer(LabRequest::Prepare(job.clone())).unwrap();
+    let mut request = LabRequest::Drive { job: job.clone(), max_batches: 5 };
+    loop {
+        match driver.answer(request).unwrap().unwrap() {
+            LabReply::Assigned { batches, .. } => waiting.extend(batches),
+            LabReply::Finished(results) => return results,
+            LabReply::Ran(_) => panic!("the driver ran a batch"),
+        }
+        let Some(LabReply::Ran(result)) = runner.answer(LabRequest::Run(waiting.pop().unwrap())).unwrap() else {
+            panic!()
+        };
+        request = LabRequest::Accept(result);
     }
-    assert_eq!(schedule.done, schedule.total);
-    let news: Vec<_> = batches.into_iter().rev().filter_map(|batch| bench.obey(Order::Tally(batch)).unwrap()).collect();
-    let [News::Found(findings)] = &news[..] else { panic!("{news:?}") };
-    findings.clone()
 }
 
 /// The Lab, open, with a function that edits the play file and lets it run.
@@ -76,28 +78,13 @@ async fn open_lab() -> (Page, Lab, impl AsyncFn(&str)) {
 }
 
 #[wasm_bindgen_test]
-fn shares_tallied_in_any_order_give_what_one_thread_does() {
-    // The loop makes a share long enough to be handed back unfinished.
+fn batches_run_in_any_order_give_what_one_thread_does() {
+    // The loop makes a batch long enough to be handed back unfinished.
     let job = job("catalog a.ledger\ntrial \"t\" runs 70\n  vary blows over 1, 4000\n  make h Hero\n  repeat blows
     deal random(0, 0.02) to h\n  measure left = h.Health\n");
-    let compilation = check("a.play", &job.files);
-    let script = compilation.plays.unwrap()[0].clone();
-    let plan = TrialPlan::new(compilation.catalog.unwrap(), script, compilation.sources).unwrap();
-    let in_order = (0..2).map(|combination| {
-        let mut tally = Tally::default();
-        (0..70).for_each(|run| tally.add(run, plan.run(combination, run, true)));
-        tally.finish(&plan, combination)
-    });
-    assert_eq!(findings(&job).reports, in_order.collect::<Vec<_>>());
-}
-
-#[wasm_bindgen_test]
-fn a_trial_is_refused_just_past_each_limit() {
-    let refusal = |runs, combinations, measures| Schedule::new(TrialSize { runs, combinations, measures }).err();
-    assert_eq!(refusal(12_500, 400, 2), None);
-    assert_eq!(refusal(1, 401, 1).unwrap(), "This trial has 401 combinations, and the Lab’s limit is 400.");
-    assert!(refusal(10_000_001, 1, 0).unwrap().contains("10,000,001 values"));
-    assert!(refusal(u32::MAX, u32::MAX, u32::MAX).is_some());
+    let plan = TrialPlan::of(&check("a.play", &job.files), 0).unwrap();
+    let options = TrialOptions { runs: None, counts_damage: true, max_batches: 1, batch_cost: 0 };
+    assert_eq!(results(&job).report, TrialDriver::new(plan, options).finish());
 }
 
 #[wasm_bindgen_test]
@@ -122,10 +109,10 @@ async fn a_file_with_no_trial_says_what_one_is() {
 }
 
 #[wasm_bindgen_test]
-async fn findings_show_for_the_chosen_measure_and_combination() {
+async fn results_show_for_the_chosen_measure_and_combination() {
     let (page, lab, edit) = open_lab().await;
     edit(FIXED).await;
-    lab.conclude(0, Ok(findings(&job(FIXED))));
+    lab.finish_trial(0, Ok(results(&job(FIXED))));
     assert_eq!(page.texts("h2").await, ["<b>hits</b>"]);
     assert_eq!(page.texts(".lab-status").await, ["Failing 9 runs for each of 2 combinations"]);
     assert!(page.texts(".lab-troubles p").await[0].starts_with("blow = 30: "));
@@ -144,11 +131,11 @@ async fn findings_show_for_the_chosen_measure_and_combination() {
 async fn a_pin_is_compared_by_value_and_not_by_place() {
     let (page, lab, edit) = open_lab().await;
     edit(FIXED).await;
-    lab.conclude(0, Ok(findings(&job(FIXED))));
+    lab.finish_trial(0, Ok(results(&job(FIXED))));
     page.find("#lab-pin").await.click();
     let edited = FIXED.replace("10, 30", "5, 10, 30").replace("deal blow", "deal min(2 * blow, 30)");
     edit(&edited).await;
     assert!(page.texts(".lab-status").await[0].ends_with("showing earlier results"));
-    lab.conclude(0, Ok(findings(&job(&edited))));
+    lab.finish_trial(0, Ok(results(&job(&edited))));
     assert_eq!(page.texts("tbody td:nth-child(3)").await, ["–", "−10", "same"]);
 }

@@ -1,11 +1,12 @@
 //! The playground's worker. The page links only [`protocol`] and the messages of [`lab`].
 
 mod assist;
-mod judge;
+mod file_tester;
 pub mod lab;
+mod marks;
 mod problems;
+mod project_tester;
 pub mod protocol;
 mod session;
-mod trial_marks;
 
 pub use session::Session;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use js_sys::{Date, Uint8Array};
 use ledger_worker::Session;
-use ledger_worker::lab::Bench;
+use ledger_worker::lab::LabWorker;
 use ledger_worker::protocol::Reply;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
@@ -16,7 +16,7 @@ const HEARTBEAT_MS: f64 = 250.0;
 
 struct Worker {
     session: Session,
-    bench: Bench,
+    lab: LabWorker,
     /// A message to itself goes to the back of the queue at once, where a timer would add 4 ms.
     alarm: MessageChannel,
     alarm_is_set: bool,
@@ -29,7 +29,7 @@ fn main() -> Result<(), JsValue> {
     let bell = alarm.port1();
     let worker = Worker {
         session: Session::default(),
-        bench: Bench::default(),
+        lab: LabWorker::default(),
         alarm,
         alarm_is_set: false,
         last_heartbeat_ms: 0.0,
@@ -52,9 +52,10 @@ fn handler(
 
 impl Worker {
     fn receive(&mut self, event: MessageEvent) -> Result<(), JsValue> {
-        if let Some(order) = event.data().dyn_ref::<Uint8Array>() {
-            let news = self.bench.answer(&order.to_vec()).map_err(|_| "the Lab's order could not be carried out")?;
-            return news.map_or(Ok(()), |news| scope().post_message(&Uint8Array::from(&news[..])));
+        if let Some(request) = event.data().dyn_ref::<Uint8Array>() {
+            let reply =
+                self.lab.answer_bytes(&request.to_vec()).map_err(|_| "the Lab's request could not be carried out")?;
+            return reply.map_or(Ok(()), |reply| scope().post_message(&Uint8Array::from(&reply[..])));
         }
         if let Some(reply) = self.session.receive(serde_wasm_bindgen::from_value(event.data())?) {
             send(&reply)?;

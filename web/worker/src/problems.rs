@@ -5,14 +5,14 @@ use ledger_core::syntax::{Diagnostic, Sources};
 
 use crate::protocol::{Edit, Fix, Job, Problem};
 
-/// The problems of every file, and the compilation of the chosen play file.
-pub fn check(job: &Job) -> (Vec<Problem>, Option<Compilation>) {
+/// Gives the problems and the compilation of every file.
+pub fn check(job: &Job) -> (Vec<Problem>, Vec<Compilation>) {
     let paths: Vec<_> = job.files.keys().map(String::as_str).collect();
     let compilations = check_together(&paths, &job.files);
     let problems = compilations.iter().flat_map(|compilation| {
         compilation.diagnostics.iter().map(|diagnostic| problem(diagnostic, &compilation.sources))
     });
-    (problems.collect(), compilations.into_iter().find(|compilation| compilation.path == job.play_file))
+    (problems.collect(), compilations)
 }
 
 fn problem(diagnostic: &Diagnostic, sources: &Sources) -> Problem {

@@ -20,7 +20,7 @@ pub enum Request {
     Ask { ticket: u32, question: Question },
 }
 
-/// Check these files, record one play's timeline, and judge every play in its file.
+/// Check these files, record one play's timeline, and test every play file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
     pub id: u32,
@@ -92,7 +92,7 @@ pub enum Reply {
     Working,
     Checked(Checked),
     Recorded(Recorded),
-    Judged(Verdict),
+    Tested(Verdict),
     Response {
         ticket: u32,
         response: Option<Response>,
@@ -159,41 +159,65 @@ pub struct TrialSize {
     /// For each combination.
     pub runs: u32,
     pub combinations: u32,
-    pub measures: u32,
 }
 
-/// How every play and trial in the file went.
+/// A verdict says how the plays and trials of every file went.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
     pub job: u32,
-    /// Such as `1 play, 21 steps, all passing`.
-    pub status: String,
-    /// In the order of the file.
+    /// These are the marks of the job's play file, in its order.
     pub marks: Vec<Mark>,
-    /// False while trials are still running; another verdict follows.
+    /// These are the play files that have no errors, by path. Until the verdict is complete, some are of older text.
+    pub files: Vec<FileVerdict>,
+    /// This is false while anything is still running, and another verdict then follows.
     pub complete: bool,
+}
+
+/// This says how the plays and trials of one file went.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileVerdict {
+    pub path: String,
     pub totals: Totals,
-    /// The places in the file of the trials that are too long to try on every edit.
+    /// These are the places in the file of the trials that are too long to try on every edit.
     pub left_out: Vec<u32>,
+    pub first_failure: Option<Failure>,
 }
 
 impl Verdict {
-    /// Fills in a trial that was left out.
-    pub fn add_trial(&mut self, play: u32, marks: &[Mark]) {
-        self.left_out.retain(|&other| other != play);
-        self.totals.add_trial(marks.iter().all(|mark| mark.failure.is_none()));
+    pub fn file(&self, path: &str) -> Option<&FileVerdict> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// Adds up all files.
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        self.files.iter().for_each(|file| totals += file.totals);
+        totals
+    }
+
+    /// Counts the trials, in all files, that are too long to try on every edit.
+    pub fn left_out(&self) -> usize {
+        self.files.iter().map(|file| file.left_out.len()).sum()
+    }
+
+    /// Says what ran and how it went, such as `1 play, 21 steps, all passing`.
+    pub fn summary(&self) -> String {
+        match self.left_out() {
+            0 => self.totals().summary(),
+            count => format!("{} ({count} not run: too long to try on every edit)", self.totals().summary()),
+        }
+    }
+
+    /// Fills in a trial that was left out of the job's play file, which has this path.
+    pub fn add_trial(&mut self, path: &str, play: u32, marks: &[Mark]) {
         for mark in marks {
             let place = self.marks.partition_point(|other| other.span.start < mark.span.start);
             self.marks.insert(place, mark.clone());
         }
-        self.write_status();
-    }
-
-    pub(crate) fn write_status(&mut self) {
-        // The page draws its own tick or cross.
-        self.status = self.totals.to_string().trim_start_matches(['✓', '✗', ' ']).to_owned();
-        if !self.left_out.is_empty() {
-            self.status += &format!(" ({} not run: too long to try on every edit)", self.left_out.len());
+        if let Some(file) = self.files.iter_mut().find(|file| file.path == path) {
+            file.left_out.retain(|&other| other != play);
+            file.totals.add_trial(marks.iter().all(|mark| mark.failure.is_none()));
+            file.first_failure = self.marks.iter().find_map(|mark| mark.failure.clone());
         }
     }
 }

@@ -5,7 +5,7 @@ use ledger_core::syntax::{FileText, decode};
 use ledger_tools::listing;
 use ledger_tools::timeline::Timeline;
 
-use crate::judge::Judge;
+use crate::project_tester::ProjectTester;
 use crate::protocol::{Checked, DecodedFile, Job, PlayHead, Question, Recorded, Reply, Request, Response};
 use crate::{assist, lab, problems};
 
@@ -16,13 +16,16 @@ const SLICE: u32 = 5_000;
 pub struct Session {
     task: Option<Task>,
     last_good: Option<Run>,
+    tester: ProjectTester,
 }
 
 /// A job's phases, in order.
 enum Task {
     Check(Job),
     Record(Box<Run>),
-    Judge(Box<Judge>),
+    /// This reports the marks that the tester already has, if it has them.
+    Recall,
+    Test,
 }
 
 struct Run {
@@ -52,20 +55,20 @@ impl Session {
     /// Does one slice of the job.
     pub fn work(&mut self) -> Option<Reply> {
         let (next, reply) = match self.task.take()? {
-            Task::Check(job) => check(&job),
+            Task::Check(job) => check(&job, &mut self.tester),
             Task::Record(mut run) => {
                 if run.timeline.work(SLICE) {
-                    let judge = Judge::new(run.job, run.compilation.clone());
                     let recorded = self.last_good.insert(*run).recorded();
-                    (Some(Task::Judge(Box::new(judge))), Some(Reply::Recorded(recorded)))
+                    (Some(Task::Recall), Some(Reply::Recorded(recorded)))
                 } else {
                     (Some(Task::Record(run)), None)
                 }
             }
-            Task::Judge(mut judge) => {
-                let verdict = judge.work(SLICE.into());
+            Task::Recall => (Some(Task::Test), self.tester.early_verdict().map(Reply::Tested)),
+            Task::Test => {
+                let verdict = self.tester.work(SLICE.into());
                 let is_over = verdict.as_ref().is_some_and(|verdict| verdict.complete);
-                ((!is_over).then_some(Task::Judge(judge)), verdict.map(Reply::Judged))
+                ((!is_over).then_some(Task::Test), verdict.map(Reply::Tested))
             }
         };
         self.task = next;
@@ -90,8 +93,10 @@ fn decode_file(bytes: &[u8]) -> Result<DecodedFile, String> {
     Ok(DecodedFile { text, warning: assumed_encoding.map(|assumed| assumed.to_string()) })
 }
 
-fn check(job: &Job) -> (Option<Task>, Option<Reply>) {
-    let (problems, chosen) = problems::check(job);
+fn check(job: &Job, tester: &mut ProjectTester) -> (Option<Task>, Option<Reply>) {
+    let (problems, compilations) = problems::check(job);
+    let chosen = compilations.iter().find(|compilation| compilation.path == job.play_file).cloned();
+    tester.start(job, compilations);
     let run = chosen.and_then(|compilation| {
         let play = (job.play as usize).min(compilation.plays.as_ref()?.len().checked_sub(1)?);
         let (sample, label) = lab::sample_of(&compilation, play, job.sample).unwrap_or_default();
@@ -99,7 +104,7 @@ fn check(job: &Job) -> (Option<Task>, Option<Reply>) {
         Some(Run { job: job.id, play, sample: label, timeline, compilation })
     });
     let checked = Checked { job: job.id, problems, runs: run.is_some() };
-    (run.map(Box::new).map(Task::Record), Some(Reply::Checked(checked)))
+    (Some(run.map(Box::new).map_or(Task::Test, Task::Record)), Some(Reply::Checked(checked)))
 }
 
 impl Run {

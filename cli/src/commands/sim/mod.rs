@@ -15,7 +15,7 @@ use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit, TrialPla
 use crate::disk::Disk;
 use crate::exit::{Verdict, WrongCall};
 use crate::output::{self, Output};
-use crate::running::{self, Test, TrialOptions, findings_in};
+use crate::running::{self, Test, findings_in};
 use crate::{diagnostics, paths};
 
 #[derive(clap::Args)]
@@ -92,9 +92,9 @@ fn simulate(trials: &[(Test, TrialPlan)], arguments: &Arguments) -> Result<Verdi
     let mut output = Output::styled();
     let mut results = Vec::new();
     for (test, plan) in trials {
-        let runs = arguments.runs.unwrap_or(plan.runs());
-        let combinations = test.run_trial(plan, TrialOptions { runs, counts_damage: true });
-        let result = Simulated { test: *test, combinations, overall_binds: runs == plan.runs() };
+        let combinations = test.run_trial(plan, arguments.runs, true).combinations;
+        let overall_binds = arguments.runs.is_none_or(|runs| runs == plan.runs());
+        let result = Simulated { test: *test, combinations, overall_binds };
         match arguments.format {
             Format::Text => text::write(&result, &mut output),
             Format::Csv => result.failures().for_each(|failure| output::aside(failure + "\n")),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ledger_core::journal::Level;
-use ledger_tools::play::{MeasureReport, Tally, TrialPlan};
+use ledger_tools::play::{MeasureReport, TrialPlan};
 use serde::Serialize;
 
 use super::{float, unit_name};
@@ -66,13 +66,8 @@ pub fn run(trials: &[(Test, TrialPlan)], run: u32, as_json: bool) -> Result<Verd
 impl<'a> Replay<'a> {
     fn new(test: Test<'a>, plan: &TrialPlan, combination: usize, run: u32) -> Self {
         let played = Played::by(plan.runner(combination, run, Level::Events), true);
-        let mut tally = Tally::default();
-        if !played.report.stopped {
-            tally.add(run, plan.run(combination, run, false));
-        }
-        let mut report = tally.finish(plan, combination);
-        report.measures.retain(|measure| measure.count > 0);
-        Self { test, varied: report.varied, played, measures: report.measures }
+        let measures = if played.report.stopped { Vec::new() } else { plan.measure_run(combination, run) };
+        Self { test, varied: plan.varied(combination), played, measures }
     }
 
     fn write(&self, output: &mut Output) {

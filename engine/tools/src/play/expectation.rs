@@ -9,23 +9,23 @@ use ledger_core::number::Number;
 use ledger_core::world::inspect::Standing;
 use ledger_core::world::{Eval, Frame, UnitRef, World};
 
+use super::event_counts::EventCounts;
 use super::history::{History, Topic};
-use super::sightings::Sightings;
 use super::{Narrator, Remark};
 
 /// What an `expect` may ask about, besides the world.
 #[derive(Clone, Debug, Default)]
-pub struct Recent {
+pub struct LatestStep {
     /// The outcome of the latest action step, and the `requires` line behind it.
     pub outcome: Option<Outcome>,
     pub unmet: Option<(AbilityId, usize)>,
     /// A fault in the step before.
     pub fault: Option<Fault>,
-    pub sightings: Sightings,
+    pub event_counts: EventCounts,
 }
 
 /// How an expectation failed.
-pub struct Miss {
+pub struct Mismatch {
     pub expected: String,
     pub actual: String,
     topics: Vec<(UnitNumber, Topic)>,
@@ -34,14 +34,14 @@ pub struct Miss {
     of_action: bool,
 }
 
-pub struct Judge<'a, 'w> {
+pub struct ExpectationChecker<'a, 'w> {
     pub eval: &'a mut Eval<'w>,
     pub frame: &'a Frame<'a>,
     pub narrator: &'a Narrator,
-    pub recent: &'a Recent,
+    pub latest: &'a LatestStep,
 }
 
-impl Miss {
+impl Mismatch {
     fn new(expected: String, actual: String, of_action: bool) -> Self {
         Self { expected, actual, topics: Vec::new(), stats: Vec::new(), of_action }
     }
@@ -77,8 +77,8 @@ impl Miss {
     }
 }
 
-impl Judge<'_, '_> {
-    pub fn judge(&mut self, expectation: &Expectation) -> Option<Miss> {
+impl ExpectationChecker<'_, '_> {
+    pub fn check(&mut self, expectation: &Expectation) -> Option<Mismatch> {
         match expectation {
             Expectation::Done => self.outcome("done", |outcome, _| outcome == Outcome::Done),
             Expectation::Already => self.outcome("already", |outcome, _| outcome == Outcome::Already),
@@ -97,47 +97,47 @@ impl Judge<'_, '_> {
             Expectation::Near { comparison, tolerance } => self.near(comparison, tolerance),
             Expectation::Events(pattern) => self.events(pattern),
             Expectation::Fault => {
-                self.recent.fault.is_none().then(|| Miss::new("a fault".into(), "no fault".into(), true))
+                self.latest.fault.is_none().then(|| Mismatch::new("a fault".into(), "no fault".into(), true))
             }
         }
     }
 
-    fn outcome(&self, expected: &str, test: impl Fn(Outcome, Option<&str>) -> bool) -> Option<Miss> {
-        let Some(outcome) = self.recent.outcome else {
-            return Some(Miss::new(expected.into(), "no action yet".into(), true));
+    fn outcome(&self, expected: &str, test: impl Fn(Outcome, Option<&str>) -> bool) -> Option<Mismatch> {
+        let Some(outcome) = self.latest.outcome else {
+            return Some(Mismatch::new(expected.into(), "no action yet".into(), true));
         };
-        let unmet = self.recent.unmet.filter(|_| outcome == Outcome::Refused(Refusal::Requirement));
+        let unmet = self.latest.unmet.filter(|_| outcome == Outcome::Refused(Refusal::Requirement));
         let text = unmet.map(|(ability, index)| &*self.eval.catalog.abilities[ability].requirements[index].text);
         let actual = || text.map_or_else(|| outcome.to_string(), |text| format!("{outcome} \"{text}\""));
-        (!test(outcome, text)).then(|| Miss::new(expected.into(), actual(), true))
+        (!test(outcome, text)).then(|| Mismatch::new(expected.into(), actual(), true))
     }
 
-    fn events(&mut self, pattern: &EventPattern) -> Option<Miss> {
+    fn events(&mut self, pattern: &EventPattern) -> Option<Mismatch> {
         let wanted = pattern.count.as_ref().map(|count| self.number(count).count());
-        let seen = self.recent.sightings.count(pattern, self.eval, self.frame);
+        let seen = self.latest.event_counts.count(pattern, self.eval, self.frame);
         if wanted.map_or(seen > 0, |wanted| wanted == seen as i64) {
             return None;
         }
         let what = self.narrator.sources().text(pattern.span);
         let count = |count: i64| if count == 0 { format!("no event {what}") } else { format!("{count} event {what}") };
-        Some(Miss::new(wanted.map_or_else(|| format!("at least 1 event {what}"), count), count(seen as i64), true))
+        Some(Mismatch::new(wanted.map_or_else(|| format!("at least 1 event {what}"), count), count(seen as i64), true))
     }
 
-    fn near(&mut self, comparison: &Comparison, tolerance: &NumberExpr) -> Option<Miss> {
+    fn near(&mut self, comparison: &Comparison, tolerance: &NumberExpr) -> Option<Mismatch> {
         let [left, right] = comparison.sides.each_ref().map(|side| self.number(side));
         let tolerance = self.number(tolerance).abs();
         if (left.wide() - right.wide()).abs() <= tolerance.wide() {
             return None;
         }
-        let mut miss = self.compared(comparison, true);
-        miss.expected += &format!(" +- {}", self.show(tolerance, comparison));
-        comparison.sides.iter().for_each(|side| self.gather(Node::Number(side), &mut miss));
-        Some(miss)
+        let mut mismatch = self.compared(comparison, true);
+        mismatch.expected += &format!(" +- {}", self.show(tolerance, comparison));
+        comparison.sides.iter().for_each(|side| self.gather(Node::Number(side), &mut mismatch));
+        Some(mismatch)
     }
 
     /// Finds the part of a condition that is not as `wanted`.
-    fn explain(&mut self, condition: &Condition, wanted: bool) -> Miss {
-        let mut miss = match (condition, wanted) {
+    fn explain(&mut self, condition: &Condition, wanted: bool) -> Mismatch {
+        let mut mismatch = match (condition, wanted) {
             (Condition::Not(inner), _) => return self.explain(inner, !wanted),
             (Condition::And(pair), true) | (Condition::Or(pair), false) => {
                 let first_is_right = self.holds(&pair[0]) == wanted;
@@ -145,7 +145,7 @@ impl Judge<'_, '_> {
             }
             (Condition::And(pair), false) | (Condition::Or(pair), true) => {
                 let [first, second] = pair.each_ref().map(|part| self.explain(part, wanted));
-                Miss::new(
+                Mismatch::new(
                     format!("{} or {}", first.expected, second.expected),
                     format!("{} and {}", first.actual, second.actual),
                     false,
@@ -158,7 +158,7 @@ impl Judge<'_, '_> {
                     self.narrator.datum(&self.eval.state.export(&value))
                 });
                 let name = self.narrator.sources().text(equality.spans[0]);
-                Miss::new(
+                Mismatch::new(
                     format!("{name} {} {right}", if wanted { "=" } else { "!=" }),
                     format!("{name} = {left}"),
                     false,
@@ -167,14 +167,14 @@ impl Judge<'_, '_> {
             _ => {
                 let [expected, actual] =
                     [wanted, !wanted].map(|truth| self.state_of(condition, truth).unwrap_or_else(|| truth.to_string()));
-                Miss::new(expected, actual, false)
+                Mismatch::new(expected, actual, false)
             }
         };
-        self.gather(Node::Condition(condition), &mut miss);
-        miss
+        self.gather(Node::Condition(condition), &mut mismatch);
+        mismatch
     }
 
-    fn compared(&mut self, comparison: &Comparison, wanted: bool) -> Miss {
+    fn compared(&mut self, comparison: &Comparison, wanted: bool) -> Mismatch {
         let [left, right] =
             comparison.sides.each_ref().map(|side| self.number(side)).map(|value| self.show(value, comparison));
         let [left_text, right_text] = comparison.spans.map(|span| self.narrator.sources().text(span));
@@ -189,15 +189,15 @@ impl Judge<'_, '_> {
         match &comparison.sides {
             [NumberExpr::Stacks(unit, effect), _] => {
                 let name = format!("{} stacks {}", self.label(unit), self.eval.catalog.effects[*effect].name);
-                Miss::new(format!("{name} {sign} {right}"), format!("{name} = {left}"), false)
+                Mismatch::new(format!("{name} {sign} {right}"), format!("{name} = {left}"), false)
             }
             [NumberExpr::Constant(_), NumberExpr::Constant(_)] => {
-                Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false)
+                Mismatch::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false)
             }
             [NumberExpr::Constant(_), _] => {
-                Miss::new(format!("{left} {sign} {right_text}"), format!("{right_text} = {right}"), false)
+                Mismatch::new(format!("{left} {sign} {right_text}"), format!("{right_text} = {right}"), false)
             }
-            _ => Miss::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false),
+            _ => Mismatch::new(format!("{left_text} {sign} {right}"), format!("{left_text} = {left}"), false),
         }
     }
 
@@ -223,7 +223,7 @@ impl Judge<'_, '_> {
     }
 
     /// Notes what an expression reads, so that the journal can be searched for it.
-    fn gather(&mut self, expression: Node, miss: &mut Miss) {
+    fn gather(&mut self, expression: Node, mismatch: &mut Mismatch) {
         let damage = self.eval.catalog.damage.map(Topic::Pool);
         expression.walk(&mut |node| {
             let (unit, topics) = match node {
@@ -241,9 +241,9 @@ impl Judge<'_, '_> {
                 _ => return,
             };
             let Some(unit) = self.unit(unit) else { return };
-            miss.topics.extend(topics.into_iter().flatten().map(|topic| (unit.number, topic)));
-            if let Some(Topic::Base(stat)) = topics[0].filter(|_| miss.stats.len() < 4) {
-                miss.stats.push((unit, stat));
+            mismatch.topics.extend(topics.into_iter().flatten().map(|topic| (unit.number, topic)));
+            if let Some(Topic::Base(stat)) = topics[0].filter(|_| mismatch.stats.len() < 4) {
+                mismatch.stats.push((unit, stat));
             }
         });
     }

@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 use super::{Narrator, Remark};
 
 /// How many moves of one value are kept.
-const MOVES_KEPT: usize = 3;
+const MAX_MOVES: usize = 3;
 /// How many entries of the latest action are kept, and how many of the rules that one event met.
-const ENTRIES_KEPT: usize = 12;
+const MAX_ENTRIES: usize = 12;
 
 /// Something about one unit that a play can expect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Topic {
     Position,
 }
 
-type LatestMoves = SmallVec<[Move; MOVES_KEPT]>;
+type LatestMoves = SmallVec<[Move; MAX_MOVES]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct History {
@@ -46,7 +46,7 @@ struct Move {
 impl History {
     pub fn record_action(&mut self, entries: &[Entry]) {
         self.latest_action.clear();
-        self.latest_action.extend(entries.iter().skip(1).take(ENTRIES_KEPT).cloned());
+        self.latest_action.extend(entries.iter().skip(1).take(MAX_ENTRIES).cloned());
     }
 
     pub fn record(&mut self, entries: &[Entry]) {
@@ -62,7 +62,7 @@ impl History {
                     topics.len() - 1
                 });
                 let moves = &mut topics[place].1;
-                if moves.len() == MOVES_KEPT {
+                if moves.len() == MAX_MOVES {
                     moves.remove(0);
                 }
                 moves.push(Move { order: self.moves_seen, entries: excerpt(entries, cause, index) });
@@ -87,7 +87,7 @@ impl History {
         let mut moves: Vec<&Move> = wanted.iter().filter_map(moves_of).flatten().collect();
         moves.sort_unstable_by_key(|found| found.order);
         moves.dedup_by_key(|found| found.order);
-        let last = &moves[moves.len().saturating_sub(MOVES_KEPT)..];
+        let last = &moves[moves.len().saturating_sub(MAX_MOVES)..];
         last.iter()
             .flat_map(|found| found.entries.iter())
             .map(|(depth, entry)| narrator.remark(entry, *depth))
@@ -133,10 +133,10 @@ fn excerpt(entries: &[Entry], cause: usize, index: usize) -> Arc<[(u32, Entry)]>
     }
     let depth = chosen.len() as u32;
     let inside = (subject + 1..entries.len())
-        .take(4 * ENTRIES_KEPT)
+        .take(4 * MAX_ENTRIES)
         .take_while(|&next| parent(next) >= subject && parent(next) != next);
     let rules = inside.filter(|&next| parent(next) == subject && matches!(entries[next].record, Record::Rule { .. }));
-    chosen.extend(rules.filter(|&rule| !is_move || rule < index).take(ENTRIES_KEPT).map(|rule| (depth, rule)));
+    chosen.extend(rules.filter(|&rule| !is_move || rule < index).take(MAX_ENTRIES).map(|rule| (depth, rule)));
     chosen.extend(is_move.then_some((depth, index)));
     chosen.into_iter().map(|(depth, index)| (depth, entries[index].clone())).collect()
 }

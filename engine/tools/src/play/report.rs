@@ -1,6 +1,6 @@
 //! What a run of a play comes to.
 
-use std::fmt;
+use std::ops::AddAssign;
 
 use ledger_core::syntax::Span;
 use serde::{Deserialize, Serialize};
@@ -70,22 +70,31 @@ impl Totals {
         self.trials += 1;
         self.failing += u64::from(!passed);
     }
+
+    /// Says what ran, such as `1 play, 21 steps, 2 trials`.
+    pub fn counts(&self) -> String {
+        let has_plays = self.plays > 0 || self.trials == 0;
+        let parts =
+            [(self.plays, "play", has_plays), (self.steps, "step", has_plays), (self.trials, "trial", self.trials > 0)];
+        let shown = parts.into_iter().filter(|&(.., is_shown)| is_shown);
+        let shown = shown.map(|(count, noun, _)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        shown.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Says what ran and how it went, such as `1 play, 21 steps, all passing`.
+    pub fn summary(&self) -> String {
+        match self.failing {
+            0 => format!("{}, all passing", self.counts()),
+            failing => format!("{}, {failing} failing", self.counts()),
+        }
+    }
 }
 
-impl fmt::Display for Totals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.failing == 0 { "✓ " } else { "✗ " })?;
-        let mut count = |count: u64, noun: &str| write!(f, "{count} {noun}{}, ", if count == 1 { "" } else { "s" });
-        if self.plays > 0 || self.trials == 0 {
-            count(self.plays, "play")?;
-            count(self.steps, "step")?;
-        }
-        if self.trials > 0 {
-            count(self.trials, "trial")?;
-        }
-        match self.failing {
-            0 => f.write_str("all passing"),
-            failing => write!(f, "{failing} failing"),
-        }
+impl AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.plays += more.plays;
+        self.steps += more.steps;
+        self.trials += more.trials;
+        self.failing += more.failing;
     }
 }

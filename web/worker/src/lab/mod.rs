@@ -1,128 +1,99 @@
-//! A worker's part in the Lab: it runs shares of a trial and, if it is the one asked to, tallies them all.
+//! This module is a worker's part in the Lab: it either holds a trial's driver, or runs the batches that it hands out.
 
 mod protocol;
 
-use std::sync::Arc;
-
 use ledger_core::catalog::Script;
 use ledger_core::check::Compilation;
-use ledger_core::syntax::Sources;
-use ledger_tools::play::{CombinationReport, RunResult, Tally, TrialPlan};
-pub use protocol::{Findings, News, Order, Share};
+use ledger_tools::play::{TrialDriver, TrialOptions, TrialPlan};
+pub use protocol::{LabReply, LabRequest, TrialResults};
 
-use crate::problems;
 use crate::protocol::{Job, Sample, TrialSize};
-use crate::trial_marks::TrialMarks;
+use crate::{marks, problems};
 
-/// The work after which a share is handed back, in the engine's units.
-const SHARE_COST: u64 = 200_000;
+/// A batch costs about this much: enough to outweigh its four messages, and little enough for progress to show.
+const BATCH_COST: u64 = 200_000;
 
-/// The results of a combination's runs, from a first one on.
-type Batch = (u32, u32, Vec<RunResult>);
-
+/// This is what a worker holds for the Lab.
 #[derive(Default)]
-pub struct Bench {
-    trial: Option<Trial>,
+pub struct LabWorker {
+    /// This is the trial whose batches it runs.
+    plan: Option<TrialPlan>,
+    /// This is the trial that it drives, with its place in its file.
+    driver: Option<(usize, TrialDriver)>,
 }
 
-struct Trial {
-    play: usize,
-    script: Arc<Script>,
-    sources: Sources,
-    plan: TrialPlan,
-    /// For each combination: the runs tallied so far, and the report once that is all of them.
-    tallies: Vec<(u32, Tally)>,
-    reports: Vec<Option<CombinationReport>>,
+/// A request could not be read, or does not fit the trial in hand.
+#[derive(Debug)]
+pub struct BadRequest;
+
+impl From<postcard::Error> for BadRequest {
+    fn from(_: postcard::Error) -> Self {
+        Self
+    }
 }
 
-/// Absent for a play.
+impl LabWorker {
+    /// Answers an encoded request with an encoded reply, if it has one.
+    pub fn answer_bytes(&mut self, request: &[u8]) -> Result<Option<Vec<u8>>, BadRequest> {
+        Ok(self.answer(postcard::from_bytes(request)?)?.as_ref().map(postcard::to_allocvec).transpose()?)
+    }
+
+    /// Carries out a request, and gives its reply if it has one.
+    pub fn answer(&mut self, request: LabRequest) -> Result<Option<LabReply>, BadRequest> {
+        match request {
+            LabRequest::Drive { job, max_batches } => {
+                let max_batches = max_batches as usize;
+                let options = TrialOptions { runs: None, counts_damage: true, max_batches, batch_cost: BATCH_COST };
+                Ok(Some(self.drive(job.play as usize, TrialDriver::new(plan(&job)?, options))))
+            }
+            LabRequest::Accept(result) => {
+                // A result may still come after a stopped run has ended the trial.
+                let Some((play, mut driver)) = self.driver.take() else { return Ok(None) };
+                driver.accept(postcard::from_bytes(&result)?);
+                Ok(Some(self.drive(play, driver)))
+            }
+            LabRequest::Prepare(job) => {
+                self.plan = Some(plan(&job)?);
+                Ok(None)
+            }
+            LabRequest::Run(batch) => {
+                let result = self.plan.as_ref().ok_or(BadRequest)?.run_batch(batch);
+                Ok(Some(LabReply::Ran(postcard::to_allocvec(&result)?)))
+            }
+        }
+    }
+
+    /// Says what the driver wants next, and keeps it unless it has finished.
+    fn drive(&mut self, play: usize, mut driver: TrialDriver) -> LabReply {
+        if driver.is_finished() {
+            let report = driver.finish();
+            return LabReply::Finished(TrialResults { marks: marks::of_trial(play, &report), report });
+        }
+        let batches = std::iter::from_fn(|| driver.next_batch()).collect();
+        let progress = driver.progress();
+        self.driver = Some((play, driver));
+        LabReply::Assigned { batches, progress }
+    }
+}
+
+/// Plans a job's trial. Its files are checked as the page's own worker checks them, so that spans name the same files.
+fn plan(job: &Job) -> Result<TrialPlan, BadRequest> {
+    let open = problems::check(job).1.into_iter().find(|compilation| compilation.path == job.play_file);
+    open.and_then(|compilation| TrialPlan::of(&compilation, job.play as usize)).ok_or(BadRequest)
+}
+
+/// Gives a trial's size, or `None` if the script is a play.
 pub(crate) fn size_of(script: &Script) -> Option<TrialSize> {
     let trial = script.trial.as_ref()?;
     let combinations = trial.varies.iter().map(|vary| vary.values.len() as u32).fold(1, u32::saturating_mul);
-    Some(TrialSize { runs: trial.runs, combinations, measures: trial.measures.len() as u32 })
+    Some(TrialSize { runs: trial.runs, combinations })
 }
 
-/// The nearest run that a trial has, since an edit may have taken the wanted one away, and its name.
+/// Gives the nearest run that a trial has, since an edit may have taken the wanted one away, and that run's name.
 pub(crate) fn sample_of(compilation: &Compilation, play: usize, wanted: Sample) -> Option<(Sample, String)> {
-    let plan = plan(compilation, play)?;
+    let plan = TrialPlan::of(compilation, play)?;
     let combination = (wanted.combination as usize).min(plan.combinations() - 1);
     let run = wanted.run.min(plan.runs() - 1);
     let varied: String = plan.varied(combination).iter().map(|(name, value)| format!(", {name} = {value}")).collect();
     Some((Sample { combination: combination as u32, run }, format!("run {run}{varied}")))
-}
-
-fn plan(compilation: &Compilation, play: usize) -> Option<TrialPlan> {
-    let script = compilation.plays.as_ref()?.get(play)?.clone();
-    TrialPlan::new(compilation.catalog.clone()?, script, compilation.sources.clone())
-}
-
-impl Bench {
-    /// An [`Order`] in, and perhaps [`News`] out, both as bytes.
-    pub fn answer(&mut self, order: &[u8]) -> postcard::Result<Option<Vec<u8>>> {
-        self.obey(postcard::from_bytes(order)?)?.as_ref().map(postcard::to_allocvec).transpose()
-    }
-
-    pub fn obey(&mut self, order: Order) -> postcard::Result<Option<News>> {
-        match (order, &mut self.trial) {
-            (Order::Open(job), trial) => {
-                *trial = Trial::open(&job);
-                Ok(None)
-            }
-            (Order::Run(share), Some(trial)) => trial.run(share).map(Some),
-            (Order::Tally(batch), Some(trial)) => Ok(trial.tally(postcard::from_bytes(&batch)?).map(News::Found)),
-            (_, None) => Err(postcard::Error::DeserializeBadOption),
-        }
-    }
-}
-
-impl Trial {
-    fn open(job: &Job) -> Option<Self> {
-        // Checked as the page's own worker checks it, so that spans name the same files.
-        let compilation = problems::check(job).1?;
-        let play = job.play as usize;
-        let (plan, script) = (plan(&compilation, play)?, compilation.plays?.get(play)?.clone());
-        let (tallies, reports) = (0..plan.combinations()).map(|_| Default::default()).unzip::<_, _, Vec<_>, Vec<_>>();
-        Some(Self { play, script, sources: compilation.sources, plan, tallies, reports })
-    }
-
-    fn run(&self, mut share: Share) -> postcard::Result<News> {
-        let (combination, first) = (share.combination, share.runs.start);
-        let (mut results, mut cost) = (Vec::new(), 0);
-        while cost < SHARE_COST
-            && let Some(run) = share.runs.next()
-        {
-            let result = self.plan.run(combination as usize, run, true);
-            if let Some(failure) = result.failure.as_deref().filter(|_| result.stopped) {
-                let mut marks = TrialMarks::new(self.play);
-                marks.fail(Sample { combination, run }, failure);
-                return Ok(News::Stopped(Findings { marks: marks.into_failures(), ..Findings::default() }));
-            }
-            cost += result.cost;
-            results.push(result);
-        }
-        let count = results.len() as u32;
-        let batch: Batch = (combination, first, results);
-        Ok(News::Ran { count, batch: postcard::to_allocvec(&batch)?, left: share })
-    }
-
-    fn tally(&mut self, (combination, first, results): Batch) -> Option<Findings> {
-        let combination = combination as usize;
-        let (count, tally) = self.tallies.get_mut(combination)?;
-        *count += results.len() as u32;
-        (first..).zip(results).for_each(|(run, result)| tally.add(run, result));
-        if *count == self.plan.runs() {
-            self.reports[combination] = Some(std::mem::take(tally).finish(&self.plan, combination));
-        }
-        self.reports.iter().all(Option::is_some).then(|| self.findings())
-    }
-
-    fn findings(&mut self) -> Findings {
-        let reports: Vec<_> = self.reports.iter_mut().filter_map(Option::take).collect();
-        let mut marks = TrialMarks::new(self.play);
-        (0..).zip(&reports).for_each(|(combination, report)| marks.add(combination, report));
-        let varies = self.script.trial.iter().flat_map(|trial| &trial.varies);
-        let varies =
-            varies.map(|vary| (vary.name.to_string(), vary.values.iter().map(|value| value.0.clone()).collect()));
-        Findings { varies: varies.collect(), reports, marks: marks.finish(&self.script, &self.sources) }
-    }
 }

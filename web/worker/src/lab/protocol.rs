@@ -1,54 +1,40 @@
-//! The messages between the Lab and its workers. They cross as postcard bytes, which keep all 64 bits of a number and
-//! let the page pass a batch of results along unread.
+//! These are the messages between the Lab and its workers. They cross as postcard bytes, which keep all 64 bits of a
+//! number and let the page pass a batch's result along unread.
 
-use std::ops::Range;
-
-use ledger_tools::play::CombinationReport;
+use ledger_tools::play::{Batch, Progress, TrialReport};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Job, Mark};
 
+/// This is what the Lab asks of a worker. One worker holds the trial's driver, and the others run its batches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Order {
-    /// Take up the trial that is this job's play.
-    Open(Job),
-    /// Answered with [`News::Ran`] or [`News::Stopped`].
-    Run(Share),
-    /// One worker is given every batch, in any order. The last is answered with [`News::Found`].
-    Tally(Vec<u8>),
-}
-
-/// Some runs of one combination.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Share {
-    pub combination: u32,
-    pub runs: Range<u32>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum News {
-    /// A worker hands back what is `left` of a share that proves long, so that progress shows and none is left idle.
-    Ran {
-        count: u32,
-        batch: Vec<u8>,
-        left: Share,
+pub enum LabRequest {
+    /// Drive the trial that is this job's play, with so many batches out at once.
+    Drive {
+        job: Job,
+        max_batches: u32,
     },
-    /// A limit ended a run. The others would take as long, so this is the end of the trial.
-    Stopped(Findings),
-    Found(Findings),
+    /// Give the driver the bytes of a [`LabReply::Ran`].
+    Accept(Vec<u8>),
+    /// Get ready to run batches of the trial that is this job's play. There is no reply.
+    Prepare(Job),
+    Run(Batch),
 }
 
+/// This is a worker's answer to the Lab.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum LabReply {
+    /// The driver wants these further batches run.
+    Assigned { batches: Vec<Batch>, progress: Progress },
+    /// A batch has been run, with this encoded result.
+    Ran(Vec<u8>),
+    /// The driver has finished.
+    Finished(TrialResults),
+}
+
+/// These are a trial's report and the editor's marks for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Findings {
-    /// Each `vary` name, with its values as written.
-    pub varies: Vec<(String, Vec<String>)>,
-    /// One for each combination, the last `vary` changing fastest. None if a run was stopped.
-    pub reports: Vec<CombinationReport>,
+pub struct TrialResults {
+    pub report: TrialReport,
     pub marks: Vec<Mark>,
-}
-
-impl Findings {
-    pub fn passed(&self) -> bool {
-        self.marks.iter().all(|mark| mark.failure.is_none())
-    }
 }

@@ -11,7 +11,7 @@ use ledger_core::syntax::{Sources, Span};
 use ledger_core::world::{Flow, Frame, UnitRef, Value, World};
 use serde::{Deserialize, Serialize};
 
-use super::expectation::Recent;
+use super::expectation::LatestStep;
 use super::history::History;
 use super::{Failure, Narrator, Remark, Report};
 
@@ -34,10 +34,10 @@ pub struct Runner {
     step: Option<StepInfo>,
     /// The line at the top level of the play that the current one is, or is inside.
     outer: Span,
-    recent: Recent,
+    latest: LatestStep,
     counts_events: bool,
     /// A fault that fails the play unless the next step expects it.
-    unanswered_fault: Option<(Fault, Failure)>,
+    pending_fault: Option<(Fault, Failure)>,
     measures: Table<MeasureId, Option<Number>>,
 
     narrator: Narrator,
@@ -119,9 +119,9 @@ impl Runner {
             finished: false,
             step: None,
             outer: script.span,
-            recent: Recent::default(),
+            latest: LatestStep::default(),
             counts_events,
-            unanswered_fault: None,
+            pending_fault: None,
             measures: script.trial.iter().flat_map(|trial| trial.measures.ids()).map(|_| None).collect(),
             narrator: Narrator::new(catalog, sources),
             history: (level != Level::Off).then(History::default),
@@ -203,9 +203,9 @@ impl Runner {
                 (Some(advancing), Some(line)) => self.advance(advancing, line, until.tick),
                 (None, Some(line)) => self.run_line(line),
             }
-            self.digest(observer);
+            self.flush_journal(observer);
             if self.cost() > MAX_PLAY_COST && !self.finished {
-                self.give_up(format!("it did more than {MAX_PLAY_COST} units of work"));
+                self.stop_at_limit(format!("it did more than {MAX_PLAY_COST} units of work"));
             }
             if until.step_end && !self.is_advancing() && self.report.steps > steps_before {
                 return Stop::StepEnded;
@@ -229,6 +229,20 @@ impl Runner {
         self.world.scratch.samples = Some(samples);
     }
 
+    /// Gives the index of the line that runs next. Once the play has finished, there is no such line.
+    pub(super) fn next_line(&self) -> usize {
+        if self.finished { usize::MAX } else { self.next_line }
+    }
+
+    /// Counts the next line as a step without evaluating it, fails it if a failure is given, and goes on at `next`.
+    pub(super) fn skip_line(&mut self, line: &Line, failure: Option<Failure>, next: usize) {
+        self.begin_step(line, StepKind::Other);
+        if let Some(failure) = failure {
+            self.fail(Failure { step: self.report.steps, ..failure });
+        }
+        self.next_line = next;
+    }
+
     pub(super) fn measures(&self) -> impl Iterator<Item = Option<Number>> {
         self.measures.values().copied()
     }
@@ -249,7 +263,7 @@ impl Runner {
         };
         if let Some(kind) = kind {
             if self.report.steps == MAX_PLAY_STEPS {
-                return self.give_up(format!("it ran more than {MAX_PLAY_STEPS} steps"));
+                return self.stop_at_limit(format!("it ran more than {MAX_PLAY_STEPS} steps"));
             }
             self.begin_step(line, kind);
         }
@@ -270,13 +284,13 @@ impl Runner {
 
     fn begin_step(&mut self, line: &Line, kind: StepKind) {
         let expects_fault = matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Fault, .. }));
-        let fault = self.unanswered_fault.take();
-        self.recent.fault = fault.as_ref().map(|(fault, _)| *fault);
+        let fault = self.pending_fault.take();
+        self.latest.fault = fault.as_ref().map(|(fault, _)| *fault);
         if let Some((_, failure)) = fault.filter(|_| !expects_fault) {
             self.fail(failure);
         }
         if matches!(kind, StepKind::Action | StepKind::Advance) {
-            self.recent.sightings.clear();
+            self.latest.event_counts.clear();
         }
         self.report.steps += 1;
         let (number, start_tick) = (self.report.steps, self.world.state.now);
@@ -293,24 +307,24 @@ impl Runner {
 
     fn note_fault(&mut self, line: Span) {
         if let Some((fault, span)) = self.world.scratch.first_fault.take()
-            && self.unanswered_fault.is_none()
+            && self.pending_fault.is_none()
         {
             let message = format!("fault: {fault}");
             let remark = Remark { tick: self.world.state.now, depth: 0, text: message.clone(), span };
             let causes = span.filter(|&span| span != line).map(|_| remark).into_iter().collect();
-            self.unanswered_fault =
+            self.pending_fault =
                 Some((fault, Failure { step: self.report.steps, span: line, message, causes, ..Failure::default() }));
         }
     }
 
     /// Hands what was just journalled to all that read it.
     #[inline]
-    fn digest(&mut self, observer: &mut Observer) {
+    fn flush_journal(&mut self, observer: &mut Observer) {
         let entries = self.world.journal.entries();
         if !entries.is_empty() {
             self.narrator.meet(entries);
             if self.counts_events {
-                self.recent.sightings.record(entries);
+                self.latest.event_counts.record(entries);
             }
             if let Some(history) = &mut self.history {
                 history.record(entries);
@@ -329,12 +343,12 @@ impl Runner {
 
     fn finish(&mut self) {
         (self.finished, self.advancing) = (true, None);
-        if let Some((_, failure)) = self.unanswered_fault.take() {
+        if let Some((_, failure)) = self.pending_fault.take() {
             self.fail(failure);
         }
     }
 
-    fn give_up(&mut self, reason: String) {
+    fn stop_at_limit(&mut self, reason: String) {
         self.finish();
         self.report.failures.truncate(Report::MAX_FAILURES - 1);
         self.report.stopped = true;

@@ -7,7 +7,7 @@ use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
 
 use super::{Advancing, MAX_PLAY_COST, Runner, StepKind};
-use crate::play::expectation::Judge;
+use crate::play::expectation::ExpectationChecker;
 use crate::play::{Failure, Report};
 
 pub fn kind_of(step: &Step) -> StepKind {
@@ -26,7 +26,7 @@ impl Runner {
             run.scratch.spend(1);
             (run.perform(action, &frame, Some(span)), run.scratch.unmet)
         });
-        (self.recent.outcome, self.recent.unmet, self.done) = (Some(outcome), unmet, outcome == Outcome::Done);
+        (self.latest.outcome, self.latest.unmet, self.done) = (Some(outcome), unmet, outcome == Outcome::Done);
         if let Some(step) = &mut self.step {
             step.outcome = Some(outcome);
         }
@@ -66,9 +66,9 @@ impl Runner {
     }
 
     fn expect(&mut self, expectation: &Expectation, note: &Option<String>, span: &Span) {
-        let (frame, narrator, recent) = (&self.frame(), &self.narrator, &self.recent);
-        let judge = |eval: &mut Eval| Judge { eval, frame, narrator, recent }.judge(expectation);
-        let Some(miss) = self.world.run().ask(Some(span), judge) else {
+        let (frame, narrator, latest) = (&self.frame(), &self.narrator, &self.latest);
+        let check = |eval: &mut Eval| ExpectationChecker { eval, frame, narrator, latest }.check(expectation);
+        let Some(mismatch) = self.world.run().ask(Some(span), check) else {
             return;
         };
         if let Some(step) = &mut self.step {
@@ -77,14 +77,14 @@ impl Runner {
         let mut failure = Failure {
             step: self.report.steps,
             span: *span,
-            message: format!("expected {}, found {}", miss.expected, miss.actual),
-            expected: Some(miss.expected.clone()),
-            actual: Some(miss.actual.clone()),
+            message: format!("expected {}, found {}", mismatch.expected, mismatch.actual),
+            expected: Some(mismatch.expected.clone()),
+            actual: Some(mismatch.actual.clone()),
             note: note.clone(),
             causes: Vec::new(),
         };
         if let Some(history) = self.history.as_ref().filter(|_| self.report.failures.len() < Report::MAX_FAILURES) {
-            failure.causes = miss.causes(&self.world, history, &self.narrator);
+            failure.causes = mismatch.causes(&self.world, history, &self.narrator);
         }
         self.fail(failure);
     }
@@ -92,7 +92,7 @@ impl Runner {
     fn begin_advance(&mut self, duration: &NumberExpr, until: Option<&Condition>, span: &Span) -> Flow {
         let last_tick = self.world.state.now + whole_ticks(self.read(span, |eval, frame| eval.number(duration, frame)));
         if last_tick > MAX_TICK {
-            self.give_up(format!("time cannot pass tick {MAX_TICK}"));
+            self.stop_at_limit(format!("time cannot pass tick {MAX_TICK}"));
             return Flow::End;
         }
         let stats_read_time = self.world.catalog.plans.stats_read_time;

@@ -1,11 +1,11 @@
-//! How a trial's statistics are written for people.
+//! This module writes a trial's statistics for people.
 
 use ledger_core::number::Number;
 
 use super::MeasureUnit;
 
 impl MeasureUnit {
-    /// To two decimal places, or to two digits if it is under 0.1. A share is a percentage.
+    /// Writes a figure to two decimal places, or to two digits if it is under 0.1. A share is a percentage.
     pub fn show(self, value: Number) -> String {
         let (millionths, sign) = match self {
             Self::Number => (value.millionths(), ""),

@@ -9,23 +9,23 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 #[derive(Clone, Debug, Default)]
-pub struct Sightings(FxHashMap<Sighting, u64>);
+pub struct EventCounts(FxHashMap<EventKey, u64>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Sighting {
-    what: Sort,
+struct EventKey {
+    what: EventClass,
     of: Option<UnitNumber>,
     by: Option<UnitNumber>,
     tags: SmallVec<[TagId; 4]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Sort {
+enum EventClass {
     Event(EventKind, Option<EventName>),
     Cue(Arc<str>),
 }
 
-impl Sightings {
+impl EventCounts {
     pub fn clear(&mut self) {
         if !self.0.is_empty() {
             self.0 = FxHashMap::default();
@@ -34,19 +34,19 @@ impl Sightings {
 
     pub fn record(&mut self, entries: &[Entry]) {
         for entry in entries {
-            let sighting = match &entry.record {
-                Record::Event(event) if event.outcome == Outcome::Done => Sighting {
-                    what: Sort::Event(event.kind, event.name),
+            let key = match &entry.record {
+                Record::Event(event) if event.outcome == Outcome::Done => EventKey {
+                    what: EventClass::Event(event.kind, event.name),
                     of: event.target,
                     by: event.source,
                     tags: event.tags.clone(),
                 },
                 Record::Cue { unit, by, text, .. } => {
-                    Sighting { what: Sort::Cue(text.clone()), of: Some(*unit), by: *by, tags: SmallVec::new() }
+                    EventKey { what: EventClass::Cue(text.clone()), of: Some(*unit), by: *by, tags: SmallVec::new() }
                 }
                 _ => continue,
             };
-            *self.0.entry(sighting).or_default() += 1;
+            *self.0.entry(key).or_default() += 1;
         }
     }
 
@@ -63,16 +63,16 @@ impl Sightings {
             Some(None) => seen.and_then(|number| eval.state.find(number)).is_none(),
             Some(wanted) => wanted == seen,
         };
-        let is_sort = |seen: &Sort| match (&pattern.what, seen) {
-            (Happening::Cue(_), Sort::Cue(seen)) => text.as_ref().is_none_or(|text| text == seen),
-            (Happening::Event(kind, name), Sort::Event(seen_kind, seen_name)) => {
+        let is_class = |seen: &EventClass| match (&pattern.what, seen) {
+            (Happening::Cue(_), EventClass::Cue(seen)) => text.as_ref().is_none_or(|text| text == seen),
+            (Happening::Event(kind, name), EventClass::Event(seen_kind, seen_name)) => {
                 let is_change = *kind == EventKind::Change && matches!(seen_kind, EventKind::Damage | EventKind::Heal);
                 (kind == seen_kind || is_change) && (name.is_none() || name == seen_name)
             }
             _ => false,
         };
-        let matches = |seen: &Sighting| {
-            is_sort(&seen.what)
+        let matches = |seen: &EventKey| {
+            is_class(&seen.what)
                 && is_unit(of, seen.of)
                 && is_unit(by, seen.by)
                 && pattern.tags.iter().all(|tag| seen.tags.contains(tag))

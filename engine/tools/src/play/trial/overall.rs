@@ -1,0 +1,128 @@
+//! This module runs a trial's `overall` block on the statistics of one combination.
+//!
+//! A measure that no run recorded has no statistics. A line that mentions one, itself or through a `let`, is therefore
+//! never evaluated: an `expect` fails, and so does an `if`, since it would decide which expectations are tested. The
+//! place in the line makes no difference, so `a or b` and `b or a` agree.
+
+use std::sync::Arc;
+
+use ledger_core::catalog::{
+    Condition, Expectation, GroupExpr, Line, LocalId, MeasureId, Node, NumberExpr, Operation, PointExpr, Step, Table,
+    TextExpr, UnitExpr, Variable,
+};
+use ledger_core::journal::Level;
+use ledger_core::number::Number;
+use ledger_core::syntax::Span;
+use rustc_hash::FxHashMap;
+
+use super::TrialPlan;
+use crate::play::{Failure, Report, StepKind, Stop, Until};
+
+/// These are each measure's values, sorted.
+type Samples = Table<MeasureId, Vec<Number>>;
+
+/// This is what came of an `overall` block.
+#[derive(Default)]
+pub struct OverallResult {
+    /// These are in the order of their lines.
+    pub failures: Vec<Failure>,
+    /// These `expect` lines were reached, and passed.
+    pub passed: Vec<Span>,
+}
+
+/// This finds the expressions that rest on a measure that no run recorded.
+struct Unrecorded<'a> {
+    samples: &'a Samples,
+    /// Each of these `let` names rests on such a measure.
+    locals: FxHashMap<LocalId, MeasureId>,
+}
+
+/// Runs the block for one combination.
+pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallResult {
+    let (samples, lines) = (Arc::new(samples), &plan.trial.overall.lines);
+    let mut runner = plan.runner(combination, 0, Level::Off);
+    runner.start_overall(samples.clone());
+    let mut unrecorded = Unrecorded { samples: &samples, locals: FxHashMap::default() };
+    let mut passed = Vec::new();
+    loop {
+        let index = runner.next_line();
+        if let Some((line, measure)) = lines.get(index).and_then(|line| Some((line, unrecorded.in_line(line)?))) {
+            if let Operation::Let(local, _) = line.operation {
+                unrecorded.locals.insert(local, measure);
+            }
+            runner.skip_line(line, failure(line, &plan.trial.measures[measure].name), end_of_statement(lines, index));
+            continue;
+        }
+        match runner.run(Until { work: 0, step_end: true, tick: None }, &mut |_, _, _| {}) {
+            Stop::Finished => break,
+            Stop::StepEnded => {
+                let expect = runner.step().filter(|step| step.kind == StepKind::Expect && step.passed);
+                passed.extend(expect.map(|step| step.span));
+            }
+            Stop::Yielded | Stop::AtTick => {}
+        }
+    }
+    let Report { failures, .. } = runner.report().clone();
+    OverallResult { failures, passed }
+}
+
+impl Unrecorded<'_> {
+    /// Finds the first such measure that a line rests on.
+    fn in_line(&self, line: &Line) -> Option<MeasureId> {
+        match &line.operation {
+            Operation::Let(_, value) => self.in_expression(value.into()),
+            Operation::If { condition, .. } => self.in_expression(Node::Condition(condition)),
+            Operation::Step(step) if let Step::Expect { expectation, .. } = step.as_ref() => match expectation {
+                Expectation::Holds(condition) => self.in_expression(Node::Condition(condition)),
+                Expectation::Near { comparison, tolerance } => {
+                    comparison.sides.iter().chain([tolerance]).find_map(|side| self.in_expression(Node::Number(side)))
+                }
+                // The checker allows none of these in `overall`.
+                Expectation::Done
+                | Expectation::Already
+                | Expectation::Refused { .. }
+                | Expectation::Events(_)
+                | Expectation::Fault => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn in_expression(&self, expression: Node) -> Option<MeasureId> {
+        let mut found = None;
+        expression.walk(&mut |node| found = found.or_else(|| self.in_node(node)));
+        found
+    }
+
+    fn in_node(&self, node: Node) -> Option<MeasureId> {
+        match node {
+            Node::Number(&NumberExpr::Statistic(measure, _)) => self.samples[measure].is_empty().then_some(measure),
+            Node::Number(NumberExpr::Variable(Variable::Local(local)))
+            | Node::Condition(Condition::Variable(Variable::Local(local)))
+            | Node::Text(TextExpr::Variable(Variable::Local(local)))
+            | Node::Unit(UnitExpr::Variable(Variable::Local(local)))
+            | Node::Group(GroupExpr::Variable(Variable::Local(local)))
+            | Node::Point(PointExpr::Variable(Variable::Local(local))) => self.locals.get(local).copied(),
+            _ => None,
+        }
+    }
+}
+
+/// Gives the failure of a line that rests on an unrecorded measure. A `let` has none: the lines that read it fail.
+fn failure(line: &Line, measure: &str) -> Option<Failure> {
+    let (consequence, note) = match &line.operation {
+        Operation::Step(step) if let Step::Expect { note, .. } = step.as_ref() => {
+            ("it has no statistics", note.clone())
+        }
+        Operation::If { .. } => ("this `if` cannot choose what to expect", None),
+        _ => return None,
+    };
+    let message = format!("no run recorded `{measure}`, so {consequence}");
+    Some(Failure { span: line.span, message, note, ..Failure::default() })
+}
+
+/// Gives the index of the line after a statement, which for an `if` is after its last `else` block.
+fn end_of_statement(lines: &[Line], index: usize) -> usize {
+    let Operation::If { otherwise, .. } = lines[index].operation else { return index + 1 };
+    if let Operation::Jump(end) = lines[otherwise - 1].operation { end.max(otherwise) } else { otherwise }
+}

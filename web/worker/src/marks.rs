@@ -1,0 +1,25 @@
+//! This module turns reports into the pass and fail marks that the editor draws.
+
+use std::collections::BTreeMap;
+
+use ledger_tools::play::{self, RunFailure, TrialReport};
+
+use crate::protocol::{Failure, Mark, Sample};
+
+/// Marks the lines of the trial at this place in its file. A line that failed keeps its first failure.
+pub fn of_trial(play: usize, report: &TrialReport) -> Vec<Mark> {
+    let mut marks: BTreeMap<_, _> = report.passed_lines.iter().map(|&span| (span, None)).collect();
+    for (combination, report) in (0..).zip(&report.combinations) {
+        for RunFailure { run, failure: found } in &report.failures {
+            let sample = Sample { combination, run: run.unwrap_or(0) };
+            marks.entry(found.span).or_insert_with(|| Some(Failure { sample, ..failure(play, found) }));
+        }
+    }
+    marks.into_iter().map(|(span, failure)| Mark { span, failure }).collect()
+}
+
+/// Puts a failure of the play at this place in its file in the page's terms.
+pub fn failure(play: usize, failure: &play::Failure) -> Failure {
+    let play::Failure { step, message, expected, actual, note, .. } = failure.clone();
+    Failure { play: play as u32, sample: Sample::default(), step: step as u32, message, expected, actual, note }
+}
