@@ -191,7 +191,20 @@ pub fn describe(catalog: &Catalog, entry: &Entry) -> Option<Event> {
         Record::Fault(fault) => {
             Event::Fault { fault, location: entry.span.map(|span| Location::new(&catalog.compiled.sources, span)) }
         }
-        _ => return None,
+        Record::Cause(..)
+        | Record::Rule { .. }
+        | Record::Moved { .. }
+        | Record::Opened { .. }
+        | Record::Died(..)
+        | Record::Recharged { .. }
+        | Record::StacksRemoved { .. }
+        | Record::BaseSet { .. }
+        | Record::LinkSet { .. }
+        | Record::Placed { .. }
+        | Record::MotionStarted { .. }
+        | Record::Halted(..)
+        | Record::Unmet(..)
+        | Record::Operand(..) => return None,
     })
 }
 

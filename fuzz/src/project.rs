@@ -10,7 +10,7 @@ use ledger_tools::play::{Runner, Stop, TrialPlan, Until};
 /// Starts a line that names the file below it.
 const HEADING: &str = "\n=== ";
 /// Keeps one input to a few milliseconds.
-const MOST_WORK: u64 = 20_000;
+const MAX_WORK: u64 = 20_000;
 
 /// The text above the first heading is the file [`Project::PLAY`].
 #[derive(Clone, Debug)]
@@ -64,6 +64,6 @@ impl fmt::Display for Project {
 
 /// Runs the start of a play, showing the journal and a way to save the world. Returns whether that was all of it.
 pub fn play_briefly(runner: &mut Runner, mut observe: impl FnMut(&[Entry], &dyn Fn() -> Vec<u8>)) -> bool {
-    let until = Until { work: MOST_WORK, ..Until::END };
+    let until = Until { work: MAX_WORK, ..Until::END };
     runner.run(until, &mut |entries, _, world| observe(entries, &|| world.save())) == Stop::Finished
 }

@@ -6,6 +6,7 @@ mod cookbook;
 mod encodings;
 mod files;
 mod fmt;
+mod keywords;
 mod language_docs;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -52,7 +52,7 @@ pub fn Pipeline() -> impl IntoView {
 }
 
 #[component]
-fn Line(line: listing::Line) -> impl IntoView {
+fn Line(line: listing::ListingLine) -> impl IntoView {
     let app = App::get();
     let class = match line.kind {
         LineKind::Title => "listing-line listing-title",

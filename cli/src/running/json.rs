@@ -1,4 +1,4 @@
-//! Failures and battle logs, for programs. `docs/cli.md` promises these shapes.
+//! This module writes failures and battle logs, for programs. `docs/cli.md` promises these shapes.
 
 use ledger_tools::play::{Failure, Remark};
 use serde::{Serialize, Serializer};
@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use super::{Finding, Log, Test};
 use crate::diagnostics::Location;
 
+/// This is a failure in JSON.
 #[derive(Serialize)]
 pub struct FailureJson {
     message: String,
@@ -20,18 +21,21 @@ pub struct FailureJson {
     trial: Option<PartOfTrial>,
 }
 
+/// This says which combination and run a failure came from.
 #[derive(Serialize)]
 struct PartOfTrial {
     vary: Varied,
     run: Option<u32>,
 }
 
+/// This is a battle log in JSON.
 #[derive(Serialize)]
 pub struct LogJson {
     log: Vec<RemarkJson>,
     log_left_out: usize,
 }
 
+/// This is one line of a log in JSON.
 #[derive(Serialize)]
 struct RemarkJson {
     tick: u64,
@@ -41,7 +45,7 @@ struct RemarkJson {
     line: Option<u32>,
 }
 
-/// An object of each `vary` name and its value as written, in the trial's order.
+/// This is an object of each `vary` name and its value as written, in the trial's order.
 pub struct Varied(pub Vec<(String, String)>);
 
 impl Serialize for Varied {
@@ -50,7 +54,7 @@ impl Serialize for Varied {
     }
 }
 
-/// Which play or trial it is.
+/// This says which play or trial it is.
 #[derive(Serialize)]
 pub struct Identity {
     pub title: String,

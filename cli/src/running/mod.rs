@@ -1,4 +1,4 @@
-//! Running a file's plays and trials, and what came of each.
+//! This module runs a file's plays and trials, and holds what came of each.
 
 pub mod json;
 pub mod text;
@@ -16,10 +16,10 @@ use ledger_tools::play::{CombinationReport, Failure, Remark, Report, Runner, Tot
 use crate::exit::WrongCall;
 use crate::output::counted;
 
-/// The lines of one battle log that are kept. The rest are counted.
+/// This many lines of one battle log are kept. The rest are counted.
 const MAX_LOG_LINES: usize = 500_000;
 
-/// A play or a trial, ready to run.
+/// A test is a play or a trial, ready to run.
 #[derive(Clone, Copy)]
 pub struct Test<'a> {
     pub compilation: &'a Compilation,
@@ -27,30 +27,33 @@ pub struct Test<'a> {
     pub script: &'a Arc<Script>,
 }
 
+/// An outcome is what came of a play or a trial.
 pub enum Outcome {
     Play(Played),
     Trial(Vec<CombinationReport>),
 }
 
+/// This is what came of a play, with its battle log if one was asked for.
 pub struct Played {
     pub report: Report,
     pub log: Option<Log>,
 }
 
+/// A battle log is a play's journal in words.
 #[derive(Default)]
 pub struct Log {
     pub lines: Vec<Remark>,
     pub left_out: usize,
 }
 
-/// A failure, with the part of a trial that it came from.
+/// A finding is a failure, with the part of a trial that it came from.
 pub struct Finding<'a> {
     pub failure: &'a Failure,
     pub combination: Option<&'a CombinationReport>,
     pub run: Option<u32>,
 }
 
-/// Those whose title or file name holds the filter, in any case. None if the files have errors.
+/// Gives the tests whose title or file name holds the filter, in any case. Files with errors have none.
 pub fn tests<'a>(compilation: &'a Compilation, filter: Option<&str>) -> Vec<Test<'a>> {
     let (Some(catalog), Some(scripts)) = (&compilation.catalog, &compilation.plays) else { return Vec::new() };
     let filter = filter.unwrap_or_default().to_lowercase();
@@ -60,7 +63,7 @@ pub fn tests<'a>(compilation: &'a Compilation, filter: Option<&str>) -> Vec<Test
     chosen.map(|script| Test { compilation, catalog, script }).collect()
 }
 
-/// A run of nothing must not pass for a success.
+/// Gives the error for a call that found nothing to run, which must not pass for a success.
 pub fn nothing_to_run<T>(kind: &str, filter: Option<&str>) -> Result<T> {
     bail!(WrongCall(match filter {
         Some(filter) => format!("no {kind} have `{filter}` in their title or file name"),
@@ -69,7 +72,7 @@ pub fn nothing_to_run<T>(kind: &str, filter: Option<&str>) -> Result<T> {
 }
 
 impl Test<'_> {
-    /// A trial has no log: it has many runs.
+    /// Runs it. A trial keeps no log, since it has many runs.
     pub fn run(self, keeps_log: bool) -> Outcome {
         let (catalog, script, sources) = (self.catalog.clone(), self.script.clone(), self.compilation.sources.clone());
         match self.plan() {
@@ -78,7 +81,7 @@ impl Test<'_> {
         }
     }
 
-    /// `None` for a play.
+    /// Plans the trial, or gives `None` for a play.
     pub fn plan(self) -> Option<TrialPlan> {
         TrialPlan::new(self.catalog.clone(), self.script.clone(), self.compilation.sources.clone())
     }
@@ -127,11 +130,11 @@ pub fn findings_in(combination: &CombinationReport) -> impl Iterator<Item = Find
     failures.map(move |found| Finding { failure: &found.failure, combination: Some(combination), run: found.run })
 }
 
-/// The line that a run ends with.
+/// This is the line that a run ends with.
 #[derive(Default)]
 pub struct Status {
     pub totals: Totals,
-    /// The `.play` files that could not run.
+    /// This counts the `.play` files that could not run.
     pub broken_files: u64,
 }
 

@@ -1,4 +1,4 @@
-//! Failures and battle logs, for people.
+//! This module writes failures and battle logs, for people.
 
 use annotate_snippets::Level;
 use ledger_core::syntax::Span;
@@ -9,7 +9,7 @@ use crate::diagnostics;
 use crate::output::{FAINT, counted, printable};
 use crate::paths::file_name;
 
-/// Where a log's sources are lined up, for the lines that leave room.
+/// A log's sources are lined up at this column, for the lines that leave room.
 const SOURCE_COLUMN: usize = 64;
 
 impl Test<'_> {
@@ -29,7 +29,7 @@ impl Test<'_> {
         diagnostics::render_group(group.elements(facts).elements(part).elements(causes))
     }
 
-    /// A time is shown on the first line of its tick.
+    /// Writes a battle log. A time is shown on the first line of its tick.
     pub fn log_lines(self, log: &Log) -> impl Iterator<Item = String> {
         let mut last_tick = None;
         let lines = log.lines.iter().map(move |remark| {
@@ -47,7 +47,7 @@ impl Test<'_> {
         lines.chain((log.left_out > 0).then(|| format!("    {} left out", counted(log.left_out, "further line"))))
     }
 
-    /// In seconds, unless the game goes by turns.
+    /// Writes a time in seconds, unless the game goes by turns.
     fn time(self, tick: u64) -> String {
         match self.catalog.rate {
             1 => format!("{tick}t"),
@@ -55,7 +55,7 @@ impl Test<'_> {
         }
     }
 
-    /// The file's name without its folders, to keep a log narrow.
+    /// Writes a place, with the file's name without its folders, to keep a log narrow.
     fn source(self, span: Option<Span>) -> String {
         let Some(span) = span else { return String::new() };
         let sources = &self.compilation.sources;
@@ -67,7 +67,7 @@ fn sentence(remark: &Remark) -> String {
     "  ".repeat(remark.depth as usize) + &printable(&remark.text)
 }
 
-/// `armor = 25, speed = 2`
+/// Writes a combination, such as `armor = 25, speed = 2`
 pub fn varied(pairs: &[(String, String)]) -> String {
     printable(&pairs.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", "))
 }

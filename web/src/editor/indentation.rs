@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use js_sys::RegExp;
+use ledger_core::syntax::keywords::{self, DECLARATIONS, EFFECT, Keyword, PLAY_FILE};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::KeyboardEvent;
 
@@ -10,17 +11,21 @@ use super::codemirror::{EditorState, EditorView, Line, Text, array, call, functi
 use crate::browser::{field, object};
 
 const LEVEL: u32 = 2;
-/// These words head a block: at the margin, directly inside an effect, and anywhere else.
-const DECLARATIONS: &str = "effect|ability|archetype|behaviour|play|trial";
-/// These words head no block, and stand only at the margin.
-const MARGIN_LINES: &str = "include|const|stat|pool|stages|link|allegiance|event|catalog";
 /// These words are taken to stand at the margin only after a blank line, since they can also start an indented one.
-const AMBIGUOUS_LINES: &str = "tags|damage|rate";
-const RULES: &str = "before|after|every";
-const OTHER_HEADS: &str = "start|expire|end|overall|if|else|for|repeat";
+const AMBIGUOUS_WORDS: [&str; 3] = ["tags", "damage", "rate"];
+
+fn margin_words() -> impl Iterator<Item = &'static str> {
+    DECLARATIONS.keywords.iter().chain(PLAY_FILE.keywords).map(Keyword::word)
+}
+
+/// Lists the words that head a block directly in an effect. Those that stand alone may be the start of a longer name.
+fn rule_words() -> impl Iterator<Item = &'static str> {
+    EFFECT.keywords.iter().filter(|keyword| keyword.heads_block && keyword.form.contains(' ')).map(Keyword::word)
+}
 
 pub fn extension() -> JsValue {
-    let moves_out = RegExp::new(&format!(r"^\s+({DECLARATIONS}|{MARGIN_LINES}|{AMBIGUOUS_LINES}|{RULES}) $"), "");
+    let words: Vec<_> = margin_words().chain(rule_words()).collect();
+    let moves_out = RegExp::new(&format!(r"^\s+({}) $", words.join("|")), "");
     let data = array([object(&[("indentOnInput", moves_out.into())])]);
     array([
         call("indentService.of", &[function(indentation)]),
@@ -47,8 +52,8 @@ fn typed_indentation() -> JsValue {
     call("EditorView.domEventObservers", &[object(&[("keydown", on_key)])])
 }
 
-fn starts_with(text: &str, words: &str) -> bool {
-    words.split('|').any(|word| text.split_whitespace().next() == Some(word))
+fn starts_with(text: &str, words: impl IntoIterator<Item = &'static str>) -> bool {
+    words.into_iter().any(|word| text.split_whitespace().next() == Some(word))
 }
 
 fn depth(text: &str) -> u32 {
@@ -69,13 +74,13 @@ fn indentation(context: JsValue, position: JsValue) -> JsValue {
     let line = doc.line_at(position);
     let columns = if field(&context, "simulatedBreak").as_f64().is_some() {
         let ended = doc.slice(line.start(), position);
-        let is_head = [DECLARATIONS, RULES, OTHER_HEADS].iter().any(|words| starts_with(&ended, words));
+        let is_head = starts_with(&ended, keywords::all().filter(|keyword| keyword.heads_block).map(Keyword::word));
         (is_head && !ended.starts_with('\t')).then(|| depth(&ended) + LEVEL)
-    } else if starts_with(&line.text(), DECLARATIONS) || starts_with(&line.text(), MARGIN_LINES) {
-        Some(0)
-    } else if starts_with(&line.text(), AMBIGUOUS_LINES) {
+    } else if starts_with(&line.text(), AMBIGUOUS_WORDS) {
         doc.line_at(line.start().saturating_sub(1)).text().trim().is_empty().then_some(0)
-    } else if starts_with(&line.text(), RULES) {
+    } else if starts_with(&line.text(), margin_words()) {
+        Some(0)
+    } else if starts_with(&line.text(), rule_words()) {
         code_above(&doc, line).map(|text| depth(&text)).take_while(|&depth| depth > 0).min()
     } else {
         None

@@ -73,6 +73,7 @@ fn introduction(lab: Lab, state: &State) -> Node {
     html("div", "empty").child(html("p", "").text(about)).child(buttons)
 }
 
+/// Draws the toolbar: the trial's title or a choice of trials, the progress, and the pin.
 fn bar(lab: Lab, state: &State, trial: &Trial) -> Node {
     let bar = html("div", "toolbar");
     if state.trials.len() == 1 {
@@ -108,6 +109,7 @@ fn progress(Progress { done, total, .. }: Progress) -> Node {
     html("label", "lab-progress").with("id", "lab-progress").child(span("", &count)).child(meter)
 }
 
+/// Draws the line that says how the trial went, and how large it is.
 fn status(state: &State, trial: &Trial) -> Node {
     let chip = match state.current_outcome(state.shown) {
         Some(outcome) if outcome.results.report.ending == TrialEnding::TooLarge => span("chip warn", "Too large"),

@@ -116,6 +116,7 @@ impl Lab {
         self.on("click", action, dom::html("button", class).with("id", &format!("lab-{id}")))
     }
 
+    /// Does an action, for the event that asked for it.
     fn act(self, action: Action, event: &Event) {
         let (app, target) = (self.app, field(event, "target"));
         let shown = || self.state.read_value().shown_outcome();

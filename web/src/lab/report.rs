@@ -108,6 +108,7 @@ impl<'a> ReportView<'a> {
         Some(figure(&format!("Mean {name} by {vary_name}"), &notes.join("; ")).child(chart))
     }
 
+    /// Draws the measure's figures as a table, with a row for each combination.
     fn table(&self, name: &str) -> Node {
         // A truth's percentiles are all 0 or 1.
         let percentiles = if self.unit == MeasureUnit::Share { &[][..] } else { &TABLE_PERCENTILES };
@@ -235,6 +236,7 @@ impl<'a> ReportView<'a> {
         group.child(self.lab.on("submit", Action::OpenNumbered(combination), form))
     }
 
+    /// Draws the chosen combination's damage by source.
     fn damage(&self) -> Node {
         let shares = &self.trial.combinations[self.chosen].damage;
         let (list, pinned) = (html("ul", "lab-bars"), self.pinned_report(self.chosen));

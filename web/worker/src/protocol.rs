@@ -66,7 +66,7 @@ pub enum Service {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Response {
     View(Answer),
-    Pipeline(Vec<listing::Line>),
+    Pipeline(Vec<listing::ListingLine>),
     Completions(Completions),
     Hover(Option<Hover>),
     Places(Vec<Location>),

@@ -1,4 +1,5 @@
-//! Trials' statistics as one JSON document. It holds no time, and nothing else that differs between runs.
+//! This module writes trials' statistics as one JSON document. It holds no time, and nothing else that differs between
+//! runs.
 
 use std::collections::BTreeMap;
 
@@ -11,12 +12,14 @@ use crate::output;
 use crate::running::json::{FailureJson, Identity, Varied};
 use crate::running::{Test, findings_in};
 
+/// This is the whole document.
 #[derive(Serialize)]
 struct Report<'a> {
     passed: bool,
     trials: Vec<TrialJson<'a>>,
 }
 
+/// This is one trial's report.
 #[derive(Serialize)]
 struct TrialJson<'a> {
     #[serde(flatten)]
@@ -25,6 +28,7 @@ struct TrialJson<'a> {
     combinations: Vec<CombinationJson<'a>>,
 }
 
+/// This is the report of one combination.
 #[derive(Serialize)]
 struct CombinationJson<'a> {
     vary: Varied,
@@ -35,16 +39,18 @@ struct CombinationJson<'a> {
     failures: Vec<FailureJson>,
 }
 
+/// This is the report of one measure.
 #[derive(Serialize)]
 struct MeasureJson<'a> {
     name: &'a str,
     unit: &'static str,
     count: u32,
-    /// Absent where no run measured it.
+    /// A measure that no run recorded has none.
     #[serde(flatten)]
     statistics: Option<Statistics>,
 }
 
+/// These are a measure's statistics.
 #[derive(Serialize)]
 struct Statistics {
     mean: f64,
@@ -59,6 +65,7 @@ struct Statistics {
     highest_run: u32,
 }
 
+/// This is one bucket of a histogram.
 #[derive(Serialize)]
 struct BucketJson {
     from: f64,
@@ -66,6 +73,7 @@ struct BucketJson {
     count: u32,
 }
 
+/// This is the mean damage from one source.
 #[derive(Serialize)]
 struct DamageJson<'a> {
     source: &'a str,

@@ -1,4 +1,4 @@
-//! `ledger sim`
+//! `ledger sim` runs trials and reports their statistics.
 
 mod csv;
 mod json;
@@ -40,6 +40,7 @@ pub struct Arguments {
     format: Format,
 }
 
+/// This is the form of the report.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
@@ -47,7 +48,7 @@ enum Format {
     Csv,
 }
 
-/// A trial that has run.
+/// This is a trial that has run.
 struct Simulated<'a> {
     test: Test<'a>,
     combinations: Vec<CombinationReport>,
@@ -129,7 +130,7 @@ fn unit_name(measure: &MeasureReport) -> &'static str {
     }
 }
 
-/// Exact to 15 digits, and the same on every machine.
+/// Converts a number for JSON. It is exact to 15 digits, and the same on every machine.
 fn float(number: Number) -> f64 {
     number.millionths() as f64 / Number::SCALE as f64
 }

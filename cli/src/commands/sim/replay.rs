@@ -1,4 +1,4 @@
-//! `ledger sim --run`: one run of each trial and combination, with its battle log.
+//! `ledger sim --run` replays one run of each trial and combination, with its battle log.
 
 use anyhow::Result;
 use ledger_core::journal::Level;
@@ -12,14 +12,16 @@ use crate::running::json::{FailureJson, Identity, LogJson, Varied};
 use crate::running::text::varied;
 use crate::running::{Played, Test};
 
+/// A replay is that run of one combination.
 struct Replay<'a> {
     test: Test<'a>,
     varied: Vec<(String, String)>,
     played: Played,
-    /// Over this one run, so that each mean is the value.
+    /// These are over this one run, so that each mean is the value.
     measures: Vec<MeasureReport>,
 }
 
+/// This is the whole JSON document.
 #[derive(Serialize)]
 struct Report {
     run: u32,
@@ -27,6 +29,7 @@ struct Report {
     replays: Vec<ReplayJson>,
 }
 
+/// This is one replay in JSON.
 #[derive(Serialize)]
 struct ReplayJson {
     #[serde(flatten)]
@@ -38,6 +41,7 @@ struct ReplayJson {
     log: Option<LogJson>,
 }
 
+/// This is one measure's value in JSON.
 #[derive(Serialize)]
 struct ValueJson {
     name: String,

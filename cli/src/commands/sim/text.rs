@@ -1,4 +1,4 @@
-//! A trial's statistics, for people: a table and histograms for each measure, then damage by source.
+//! This module writes a trial's statistics, for people: a table and histograms for each measure, then damage by source.
 
 use anyhow::Result;
 use ledger_tools::play::{Bucket, CombinationReport, MeasureReport, MeasureUnit, Totals};
@@ -90,14 +90,14 @@ fn damage_rows(report: &CombinationReport) -> impl Iterator<Item = Vec<String>> 
     })
 }
 
-/// An empty bucket is a gap, and any other shows at least the lowest bar.
+/// Draws a histogram. An empty bucket is a gap, and any other shows at least the lowest bar.
 fn bars(buckets: &[Bucket]) -> String {
     let tallest = buckets.iter().map(|bucket| bucket.count as usize).max().unwrap_or(1);
     let height = |bucket: &Bucket| (bucket.count as usize * BARS.len()).div_ceil(tallest.max(1));
     buckets.iter().map(|bucket| height(bucket).checked_sub(1).map_or(' ', |level| BARS[level])).collect()
 }
 
-/// The first and last columns hold words, and those between hold numbers.
+/// Writes a table whose first and last columns hold words, and whose others hold numbers.
 fn write_table(head: Vec<String>, rows: Vec<Vec<String>>, output: &mut Output) {
     let width = |column: usize| rows.iter().chain([&head]).map(|row| row[column].chars().count()).max().unwrap_or(0);
     // A format's width is 16 bits, and a line this long has no use for more.

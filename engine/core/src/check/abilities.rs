@@ -1,4 +1,4 @@
-//! Abilities.
+//! This module checks and lowers abilities.
 
 use xxhash_rust::xxh64::Xxh64;
 
@@ -37,6 +37,7 @@ pub fn aim(lines: &[Inherited<AbilityLine>]) -> Aim {
 }
 
 impl Lowering<'_> {
+    /// Lowers an ability from its own and its inherited lines.
     pub(super) fn ability(&mut self, name: &Name, lines: &[Inherited<AbilityLine>]) -> Ability {
         let aim = Some(aim(lines));
         self.context = Context { aim, may_roll: true, ..Context::ability("an ability") };
@@ -122,7 +123,8 @@ impl Lowering<'_> {
     }
 }
 
-/// Part of the save format: a change here stops every saved cast from resuming.
+/// Hashes the layout of an ability's body. It is part of the save format: a change here stops every saved cast from
+/// resuming.
 fn shape(sources: &Sources, outline: &[(Span, u32)]) -> u64 {
     let mut hash = Xxh64::new(0);
     for &(span, depth) in outline {

@@ -1,4 +1,4 @@
-//! Stats, pools, archetypes and behaviours.
+//! This module checks and lowers stats, pools, archetypes and behaviours.
 
 use super::declare::{PoolLine, StatLine};
 use super::environment::{SymbolKind, without_repeats};
@@ -7,7 +7,7 @@ use super::lower::{Context, Lowering};
 use crate::catalog::{Archetype, Behaviour, BehaviourLine, Formula, Name, NumberExpr, Stat, TagSet, Type, UnitExpr};
 use crate::number::Number;
 use crate::syntax::Diagnostic;
-use crate::syntax::tree::{self, ArchetypeLine, Builtin, ExprKind, Line};
+use crate::syntax::tree::{self, ArchetypeLine, Builtin, ExprKind, SyntaxLine};
 
 impl Inheritable for ArchetypeLine {
     const KIND: SymbolKind = SymbolKind::Archetype;
@@ -40,6 +40,7 @@ impl Lowering<'_> {
         Stat { name: name.clone(), base, min, max }
     }
 
+    /// Lowers a pool's `max`, which must be a stat or a constant.
     pub(super) fn pool_maximum(&mut self, line: &PoolLine) -> Option<NumberExpr> {
         self.context = Context::constant("a pool's maximum");
         match &*line.max.kind {
@@ -62,6 +63,7 @@ impl Lowering<'_> {
         Some(NumberExpr::Constant(max))
     }
 
+    /// Lowers an archetype from its own and its inherited lines.
     pub(super) fn archetype(&mut self, name: &Name, lines: &[Inherited<ArchetypeLine>]) -> Archetype {
         let mut tags = Vec::new();
         let mut archetype = Archetype {
@@ -101,9 +103,9 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn behaviour(&mut self, name: &Name, lines: &[Line<tree::BehaviourLine>]) -> Behaviour {
+    pub(super) fn behaviour(&mut self, name: &Name, lines: &[SyntaxLine<tree::BehaviourLine>]) -> Behaviour {
         self.context = Context { may_roll: true, ..Context::unit("a behaviour") };
-        let lower = |line: &Line<tree::BehaviourLine>| {
+        let lower = |line: &SyntaxLine<tree::BehaviourLine>| {
             let when = line.kind.when.as_ref().map(|when| self.condition(when));
             let (action, _) = self.in_new_body(|lowering| lowering.action(&line.kind.action, line.span));
             Some(BehaviourLine { when, action: action?, span: line.span })

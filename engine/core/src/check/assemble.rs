@@ -1,4 +1,4 @@
-//! Runs the passes over a catalog's declarations, in the order that they need each other.
+//! This module runs the passes over a catalog's declarations, in the order that they need each other.
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use crate::catalog::{Catalog, Declarations, Effect, EffectId, Id, Modifier, Name
 use crate::number::Number;
 use crate::syntax::Sources;
 
+/// This is a catalog's text with all that checking it found, and the compiled catalog if it has no errors.
 pub struct CheckedCatalog {
     pub texts: Texts,
     pub environment: Environment,
@@ -21,9 +22,9 @@ pub struct CheckedCatalog {
 }
 
 pub fn assemble(loaded: Loaded) -> CheckedCatalog {
-    let Loaded { texts, declarations: lines, findings, has_gaps } = loaded;
+    let Loaded { texts, declarations: lines, findings, has_missing_file } = loaded;
     let mut passes = Passes { sources: &texts.sources, environment: Environment::default(), findings };
-    passes.environment.has_gaps = has_gaps;
+    passes.environment.has_missing_file = has_missing_file;
     let declared = declare(&lines, &mut passes.environment, &mut passes.findings);
     constants::evaluate(&declared, &texts.sources, &mut passes.environment, &mut passes.findings);
     let (declarations, rules, modifiers) = passes.lower(&declared);
@@ -37,6 +38,7 @@ pub fn assemble(loaded: Loaded) -> CheckedCatalog {
     CheckedCatalog { texts, environment, findings, catalog }
 }
 
+/// This is what the passes share.
 struct Passes<'a> {
     sources: &'a Sources,
     environment: Environment,
@@ -63,6 +65,7 @@ impl Passes<'_> {
         items.iter().enumerate().map(lower).collect()
     }
 
+    /// Lowers every declaration, and gives the effects' rules and modifiers beside them.
     fn lower(&mut self, declared: &Declared) -> (Declarations, Vec<Rule>, Vec<Modifier>) {
         self.environment.damage = declared.damage.map(|pool| self.lowering().id(pool, SymbolKind::Pool));
         self.environment.allegiance = declared.allegiance.map(|link| self.lowering().id(link, SymbolKind::Link));

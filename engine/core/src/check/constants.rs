@@ -1,4 +1,4 @@
-//! Works out the rate and every `const`, each after those that it reads.
+//! This module works out the rate and every `const`, each after those that it reads.
 
 use super::declare::Declared;
 use super::environment::{Environment, SymbolKind};
@@ -11,6 +11,7 @@ use crate::syntax::tree::{Expr, ExprKind, TimeUnit};
 const DEFAULT_RATE: u32 = 60;
 const MAX_RATE: u32 = 1_000_000;
 
+/// Works out the rate and the constants, and puts them in the environment.
 pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Environment, findings: &mut Findings) {
     // The rate is one more node: a duration in seconds needs it, and it may be a constant's value.
     let rate_node = declared.constants.len();

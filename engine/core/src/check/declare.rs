@@ -1,4 +1,4 @@
-//! The first pass: gives every declared name its id, so that a name may be used above its declaration.
+//! This first pass gives every declared name its id, so that a name may be used above its declaration.
 
 use rustc_hash::FxHashMap;
 
@@ -6,16 +6,16 @@ use super::environment::{Environment, SymbolKind};
 use super::findings::{Findings, Reference};
 use super::lower::BUILT_IN_EVENTS;
 use crate::catalog::Name;
-use crate::syntax::forms::RESERVED;
+use crate::syntax::keywords::RESERVED;
 use crate::syntax::tree::{
-    self, AbilityLine, ArchetypeLine, BehaviourLine, Declaration, Definition, EffectLine, Expr, Line,
+    self, AbilityLine, ArchetypeLine, BehaviourLine, Declaration, Definition, EffectLine, Expr, SyntaxLine,
 };
 use crate::syntax::{Diagnostic, Span};
 
 const MAX_TAG_DEPTH: usize = 16;
 pub const PLACE_FIELDS: [&str; 5] = ["x", "y", "z", "position", "home"];
 
-/// The declarations by kind, each list in the order of its ids.
+/// These are the declarations by kind, each list in the order of its ids.
 #[derive(Default)]
 pub struct Declared<'a> {
     pub rate: Option<&'a Expr>,
@@ -30,25 +30,28 @@ pub struct Declared<'a> {
     pub behaviours: Vec<&'a Definition<BehaviourLine>>,
 }
 
+/// This is a `stat` line.
 pub struct StatLine<'a> {
     pub span: Span,
-    /// The base, the `min` and the `max`.
+    /// These are the base, the `min` and the `max`.
     pub parts: [Option<&'a Expr>; 3],
 }
 
+/// This is a `pool` line.
 pub struct PoolLine<'a> {
     pub max: &'a Expr,
     pub whole: bool,
     pub keeps_ratio: bool,
 }
 
+/// Puts every declared name in the environment, and sorts the declarations by kind.
 pub fn declare<'a>(
-    lines: &'a [Line<Declaration>],
+    lines: &'a [SyntaxLine<Declaration>],
     environment: &mut Environment,
     findings: &mut Findings,
 ) -> Declared<'a> {
     let mut declared = Declared::default();
-    let mut names = Declarer { environment, findings };
+    let mut names = NameCollector { environment, findings };
     for line in lines {
         match &line.kind {
             Declaration::Rate(rate) => names.once("rate", &mut declared.rate, rate, |rate| rate.span),
@@ -85,8 +88,9 @@ pub fn declare<'a>(
     declared
 }
 
-/// `tags` is the one line that is good both in a block and at the margin, so the parser cannot tell that it has slipped.
-fn warn_of_stray_tags(lines: &[Line<Declaration>], findings: &mut Findings) {
+/// Warns of a `tags` line that has slipped out of its block. `tags` is the one line that is good both in a block and at
+/// the margin, so the parser cannot tell that it has slipped.
+fn warn_of_stray_tags(lines: &[SyntaxLine<Declaration>], findings: &mut Findings) {
     let mut times_declared: FxHashMap<&str, usize> = FxHashMap::default();
     for line in lines {
         if let Declaration::Tags(tags) = &line.kind {
@@ -113,7 +117,7 @@ fn warn_of_stray_tags(lines: &[Line<Declaration>], findings: &mut Findings) {
     }
 }
 
-/// Each part of a dotted tag: the tag up to there, and the span of that part.
+/// Gives each part of a dotted tag: the tag up to there, and the span of that part.
 pub fn tag_parts(tag: &tree::Name) -> impl Iterator<Item = (&str, Span)> {
     let mut start = 0;
     tag.text.split('.').map(move |part| {
@@ -128,12 +132,13 @@ pub fn declared_twice(name: &tree::Name, kind: SymbolKind, first: Span) -> Diagn
     Diagnostic::error(name.span, message).label(first, "declared here")
 }
 
-struct Declarer<'a> {
+/// This holds the names that have been declared so far.
+struct NameCollector<'a> {
     environment: &'a mut Environment,
     findings: &'a mut Findings,
 }
 
-impl Declarer<'_> {
+impl NameCollector<'_> {
     fn once<'a, T>(&mut self, keyword: &str, slot: &mut Option<&'a T>, value: &'a T, span: fn(&T) -> Span) {
         match slot {
             Some(first) => {
@@ -148,7 +153,7 @@ impl Declarer<'_> {
         list.extend(self.add(kind, &definition.name).then_some(definition));
     }
 
-    /// Whether the name is new.
+    /// Declares a name, and says whether it is new.
     fn add(&mut self, kind: SymbolKind, name: &tree::Name) -> bool {
         let text = name.text.as_str();
         let is_field = matches!(kind, SymbolKind::Stat | SymbolKind::Pool | SymbolKind::Link);
@@ -177,7 +182,7 @@ impl Declarer<'_> {
         false
     }
 
-    /// Any tag may be declared again, as two included files well might.
+    /// Declares a tag and those above it. Any tag may be declared again, as two included files well might.
     fn add_tag(&mut self, tag: &tree::Name) {
         let first = tag.text.split('.').next().unwrap_or_default();
         if first.is_empty() {

@@ -1,4 +1,4 @@
-//! What stats and maxima may not depend on.
+//! This module reports what stats and maxima may not depend on.
 
 use super::findings::Findings;
 use super::graph::{self, Edge};
@@ -8,7 +8,7 @@ use crate::catalog::{
 };
 use crate::syntax::{Diagnostic, Span};
 
-/// Every expression that a stat's value may be made from, with its line.
+/// This lists every expression that a stat's value may be made from, with its line.
 type Inputs<'a> = Table<StatId, Vec<(Node<'a>, Span)>>;
 
 pub fn check(declared: &Declarations, modifiers: &[Modifier], findings: &mut Findings) {
@@ -28,7 +28,8 @@ pub fn check(declared: &Declarations, modifiers: &[Modifier], findings: &mut Fin
     refuse_drifting_maxima(declared, &inputs, findings);
 }
 
-/// The nodes are the pools, each of which needs its maximum, and then the stats.
+/// Reports stats and maxima that depend on themselves. The nodes are the pools, each of which needs its maximum, and
+/// then the stats.
 fn refuse_cycles(declared: &Declarations, inputs: &Inputs, findings: &mut Findings) {
     let pools = declared.pools.len();
     let needs = |inputs: &[(Node, Span)]| {
@@ -61,6 +62,7 @@ fn refuse_cycles(declared: &Declarations, inputs: &Inputs, findings: &mut Findin
     }
 }
 
+/// Reports a pool's maximum that could move with no cause to settle it, as one that reads the time would.
 fn refuse_drifting_maxima(declared: &Declarations, inputs: &Inputs, findings: &mut Findings) {
     let mut is_visited: Table<StatId, bool> = declared.stats.ids().map(|_| false).collect();
     for pool in declared.pools.values() {

@@ -1,4 +1,4 @@
-//! Effects, with their modifiers and rules.
+//! This module checks and lowers effects, with their modifiers and rules.
 
 use super::environment::{EffectSignature, SymbolKind, without_repeats};
 use super::inherit::{Inheritable, Inherited, Slot};
@@ -28,7 +28,7 @@ impl Inheritable for EffectLine {
 }
 
 impl Lowering<'_> {
-    /// What is evaluated at each application. It comes first, because any body may apply any effect.
+    /// Lowers what is evaluated at each application. It comes first, because any body may apply any effect.
     pub(super) fn effect_header(&mut self, name: &Name, lines: &[Inherited<EffectLine>]) -> (Effect, EffectSignature) {
         let mut signature = EffectSignature::default();
         let mut effect = Effect {
@@ -87,7 +87,7 @@ impl Lowering<'_> {
         (effect, signature)
     }
 
-    /// All the rest of an effect.
+    /// Lowers all the rest of an effect.
     pub(super) fn effect_lines(
         &mut self,
         (id, effect): (EffectId, &mut Effect),
@@ -157,12 +157,13 @@ impl Lowering<'_> {
         Some(Modifier { effect, stat: self.id(&modifier.stat, SymbolKind::Stat)?, kind, value, strongest, when, span })
     }
 
+    /// Lowers a `before`, `after` or `blocks` line, with its body.
     fn rule(
         &mut self,
         effect: EffectId,
         phase: Phase,
         filter: &Filter,
-        body: &[tree::Line<tree::Action>],
+        body: &[tree::SyntaxLine<tree::Action>],
         span: Span,
     ) -> Option<Rule> {
         use EventKind::{Activate, Apply, Change, Collide, Damage, Heal, Remove};

@@ -1,4 +1,4 @@
-//! Everything that a catalog's lines, and its plays, can refer to.
+//! This module holds everything that a catalog's lines, and its plays, can refer to.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::{AbilityId, EffectId, Id, LinkId, Name, PoolId, Table, TagId, TagSet, Type, ValueExpr};
 
-/// What a name stands for.
+/// This says what a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SymbolKind {
@@ -22,13 +22,13 @@ pub enum SymbolKind {
     Archetype,
     Behaviour,
     Event,
-    /// Named by `let`, `make`, `for` or `vary`.
+    /// This is named by `let`, `make`, `for` or `vary`.
     Variable,
     Measure,
 }
 
 impl SymbolKind {
-    /// Those declared at the margin.
+    /// These are the kinds that are declared at the margin.
     pub const DECLARED: [Self; 11] = [
         Self::Stat,
         Self::Pool,
@@ -66,7 +66,7 @@ impl SymbolKind {
         format!("{article} {}", self.name())
     }
 
-    /// The first of the kinds that share this one's names.
+    /// Gives the first of the kinds that share this one's names.
     fn namespace(self) -> Self {
         match self {
             Self::Pool | Self::Link | Self::Constant | Self::Variable => Self::Stat,
@@ -75,7 +75,7 @@ impl SymbolKind {
     }
 }
 
-/// A declared name: its kind, and its place among those of that kind.
+/// A symbol is a declared name: its kind, and its place among those of that kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Symbol {
     pub kind: SymbolKind,
@@ -88,16 +88,17 @@ impl Symbol {
     }
 }
 
-/// What `apply` needs to know of an effect.
+/// This is what `apply` needs to know of an effect.
 #[derive(Default)]
 pub struct EffectSignature {
     pub takes_stacks: bool,
-    /// Each with its type, unless its value has an error. A variant's name has its parent's span.
+    /// These are its `let` names, each with its type unless its value has an error. A variant's name has its parent's
+    /// span.
     pub lets: Vec<(Name, Option<Type>)>,
     pub let_indexes: FxHashMap<Arc<str>, usize>,
 }
 
-/// What an ability's `target` line asks for.
+/// This is what an ability's `target` line asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
     Nothing,
@@ -105,14 +106,15 @@ pub enum Aim {
     Point,
 }
 
+/// An environment holds every declared name, and what other lines need to know of each.
 #[derive(Default)]
 pub struct Environment {
     names: [Vec<Name>; 13],
     symbols: [FxHashMap<Arc<str>, Symbol>; 13],
-    /// Whether a file is missing, so that an unknown name is no news.
-    pub(super) has_gaps: bool,
+    /// This says whether a file is missing, so that an unknown name is no news.
+    pub(super) has_missing_file: bool,
     pub rate: u32,
-    /// Absent where the value has an error.
+    /// These are the constants' values. One that has an error is absent.
     pub constants: Vec<Option<ValueExpr>>,
     pub(super) tag_parents: Table<TagId, Option<TagId>>,
     pub(super) whole_pools: Table<PoolId, bool>,
@@ -144,13 +146,13 @@ impl Environment {
         symbol
     }
 
-    /// The tag, and then each above it.
-    pub(super) fn lineage(&self, tag: TagId) -> impl Iterator<Item = TagId> {
+    /// Gives the tag, and then each above it.
+    pub(super) fn tag_and_ancestors(&self, tag: TagId) -> impl Iterator<Item = TagId> {
         std::iter::successors(Some(tag), |&tag| self.tag_parents[tag])
     }
 
     pub(super) fn tag_set(&self, tags: impl IntoIterator<Item = TagId>) -> TagSet {
-        TagSet(without_repeats(tags.into_iter().flat_map(|tag| self.lineage(tag))).into())
+        TagSet(without_repeats(tags.into_iter().flat_map(|tag| self.tag_and_ancestors(tag))).into())
     }
 }
 

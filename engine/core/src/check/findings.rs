@@ -1,4 +1,4 @@
-//! What checking finds out along the way: diagnostics, and for an editor, what each name refers to.
+//! This module keeps what checking finds out along the way: diagnostics, and for an editor, what each name refers to.
 
 use std::sync::Arc;
 
@@ -10,33 +10,34 @@ use crate::catalog::{EffectId, Type};
 use crate::syntax::spelling::closest;
 use crate::syntax::{Diagnostic, FileId, MAX_ERRORS, Span};
 
-/// How many names are compared for "did you mean" in all. Many unknown names among many known would take for ever.
+/// This many names in all are compared for "did you mean". Many unknown names among many known would take for ever.
 const MAX_COMPARISONS: usize = 500_000;
-/// How many tokens inheritance may copy, with each `wait` counting the names that it carries.
+/// Inheritance may copy this many tokens, with each `wait` counting the names that it carries.
 const MAX_COPIES: u64 = 4_000_000;
 
-/// A name in the text, be it a use or the declaration itself.
+/// A reference is a name in the text, be it a use or the declaration itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
     pub span: Span,
     pub declaration: Span,
     pub kind: SymbolKind,
-    /// For a `let` or a measure.
+    /// This is the type of a `let` or a measure.
     pub value_type: Option<Type>,
 }
 
-/// What is in reach at the cursor.
+/// A probe records what is in reach at the cursor.
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub context: Context,
     pub variables: Vec<(Arc<str>, Option<Type>)>,
     pub measures: Vec<Arc<str>>,
-    /// What stands before the dot, if the cursor follows one.
+    /// This is what stands before the dot, if the cursor follows one.
     pub receiver: Option<Receiver>,
-    /// The effect being applied.
+    /// This is the effect being applied.
     pub applied: Option<EffectId>,
 }
 
+/// A receiver is the sort of thing that stands before a dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Receiver {
     Instance,
@@ -45,21 +46,23 @@ pub enum Receiver {
     Point,
 }
 
+/// These are the diagnostics and the references found in a catalog or a play file.
 #[derive(Default)]
 pub struct Findings {
     diagnostics: Vec<Diagnostic>,
-    /// An inherited line is checked once for each heir, and reported once.
+    /// These have been reported. An inherited line is checked once for each child, and reported once.
     reported: FxHashSet<(Span, String)>,
-    /// In order. Nothing more is reported on these, since what the parser made of them is a guess.
+    /// These lines, in order, did not parse. Nothing more is reported on them, since what the parser made of them is a
+    /// guess.
     broken_lines: Vec<Span>,
     errors: usize,
     warnings: usize,
     comparisons: usize,
     copies: u64,
     pub references: Vec<Reference>,
-    /// Each path, and the file that it names.
+    /// This lists each path, and the file that it names.
     pub links: Vec<(Span, FileId)>,
-    /// The cursor's line, up to the cursor.
+    /// This is the cursor's line, up to the cursor.
     watched: Option<Span>,
     pub probe: Option<Probe>,
 }
@@ -108,14 +111,14 @@ impl Findings {
         closest(word, &self.compared(candidates))
     }
 
-    /// The candidates for a suggestion, or none once too many have been gone through.
+    /// Gives the candidates for a suggestion, or none once too many have been gone through.
     pub fn compared<'a>(&mut self, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let candidates = if self.comparisons > MAX_COMPARISONS { Vec::new() } else { candidates.collect() };
         self.comparisons += candidates.len();
         candidates
     }
 
-    /// Whether so much more may be copied. Reports the first time that it may not.
+    /// Says whether so much more may be copied. Reports the first time that it may not.
     pub fn may_copy(&mut self, amount: u64, span: Span) -> bool {
         let was_within = self.copies <= MAX_COPIES;
         self.copies += amount;

@@ -1,15 +1,15 @@
-//! Orders things that depend on each other, without recursion: a chain may be as long as the catalog.
+//! This module orders things that depend on each other, without recursion: a chain may be as long as the catalog.
 
 use crate::syntax::{Diagnostic, Span};
 
-/// That one node needs another, and the text that says so.
+/// An edge says that one node needs another, and the text that says so.
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub to: usize,
     pub span: Span,
 }
 
-/// The first edges of a way from a node back to itself.
+/// A cycle is given by the first edges of a way from a node back to itself.
 pub struct Cycle {
     pub start: usize,
     pub edges: Vec<Edge>,
@@ -18,8 +18,9 @@ pub struct Cycle {
 
 const EDGES_SHOWN: usize = 8;
 
-/// Every node, each after all that it needs unless it is on a cycle; and at most one cycle from each node.
+/// Gives every node, each after all that it needs unless it is on a cycle; and at most one cycle from each node.
 pub fn sort(edges: &[Vec<Edge>]) -> (Vec<usize>, Vec<Cycle>) {
+    /// This says how far the search has come with a node.
     #[derive(Clone, Copy)]
     enum State {
         New,
@@ -65,7 +66,7 @@ pub fn sort(edges: &[Vec<Edge>]) -> (Vec<usize>, Vec<Cycle>) {
 }
 
 impl Cycle {
-    /// An error at the first edge, with a label such as "`B` reads `A`" at each of the others.
+    /// Gives an error at the first edge, with a label such as "`B` reads `A`" at each of the others.
     pub fn error<'a>(&self, message: String, verb: &str, name: impl Fn(usize) -> &'a str) -> Diagnostic {
         let error = self.edges.windows(2).fold(Diagnostic::error(self.edges[0].span, message), |error, pair| {
             error.label(pair[1].span, format!("`{}` {verb} `{}`", name(pair[0].to), name(pair[1].to)))

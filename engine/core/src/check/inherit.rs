@@ -1,4 +1,4 @@
-//! Gives each archetype, effect and ability its full list of lines: its parent's, with its own worked in.
+//! This module gives each archetype, effect and ability its full list of lines: its parent's, with its own worked in.
 
 use rustc_hash::FxHashMap;
 
@@ -6,18 +6,18 @@ use super::environment::SymbolKind;
 use super::graph::{self, Edge};
 use super::lower::Lowering;
 use crate::syntax::Diagnostic;
-use crate::syntax::tree::{Definition, Line};
+use crate::syntax::tree::{Definition, SyntaxLine};
 
-/// The keyword of a line, and the name that it is about, if any.
+/// A key is the keyword of a line, and the name that it is about, if any.
 pub type Key<'a> = (&'static str, &'a str);
 
-/// How a line stands to its parent's lines.
+/// A slot says how a line stands to its parent's lines.
 pub enum Slot<'a> {
     /// It joins them.
     Adds,
     /// It takes the place of the one with the same key, or else joins them.
     Overrides(Key<'a>),
-    /// It must have one to take the place of. Whether the key may repeat where there is no parent.
+    /// It must have one to take the place of. The flag says whether the key may repeat where there is no parent.
     Replaces(Key<'a>, bool),
     /// Together with its like, it takes the place of all that have the same key, and there must be some.
     ReplacesAll(Key<'a>),
@@ -25,20 +25,22 @@ pub enum Slot<'a> {
     Own,
 }
 
+/// This is a kind of line that a definition can inherit.
 pub trait Inheritable {
     const KIND: SymbolKind;
-    /// What a variant may hold.
+    /// This says what a variant may hold.
     const ALLOWED: &str;
 
     fn slot(&self) -> Slot<'_>;
 }
 
-/// A line, and the line furthest up that it stands in for, which may be itself.
+/// This is a line, and the line furthest up that it stands in for, which may be itself.
 pub struct Inherited<'a, T> {
-    pub line: &'a Line<T>,
-    pub origin: &'a Line<T>,
+    pub line: &'a SyntaxLine<T>,
+    pub origin: &'a SyntaxLine<T>,
 }
 
+/// Gives the full list of lines of each definition of one kind.
 pub fn inherit<'a, T: Inheritable>(
     definitions: &[&'a Definition<T>],
     lowering: &mut Lowering,
@@ -68,12 +70,13 @@ pub fn inherit<'a, T: Inheritable>(
     merged.into_iter().flatten().collect()
 }
 
+/// Works a definition's own lines into its parent's, each as its [`Slot`] says.
 fn merge<'a, T: Inheritable>(
     definition: &'a Definition<T>,
     parent: Option<&[Inherited<'a, T>]>,
     lowering: &mut Lowering,
 ) -> Vec<Inherited<'a, T>> {
-    let mut unplaced: FxHashMap<Key, Vec<&Line<T>>> = FxHashMap::default();
+    let mut unplaced: FxHashMap<Key, Vec<&SyntaxLine<T>>> = FxHashMap::default();
     for line in &definition.lines {
         let (key, may_repeat) = match line.kind.slot() {
             Slot::Adds | Slot::Own => continue,

@@ -1,4 +1,4 @@
-//! The warnings that need the whole catalog.
+//! This module gives the warnings that need the whole catalog.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,7 @@ use super::findings::Findings;
 use crate::catalog::{Action, Alteration, Body, Catalog, EventKind, Line, Operation, Rule, TagId};
 use crate::syntax::{Diagnostic, Span};
 
-/// How many absorbs of one event each `prevent` is compared with, and how many tags of each rule.
+/// Each `prevent` is compared with this many absorbs of one event, and with this many tags of each rule.
 const MAX_COMPARED: usize = 32;
 
 pub fn warn(catalog: &Catalog, environment: &Environment, findings: &mut Findings) {
@@ -21,6 +21,7 @@ pub fn warn(catalog: &Catalog, environment: &Environment, findings: &mut Finding
     warn_of_late_prevents(catalog, environment, findings);
 }
 
+/// Warns of each `prevent` that can run after an `absorb` of the same event.
 fn warn_of_late_prevents(catalog: &Catalog, environment: &Environment, findings: &mut Findings) {
     let mut absorbers: FxHashMap<_, Vec<(&Rule, Span)>> = FxHashMap::default();
     for rule in catalog.rules.values() {
@@ -44,14 +45,18 @@ fn warn_of_late_prevents(catalog: &Catalog, environment: &Environment, findings:
 fn can_meet_one_event(a: &Rule, b: &Rule, environment: &Environment) -> bool {
     let excludes = |having: &[TagId], lacking: &[TagId]| {
         let lacking = &lacking[..lacking.len().min(MAX_COMPARED)];
-        having.iter().take(MAX_COMPARED).flat_map(|&tag| environment.lineage(tag)).any(|tag| lacking.contains(&tag))
+        having
+            .iter()
+            .take(MAX_COMPARED)
+            .flat_map(|&tag| environment.tag_and_ancestors(tag))
+            .any(|tag| lacking.contains(&tag))
     };
     a.name.zip(b.name).is_none_or(|(a, b)| a == b)
         && !excludes(&a.having, &b.lacking)
         && !excludes(&b.having, &a.lacking)
 }
 
-/// For each line, an absorb that can have run on the way to it.
+/// Gives, for each line, an absorb that can have run on the way to it.
 fn absorbs_before_each_line(body: &Body) -> Vec<Option<Span>> {
     let mut before = vec![None; body.lines.len() + 1];
     let absorbs = body.lines.iter().enumerate().filter(|(_, line)| is_absorb(line));
@@ -67,17 +72,20 @@ fn absorbs_before_each_line(body: &Body) -> Vec<Option<Span>> {
             | Operation::ForTurn { exit, .. } => {
                 pending.extend([(index + 1, absorb), (exit, absorb)]);
             }
-            _ => pending.push((index + 1, absorb)),
+            Operation::Action(..)
+            | Operation::Let(..)
+            | Operation::Repeat { .. }
+            | Operation::For { .. }
+            | Operation::Wait(..)
+            | Operation::WaitTurn
+            | Operation::Step(..) => pending.push((index + 1, absorb)),
         }
     }
     before
 }
 
 fn alteration(line: &Line) -> Option<&Alteration> {
-    match &line.operation {
-        Operation::Action(Action::Alter(alteration)) => Some(alteration),
-        _ => None,
-    }
+    if let Operation::Action(Action::Alter(alteration)) = &line.operation { Some(alteration) } else { None }
 }
 
 fn is_absorb(line: &Line) -> bool {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Files, beside};
 use super::findings::Findings;
-use crate::syntax::tree::{Declaration, Line, Name};
+use crate::syntax::tree::{Declaration, Name, SyntaxLine};
 use crate::syntax::{
     Diagnostic, FileId, FileKind, FileText, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse,
 };
@@ -38,7 +38,7 @@ impl Texts {
         kind: FileKind,
         cursor: Option<&Cursor>,
         findings: &mut Findings,
-    ) -> (Vec<Line<Declaration>>, u32) {
+    ) -> (Vec<SyntaxLine<Declaration>>, u32) {
         let file = FileId(self.identities.len() as u32);
         let cursor = cursor.filter(|cursor| cursor.identity == identity).map(|cursor| cursor.offset);
         if let Some(end) = cursor {
@@ -59,10 +59,10 @@ impl Texts {
 pub struct Loaded {
     pub texts: Texts,
     /// In catalog order: an included file stands where its `include` does.
-    pub declarations: Vec<Line<Declaration>>,
+    pub declarations: Vec<SyntaxLine<Declaration>>,
     pub findings: Findings,
     /// Whether a file is missing, so that any name might have been declared.
-    pub has_gaps: bool,
+    pub has_missing_file: bool,
 }
 
 /// Reads and parses a catalog. It fails, with the reason, only if the first file cannot be read.
@@ -108,15 +108,15 @@ impl Loader<'_> {
         self.bytes += source.text.len();
         let (declarations, tokens) = texts.add(source, identity, FileKind::Ledger, self.cursor, findings);
         self.tokens += tokens;
-        self.loaded.has_gaps |= tokens > MAX_TOKENS;
+        self.loaded.has_missing_file |= tokens > MAX_TOKENS;
         for line in declarations {
             match &line.kind {
-                Declaration::Include(named) if named.text.is_empty() => self.loaded.has_gaps = true,
+                Declaration::Include(named) if named.text.is_empty() => self.loaded.has_missing_file = true,
                 Declaration::Include(named) => match self.include(path, named, depth + 1) {
                     Ok(included) => self.loaded.findings.links.push((named.span, included)),
                     Err(error) => {
                         self.loaded.findings.add(error);
-                        self.loaded.has_gaps = true;
+                        self.loaded.has_missing_file = true;
                     }
                 },
                 _ => self.loaded.declarations.push(line),

@@ -1,4 +1,4 @@
-//! Names, types and warnings; lowers the syntax tree to the catalog and to plays.
+//! The checker resolves names and types, gives warnings, and lowers the syntax tree to the catalog and to plays.
 //!
 //! Every mistake that can be found without running is found here. Lowering goes on past a mistake with a stand-in
 //! value, and nothing that holds a stand-in is handed out.
@@ -36,18 +36,18 @@ pub use project::{Analysis, analyse};
 use crate::catalog::{Catalog, Script};
 use crate::syntax::{Diagnostic, Sources};
 
-/// What came of checking one file, with all that it reads.
+/// A compilation is what came of checking one file, with all that it reads.
 #[derive(Clone, Debug)]
 pub struct Compilation {
-    /// As given.
+    /// This is the path as given.
     pub path: String,
-    /// The catalog's files in the order read, and then the play file, if it is one.
+    /// These are the catalog's files in the order read, and then the play file, if it is one.
     pub sources: Sources,
-    /// By file, then by place.
+    /// These are ordered by file, then by place.
     pub diagnostics: Vec<Diagnostic>,
-    /// Absent if the catalog has errors.
+    /// This is absent if the catalog has errors.
     pub catalog: Option<Arc<Catalog>>,
-    /// The plays and trials of a `.play` file, if neither it nor its catalog has errors.
+    /// These are the plays and trials of a `.play` file, if neither it nor its catalog has errors.
     pub plays: Option<Vec<Arc<Script>>>,
 }
 

@@ -1,4 +1,4 @@
-//! Checks any number of files, compiling each catalog once.
+//! This module checks any number of files, compiling each catalog once.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,16 +12,16 @@ use super::files::Files;
 use super::findings::Findings;
 use super::load::{Cursor, Loaded, Texts, catalog_path, load, unreadable};
 use super::lower::{Context, Lowering};
-use crate::syntax::tree::{Declaration, Line, Name};
+use crate::syntax::tree::{Declaration, Name, SyntaxLine};
 use crate::syntax::{Diagnostic, FileId, FileKind, Options, Source, Span, parse};
 
-/// A compilation, with what an editor needs beside it.
+/// An analysis is a compilation, with what an editor needs beside it.
 pub struct Analysis {
     pub compilation: Compilation,
-    /// Each source's [`Files::identity`].
+    /// This is each source's [`Files::identity`].
     pub identities: Vec<String>,
     catalog: Option<Rc<CheckedCatalog>>,
-    /// Those of the play file, if it is one.
+    /// These are the findings of the play file, if it is one.
     own: Findings,
 }
 
@@ -44,7 +44,7 @@ impl Analysis {
         Self { compilation, identities: texts.identities, catalog, own }
     }
 
-    /// A place that is the same in every compilation that reads its file.
+    /// Gives a place that is the same in every compilation that reads its file.
     pub fn place(&self, span: Span) -> (&str, u32) {
         (&self.identities[span.file.0 as usize], span.start)
     }
@@ -54,6 +54,7 @@ pub fn analyse_one(path: &str, files: &dyn Files) -> Analysis {
     Project { files, cursor: None, catalogs: FxHashMap::default() }.analyse(path, path)
 }
 
+/// Checks files as one project, and gives an analysis for each path.
 pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Vec<Analysis> {
     let mut project = Project { files, cursor, catalogs: FxHashMap::default() };
     let is_play = |path: &&str| FileKind::of(path) == Some(FileKind::Play);
@@ -75,10 +76,11 @@ pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Ve
     analyses
 }
 
+/// A project holds the catalogs that have been compiled so far.
 struct Project<'a> {
     files: &'a dyn Files,
     cursor: Option<&'a Cursor>,
-    /// By identity.
+    /// These are kept by identity.
     catalogs: FxHashMap<String, Rc<CheckedCatalog>>,
 }
 
@@ -116,7 +118,7 @@ impl Project<'_> {
         Ok(catalog)
     }
 
-    /// `root` is the file itself, or the catalog that includes it.
+    /// Analyses one file. `root` is the file itself, or the catalog that includes it.
     fn analyse(&mut self, path: &str, root: &str) -> Analysis {
         let analysis = if FileKind::of(path) == Some(FileKind::Play) {
             self.files.read(path).map(|text| self.play(path, Source::new(path.to_owned(), text)))
@@ -133,6 +135,7 @@ impl Project<'_> {
         })
     }
 
+    /// Analyses a play file, with the catalog that it names.
     fn play(&mut self, path: &str, source: Source) -> Analysis {
         // The catalog's files take the first ids, so the play's own id is not known until they have been read.
         let named = catalog_lines(&parse(&source.text, FileId(0), FileKind::Play, Options::default()).declarations)
@@ -175,14 +178,14 @@ fn sort(diagnostics: &mut [Diagnostic]) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
 }
 
-fn catalog_lines(lines: &[Line<Declaration>]) -> impl Iterator<Item = &Name> {
+fn catalog_lines(lines: &[SyntaxLine<Declaration>]) -> impl Iterator<Item = &Name> {
     lines.iter().filter_map(|line| match &line.kind {
         Declaration::Catalog(named) => Some(named),
         _ => None,
     })
 }
 
-fn check_catalog_lines(lines: &[Line<Declaration>], path: &str, file: FileId, findings: &mut Findings) {
+fn check_catalog_lines(lines: &[SyntaxLine<Declaration>], path: &str, file: FileId, findings: &mut Findings) {
     let mut named = catalog_lines(lines);
     let Some(first) = named.next() else {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
@@ -200,10 +203,11 @@ fn check_catalog_lines(lines: &[Line<Declaration>], path: &str, file: FileId, fi
     }
 }
 
-/// Only a catalog whose plays all compile is judged: a broken line may be the one use.
+/// Warns of stats, pools and effects that nothing uses. It looks only at a catalog whose plays all compile: a broken
+/// line may be the one use.
 fn warn_of_unused(analyses: &mut [Analysis]) {
     let mut used = FxHashSet::default();
-    let mut is_judged: FxHashMap<*const CheckedCatalog, bool> = FxHashMap::default();
+    let mut plays_compile: FxHashMap<*const CheckedCatalog, bool> = FxHashMap::default();
     let mut visited = FxHashSet::default();
     for analysis in analyses.iter() {
         let Some(catalog) = &analysis.catalog else { continue };
@@ -211,13 +215,13 @@ fn warn_of_unused(analyses: &mut [Analysis]) {
         let references = of_catalog.into_iter().chain([&analysis.own]).flat_map(|findings| &findings.references);
         used.extend(references.filter(|it| it.span != it.declaration).map(|it| analysis.place(it.declaration)));
         if FileKind::of(&analysis.compilation.path) == Some(FileKind::Play) {
-            *is_judged.entry(Rc::as_ptr(catalog)).or_insert(true) &= analysis.compilation.plays.is_some();
+            *plays_compile.entry(Rc::as_ptr(catalog)).or_insert(true) &= analysis.compilation.plays.is_some();
         }
     }
     let warnings_for = |analysis: &Analysis| {
         let mut findings = Findings::default();
         let catalog =
-            analysis.catalog.as_ref().filter(|catalog| is_judged.remove(&Rc::as_ptr(catalog)) == Some(true))?;
+            analysis.catalog.as_ref().filter(|catalog| plays_compile.remove(&Rc::as_ptr(catalog)) == Some(true))?;
         for kind in [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Effect] {
             for name in catalog.environment.names(kind).iter().filter(|name| !used.contains(&analysis.place(name.span)))
             {

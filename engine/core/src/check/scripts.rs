@@ -1,17 +1,18 @@
-//! Plays and trials.
+//! This module checks and lowers plays and trials.
 
 use rustc_hash::FxHashMap;
 
 use super::lower::{Context, Lowering, describe};
 use crate::catalog::{Body, Measure, Name, Script, Trial, Type, Vary};
 use crate::syntax::Diagnostic;
-use crate::syntax::tree::{self, Action, Declaration, Expr, Line};
+use crate::syntax::tree::{self, Action, Declaration, Expr, SyntaxLine};
 
 const MAX_RUNS: i64 = 1_000_000_000;
 const MAX_COMBINATIONS: usize = 10_000;
 
 impl Lowering<'_> {
-    pub(super) fn script(&mut self, line: &Line<Declaration>) -> Option<Script> {
+    /// Lowers a play or a trial. Any other declaration gives `None`.
+    pub(super) fn script(&mut self, line: &SyntaxLine<Declaration>) -> Option<Script> {
         match &line.kind {
             Declaration::Play { title, body } => {
                 self.context = Context::play();
@@ -43,8 +44,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A `vary` holds for the whole trial, wherever it stands.
-    fn varies<'t>(&mut self, lines: &'t [Line<Action>]) -> Vec<(&'t tree::Name, Vary)> {
+    /// Lowers a trial's `vary` lines. Each holds for the whole trial, wherever it stands.
+    fn varies<'t>(&mut self, lines: &'t [SyntaxLine<Action>]) -> Vec<(&'t tree::Name, Vary)> {
         self.context = Context::constant("`vary`");
         let mut seen = FxHashMap::default();
         let (mut varies, mut combinations) = (Vec::new(), 1usize);
@@ -67,6 +68,7 @@ impl Lowering<'_> {
         varies
     }
 
+    /// Lowers one `vary` line, whose values must be constants of one type.
     fn vary(&mut self, name: &tree::Name, written: &[Expr]) -> Vary {
         let mut vary = Vary { name: name.text.as_str().into(), values: Vec::new() };
         for expr in written {
@@ -86,7 +88,7 @@ impl Lowering<'_> {
         vary
     }
 
-    fn overall_lines<'t>(&mut self, lines: &'t [Line<Action>]) -> &'t [Line<Action>] {
+    fn overall_lines<'t>(&mut self, lines: &'t [SyntaxLine<Action>]) -> &'t [SyntaxLine<Action>] {
         let mut blocks = lines.iter().filter_map(|line| match &line.kind {
             Action::Overall(block) => Some((line.span, block)),
             _ => None,
@@ -98,7 +100,7 @@ impl Lowering<'_> {
         block
     }
 
-    fn with_varies(&mut self, varies: &[(&tree::Name, Vary)], lines: &[Line<Action>]) -> Body {
+    fn with_varies(&mut self, varies: &[(&tree::Name, Vary)], lines: &[SyntaxLine<Action>]) -> Body {
         let lower = |lowering: &mut Self| {
             for (name, vary) in varies {
                 lowering.declare_local(name, name.span, vary.values.first().map(|(_, value)| value.value_type()));

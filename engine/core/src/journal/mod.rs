@@ -32,7 +32,7 @@ pub enum Level {
 pub struct Journal {
     pub level: Level,
     /// A limit has cost it some entries.
-    pub has_gaps: bool,
+    pub has_missing_file: bool,
     entries: Vec<Entry>,
     /// The index of the first entry of the cause under way.
     cause: usize,
@@ -177,7 +177,7 @@ impl Journal {
     fn push(&mut self, span: Option<&Span>, record: impl FnOnce() -> Record) -> Option<usize> {
         let index = self.entries.len();
         if index - self.cause >= MAX_CAUSE_ENTRIES {
-            self.has_gaps = true;
+            self.has_missing_file = true;
             return None;
         }
         let (parent_offset, tick) = ((index - self.parent) as u32, self.tick);
@@ -193,7 +193,7 @@ impl Journal {
 
     #[cold]
     fn drop_oldest_causes(&mut self) {
-        self.has_gaps = true;
+        self.has_missing_file = true;
         let surplus = self.entries.len() - MAX_KEPT_ENTRIES / 2;
         let rest_of_cause = self.entries[surplus..].iter().take_while(|entry| entry.parent_offset != 0).count();
         self.entries.drain(..surplus + rest_of_cause);

@@ -1,11 +1,11 @@
-//! Points, distances and paths, worked in wide integers and rounded once.
+//! This module holds points, distances and paths, worked in wide integers and rounded once.
 
 use serde::{Deserialize, Serialize};
 
 use super::fixed::{divide_rounding, root_rounding};
 use super::{ArithmeticFault, Checked, Number};
 
-/// A place in space. `z` is height.
+/// This is a place in space. `z` is height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Point {
     pub x: Number,
@@ -13,13 +13,13 @@ pub struct Point {
     pub z: Number,
 }
 
-/// The way from one point to another, in millionths.
+/// This is the way from one point to another, in millionths.
 type Offset = [i128; 3];
 
 /// Bodies this close count as touching, since a point of contact is rounded.
 const CONTACT_SLACK: Number = Number::from_millionths(100);
 
-/// How far along a step something is.
+/// A share says how far along a step something is.
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
     part: i128,
@@ -36,7 +36,7 @@ impl Share {
 }
 
 impl Point {
-    /// The square of the distance, in millionths; the largest value if that does not fit.
+    /// Gives the square of the distance, in millionths; the largest value if that does not fit.
     #[inline]
     pub fn distance_squared(self, other: Self) -> u128 {
         let square = |a: Number, b: Number| u128::from(a.millionths().abs_diff(b.millionths())).pow(2);
@@ -47,7 +47,7 @@ impl Point {
         Number::from_wide(root_rounding(self.distance_squared(other)) as i128)
     }
 
-    /// The largest [`Point::distance_squared`] whose distance, once rounded, is at most `range`.
+    /// Gives the largest [`Point::distance_squared`] whose distance, once rounded, is at most `range`.
     #[inline]
     pub fn reach_squared(range: Number) -> Option<u128> {
         let range = u128::try_from(range.millionths()).ok()?;
@@ -59,12 +59,12 @@ impl Point {
         Self::reach_squared(range).is_some_and(|reach| self.distance_squared(other) <= reach)
     }
 
-    /// Whether bodies at these points, whose radii add up to `reach`, touch.
+    /// Says whether bodies at these points, whose radii add up to `reach`, touch.
     pub fn touches(self, reach: Number, other: Self) -> bool {
         self.is_within(reach.saturating_add(CONTACT_SLACK), other)
     }
 
-    /// Whether `point` is within `range` of the box around this point and `end`, height aside: a quick first test.
+    /// Says whether `point` is within `range` of the box around this point and `end`, height aside: a quick first test.
     #[inline]
     pub fn box_reaches(self, end: Self, range: Number, point: Self) -> bool {
         let reaches =
@@ -72,7 +72,7 @@ impl Point {
         reaches(self.x, end.x, point.x) && reaches(self.y, end.y, point.y)
     }
 
-    /// The point `distance` from here in the direction of `other`, and the fault if a coordinate did not fit.
+    /// Gives the point `distance` from here in the direction of `other`, and the fault if a coordinate did not fit.
     pub fn toward(self, other: Self, distance: Number) -> (Self, Option<ArithmeticFault>) {
         let offset = self.offset_to(other);
         if offset == [0; 3] {
@@ -85,7 +85,7 @@ impl Point {
         self.shifted(direction.map(|part| divide_rounding(part * distance.wide(), length)))
     }
 
-    /// Where a motion to `end` is after `step` of `steps` ticks. `height` raises the control point of its curve.
+    /// Says where a motion to `end` is after `step` of `steps` ticks. `height` raises the control point of its curve.
     pub fn along(self, end: Self, height: Number, step: u64, steps: u64) -> Self {
         let (k, n) = (i128::from(step), i128::from(steps));
         let offset = self.offset_to(end);
@@ -102,7 +102,8 @@ impl Point {
         self.shifted(moved).0
     }
 
-    /// How far along the step to `end` a body first comes within `reach` of `centre`, if it heads toward it and does.
+    /// Says how far along the step to `end` a body first comes within `reach` of `centre`, if it heads toward it and
+    /// does.
     pub fn sweep(self, end: Self, centre: Self, reach: Number) -> Option<Share> {
         let (step, inward) = (self.offset_to(end), self.offset_to(centre));
         // The discriminant is of the fourth degree, so each length must fit in 30 bits: about 1,000 units.
@@ -125,7 +126,7 @@ impl Point {
         self.shifted(self.offset_to(end).map(|part| divide_rounding(part * share.part, share.whole))).0
     }
 
-    /// The speed per second of going to `end` in `ticks` ticks.
+    /// Gives the speed per second of going to `end` in `ticks` ticks.
     pub fn speed_to(self, end: Self, ticks: u64, rate: u32) -> Number {
         let length = match self.distance_squared(end).checked_mul(u128::from(rate).pow(2)) {
             Some(square) => root_rounding(square) as i128,

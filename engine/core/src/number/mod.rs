@@ -1,4 +1,4 @@
-//! Decimal fixed point, and the geometry built on it. Rounding is part of the language.
+//! This module holds decimal fixed point, and the geometry built on it. Rounding is part of the language.
 
 mod fixed;
 mod geometry;

@@ -1,10 +1,10 @@
-//! Whole powers, rounded once.
+//! This module works out whole powers, rounded once.
 
 use ethnum::U256;
 
 use super::{ArithmeticFault, Checked, Number};
 
-/// Intermediate results keep 24 decimal places, so that only the last rounding shows.
+/// This is 1 in the wide form. Intermediate results keep 24 decimal places, so that only the last rounding shows.
 const WIDE_ONE: u128 = 10_u128.pow(24);
 const WIDENING: u128 = WIDE_ONE / Number::SCALE as u128;
 

@@ -1,4 +1,4 @@
-//! Exact statistics of a sample, each rounded once. An empty sample gives 0.
+//! This module works out exact statistics of a sample, each rounded once. An empty sample gives 0.
 
 use ethnum::I256;
 
@@ -13,19 +13,19 @@ pub fn median(sorted: &[Number]) -> Number {
     percentile(sorted, Number::from_millionths(Number::SCALE / 2))
 }
 
-/// By nearest rank: the lowest value that at least this share of the sample does not exceed.
+/// Gives, by nearest rank, the lowest value that at least this share of the sample does not exceed.
 pub fn percentile(sorted: &[Number], share: Number) -> Number {
     let share = share.clamp(Number::ZERO, Number::ONE).millionths() as u128;
     let rank = (share * sorted.len() as u128).div_ceil(Number::SCALE as u128) as usize;
     sorted.get(rank.saturating_sub(1)).copied().unwrap_or_default()
 }
 
-/// The deviation of the population.
+/// Gives the deviation of the population.
 pub fn deviation(values: &[Number]) -> Number {
     root_of_spread(values, 1, values.len() as i128)
 }
 
-/// The 95% interval of the mean, by the normal approximation.
+/// Gives the 95% interval of the mean, by the normal approximation.
 pub fn interval(values: &[Number]) -> [Number; 2] {
     // 1.96 squared is 2401 / 625.
     let count = values.len() as i128;
@@ -33,7 +33,8 @@ pub fn interval(values: &[Number]) -> [Number; 2] {
     [mean.saturating_sub(margin), mean.saturating_add(margin)]
 }
 
-/// Wilson's 95% interval of the share of values that are not 0. The normal one would claim certainty after 20 wins in 20.
+/// Gives Wilson's 95% interval of the share of values that are not 0. The normal one would claim certainty after 20
+/// wins in 20.
 pub fn share_interval(values: &[Number]) -> [Number; 2] {
     let (count, held) = (values.len() as i128, values.iter().filter(|&&value| value != Number::ZERO).count() as i128);
     if count == 0 {
@@ -46,7 +47,7 @@ pub fn share_interval(values: &[Number]) -> [Number; 2] {
     [-reach, reach].map(|by| end(by).unwrap_or_default())
 }
 
-/// The root of `factor / divisor` times the sum of the squared distances from the mean.
+/// Gives the root of `factor / divisor` times the sum of the squared distances from the mean.
 fn root_of_spread(values: &[Number], factor: i128, divisor: i128) -> Number {
     if divisor <= 0 {
         return Number::ZERO;

@@ -1,23 +1,24 @@
-//! What is wrong, where, and how to mend it.
+//! A diagnostic says what is wrong, where, and how to mend it.
 
 use serde::{Deserialize, Serialize};
 
 use super::Span;
 
-/// An error or a warning about a place in a file.
+/// This is an error or a warning about a place in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// Short, in lower case, with no full stop.
+    /// The message is short, in lower case, with no full stop.
     pub message: String,
     pub span: Span,
-    /// Other places that bear on it, perhaps in other files.
+    /// These are other places that bear on it, perhaps in other files.
     pub labels: Vec<Label>,
     pub hints: Vec<String>,
-    /// For an editor. A hint says the same in words.
+    /// This is for an editor to apply. A hint says the same in words.
     pub fix: Option<Box<Fix>>,
 }
 
+/// A severity says whether a diagnostic stops the file from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -25,20 +26,21 @@ pub enum Severity {
     Warning,
 }
 
+/// A label is a remark on another place that bears on a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Label {
     pub span: Span,
     pub message: String,
 }
 
-/// Edits that do not overlap, to be made together.
+/// These are edits that do not overlap, to be made together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
 }
 
-/// Text to stand in place of a span.
+/// This is text to stand in place of a span.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edit {
     pub span: Span,

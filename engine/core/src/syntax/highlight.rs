@@ -1,10 +1,11 @@
-//! Colours for an editor. They come from the parser, so a word is a keyword only where it acts as one.
+//! This module gives an editor its colours. They come from the parser, so a word is a keyword only where it acts as
+//! one.
 
 use serde::{Deserialize, Serialize};
 
 use super::{FileId, FileKind, NameKind, Options, Role, parse};
 
-/// A range of bytes and its colour.
+/// This is a range of bytes and its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Highlight {
     pub start: u32,
@@ -12,6 +13,7 @@ pub struct Highlight {
     pub class: TokenClass,
 }
 
+/// A token's class chooses its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TokenClass {
@@ -36,7 +38,7 @@ pub enum TokenClass {
     Invalid,
 }
 
-/// Every token of a file, broken or not, in order. None spans two lines.
+/// Gives every token of a file, broken or not, in order. None spans two lines.
 pub fn highlight(text: &str, kind: FileKind) -> Vec<Highlight> {
     let marks = parse(text, FileId(0), kind, Options { marks: true, cursor: None }).marks;
     marks.iter().map(|mark| Highlight { start: mark.span.start, end: mark.span.end, class: mark.role.into() }).collect()

@@ -1,20 +1,22 @@
-//! What the parser learns about each token, for highlighting, formatting and completion.
+//! These types hold what the parser learns about each token, for highlighting, formatting and completion.
 
 use super::Span;
+use super::keywords::Keyword;
 
-/// A token, and what it does where it stands.
+/// A mark is a token, with what it does where it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub span: Span,
     pub role: Role,
 }
 
+/// A role is what a token does in its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// The keyword that starts a line, with that line's form.
-    Head(&'static str),
+    /// This is the keyword that starts a line.
+    Head(&'static Keyword),
     Keyword,
-    /// A word that is a value, such as `holder`.
+    /// This is a word that is a value, such as `holder`.
     Builtin,
     Function,
     Name(NameKind),
@@ -24,13 +26,13 @@ pub enum Role {
     Comment,
     Note,
     Operator,
-    /// The minus of a negation.
+    /// This is the minus of a negation.
     Prefix,
     Punctuation,
     Invalid,
 }
 
-/// What a name must be, going by its place alone.
+/// This says what a name must be, going by its place alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NameKind {
     Tag,
@@ -43,25 +45,25 @@ pub enum NameKind {
     Stat,
     Pool,
     Link,
-    /// After a dot, or after the `with` of a `make`.
+    /// This stands after a dot, or after the `with` of a `make`.
     Field,
-    /// A constant or a `let`.
+    /// This is a constant or a `let`.
     Variable,
-    /// A pool, a stat, a link or a `let`.
+    /// This is a pool, a stat, a link or a `let`.
     Settable,
-    /// A `let` of the effect being applied.
+    /// This is a `let` of the effect being applied.
     Argument,
-    /// Why an action was refused.
+    /// This says why an action was refused.
     Reason,
-    /// Declared nowhere, as a cue's values are.
+    /// This is declared nowhere, as a cue's values are.
     Free,
 }
 
-/// Something that may stand at the cursor.
+/// This is something that may stand at the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expected {
-    /// A line of this form.
-    Head(&'static str),
+    /// This is a line that starts with this keyword.
+    Head(&'static Keyword),
     Keyword(&'static str),
     Name(NameKind),
     Value,
@@ -69,6 +71,7 @@ pub enum Expected {
 }
 
 impl NameKind {
+    /// Names the kind for a message, with its article.
     pub fn described(self) -> &'static str {
         match self {
             Self::Tag => "a tag",

@@ -1,9 +1,9 @@
-//! Text to a tree with spans, for both kinds of file.
+//! This module turns text to a tree with spans, for both kinds of file.
 
 mod decode;
 mod diagnostic;
-pub mod forms;
 mod highlight;
+pub mod keywords;
 mod mark;
 mod parser;
 mod source;
@@ -15,5 +15,5 @@ pub use decode::{AssumedEncoding, DecodeError, FileText, MAX_FILE_BYTES, decode,
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use highlight::{Highlight, TokenClass, highlight};
 pub use mark::{Expected, Mark, NameKind, Role};
-pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, parse};
+pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, is_infix, is_question, parse};
 pub use source::{FileId, FileKind, Source, Sources, Span};

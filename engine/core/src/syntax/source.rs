@@ -1,4 +1,4 @@
-//! The files of one compilation, and places in them.
+//! These types hold the files of one compilation, and places in them.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssumedEncoding, Diagnostic, FileText};
 
-/// A file's place in [`Sources`].
+/// This is a file's place in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId(pub u32);
 
-/// A range of bytes in one file's text.
+/// This is a range of bytes in one file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub file: FileId,
@@ -19,18 +19,18 @@ pub struct Span {
 }
 
 impl Span {
-    /// From the start of this span to the end of a later one.
+    /// Gives the span from the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.end), ..self }
     }
 
-    /// Whether a caret at this offset touches the span, at either end too.
+    /// Says whether a caret at this offset touches the span, at either end too.
     pub fn touches(self, offset: u32) -> bool {
         (self.start..=self.end).contains(&offset)
     }
 }
 
-/// Rules, or what the rules must do.
+/// A file holds rules, or what the rules must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FileKind {
     Ledger,
@@ -38,7 +38,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// The kind that a path's extension names, in any case.
+    /// Gives the kind that a path's extension names, in any case.
     pub fn of(path: &str) -> Option<Self> {
         let (_, extension) = path.rsplit_once('.')?;
         let kinds = [("ledger", Self::Ledger), ("play", Self::Play)];
@@ -46,7 +46,7 @@ impl FileKind {
     }
 }
 
-/// One file's path and text.
+/// This is one file's path and text.
 #[derive(Debug)]
 pub struct Source {
     pub path: String,
@@ -72,18 +72,18 @@ impl Source {
         Some(Diagnostic::warning(Span { file, start, end: start + length }, assumed.to_string()))
     }
 
-    /// The line that holds a byte, counted from 1.
+    /// Gives the line that holds a byte, counted from 1.
     pub fn line(&self, offset: u32) -> u32 {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
-    /// The offset at which a line, counted from 1, starts.
+    /// Gives the offset at which a line, counted from 1, starts.
     pub fn line_start(&self, line: u32) -> Option<u32> {
         self.line_starts.get(line.checked_sub(1)? as usize).copied()
     }
 }
 
-/// Every file that a compilation read. Cheap to clone.
+/// These are all the files that a compilation read. They are cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(Vec<Arc<Source>>);
 
@@ -105,7 +105,7 @@ impl Sources {
         self.get(span.file).map_or("", |source| &source.path)
     }
 
-    /// The line on which a span starts, counted from 1.
+    /// Gives the line on which a span starts, counted from 1.
     pub fn line(&self, span: Span) -> u32 {
         self.get(span.file).map_or(0, |source| source.line(span.start))
     }

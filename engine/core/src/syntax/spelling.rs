@@ -1,18 +1,19 @@
-//! "Did you mean".
+//! This module finds the word that was probably meant, for "did you mean".
 
-/// No one mistypes a name this long by hand, and comparing two costs the product of their lengths.
-const LONGEST_COMPARED_BYTES: usize = 120;
+/// A longer name gets no suggestion. No one mistypes a name this long by hand, and comparing two costs the product of
+/// their lengths.
+const MAX_COMPARED_BYTES: usize = 120;
 
 pub fn differ_only_in_case(a: &str, b: &str) -> bool {
     a != b && a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
-/// The candidate that differs only in case, or else the first of the nearest that are near enough.
+/// Gives the candidate that differs only in case, or else the first of the nearest that are near enough.
 pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
     if let Some(same) = candidates.iter().find(|candidate| differ_only_in_case(word, candidate)) {
         return Some(same);
     }
-    if word.len() > LONGEST_COMPARED_BYTES {
+    if word.len() > MAX_COMPARED_BYTES {
         return None;
     }
     let length = word.chars().count();
@@ -26,7 +27,7 @@ pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
         .map(|(_, candidate)| candidate)
 }
 
-/// The keyword for a word that other tools and games use.
+/// Gives the keyword for a word that other tools and games use.
 pub fn keyword_for(word: &str) -> Option<&'static str> {
     Some(match word {
         "attribute" => "stat",
@@ -46,7 +47,7 @@ pub fn keyword_for(word: &str) -> Option<&'static str> {
     })
 }
 
-/// `a`, `b` or `c`.
+/// Lists words as `a`, `b` or `c`.
 pub fn one_of(words: &[&str]) -> String {
     match words {
         [] => String::new(),

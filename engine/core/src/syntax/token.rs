@@ -1,27 +1,29 @@
-//! The tokenizer. It knows no keywords: every one is contextual.
+//! This is the tokenizer. It knows no keywords: every one is contextual.
 
 use std::ops::Range;
 
+/// This says what sort of text a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Name,
-    /// Digits, with whatever unit is joined to them.
+    /// This is digits, with whatever unit is joined to them.
     Number,
     Text,
     UnclosedText,
     Symbol,
-    /// Another language's way to write a symbol or keyword, such as `==` or `&&`.
+    /// This is another language's way to write a symbol or keyword, such as `==` or `&&`.
     StandIn,
     Comment,
     Unknown,
-    /// What the parser sees past a line's last token.
+    /// This is what the parser sees past a line's last token.
     End,
 }
 
+/// A token is one word, number, text or symbol of a line.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub kind: TokenKind,
-    /// As written, except that a symbol or stand-in has the language's own spelling.
+    /// This is the token as written, except that a symbol or stand-in has the language's own spelling.
     pub word: &'a str,
     pub start: u32,
     pub end: u32,
@@ -47,7 +49,7 @@ const STAND_INS: [(&str, &str); 15] = [
     ("，", ","),
 ];
 
-/// Each line's bytes, without its `\n`, `\r\n` or `\r`. Text that ends in one of those has an empty last line.
+/// Gives each line's bytes, without its `\n`, `\r\n` or `\r`. Text that ends in one of those has an empty last line.
 pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
@@ -59,7 +61,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The tokens of part of one line.
+/// Gives the tokens of part of one line.
 pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let mut rest = &text[range.clone()];
     std::iter::from_fn(move || {
@@ -72,6 +74,7 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
     })
 }
 
+/// Reads the next token: its kind, its length in bytes, and the language's own spelling of it if it is a symbol.
 fn scan(rest: &str, first: char) -> (TokenKind, usize, Option<&'static str>) {
     let run = |from: usize, keep: fn(char) -> bool| rest[from..].find(|c| !keep(c)).map_or(rest.len(), |at| from + at);
     let digit_at = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
@@ -99,7 +102,7 @@ fn scan(rest: &str, first: char) -> (TokenKind, usize, Option<&'static str>) {
     }
 }
 
-/// Text ends at the quote that matches its opening one, or failing that at any quote.
+/// Reads a quoted text. It ends at the quote that matches its opening one, or failing that at any quote.
 fn quoted(rest: &str, opening: char) -> Option<(TokenKind, usize)> {
     let closing = match opening {
         '"' => '"',
@@ -118,7 +121,7 @@ fn quoted(rest: &str, opening: char) -> Option<(TokenKind, usize)> {
     })
 }
 
-/// What stands between a text token's quotes.
+/// Gives what stands between a text token's quotes.
 pub fn unquote(word: &str) -> &str {
     let mut inside = word.chars();
     inside.next();
@@ -141,7 +144,7 @@ pub fn is_space(c: char) -> bool {
     c.is_whitespace() || has_no_width(c)
 }
 
-/// Invisible marks that come with pasted text or joined files.
+/// Says whether a character is one of the invisible marks that come with pasted text or joined files.
 pub fn has_no_width(c: char) -> bool {
     matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{c}' | '\u{1a}')
 }

@@ -1,4 +1,5 @@
-//! What may come next. The parser says which kinds of word fit, and the checker which names are in reach.
+//! This module offers what may come next. The parser says which kinds of word fit, and the checker which names are in
+//! reach.
 
 use ledger_core::catalog::{EventKind, REFUSALS, Refusal};
 use ledger_core::check::{
@@ -6,7 +7,7 @@ use ledger_core::check::{
 };
 use ledger_core::syntax::token::{self, is_name_part};
 use ledger_core::syntax::tree::{Builtin, Side};
-use ledger_core::syntax::{Expected, FileId, FileKind, NameKind, Options, Role, TokenClass, forms, parse};
+use ledger_core::syntax::{Expected, FileId, FileKind, NameKind, Options, Role, TokenClass, is_infix, parse};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -15,23 +16,25 @@ use super::{SymbolKind, View, Workspace, help, kind_of};
 
 const FIELD_KINDS: [SymbolKind; 3] = [SymbolKind::Pool, SymbolKind::Stat, SymbolKind::Link];
 
+/// These are the words that could stand at a place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completions {
-    /// The word that a completion replaces.
+    /// This is the word that a completion replaces.
     pub start: u32,
     pub end: u32,
-    /// The likeliest first. They are not filtered by what has been typed.
+    /// The likeliest come first. They are not filtered by what has been typed.
     pub items: Vec<Completion>,
 }
 
+/// A completion is one word that could be inserted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completion {
-    /// What is inserted.
+    /// This is what is inserted.
     pub label: String,
     pub class: TokenClass,
-    /// One line of code, or a type.
+    /// This is one line of code, or a type.
     pub detail: String,
-    /// Prose, with code between backticks.
+    /// This is prose, with code between backticks.
     pub help: String,
 }
 
@@ -62,7 +65,7 @@ impl Workspace<'_> {
             return None;
         }
         // An operator can follow nearly any value, and is seldom what is wanted.
-        let is_operator = |it: &Expected| matches!(it, Expected::Keyword(word) if OPERATORS.contains(word));
+        let is_operator = |it: &Expected| matches!(it, Expected::Keyword(word) if is_infix(word));
         let (operators, expected): (Vec<_>, Vec<_>) = expected_at(start).into_iter().partition(is_operator);
         let cursor = Cursor { identity: self.files.identity(path), offset: start as u32 };
         if expected.contains(&Expected::Name(NameKind::Tag)) {
@@ -75,9 +78,9 @@ impl Workspace<'_> {
         let view = View::find(&analyses, path, &cursor.identity)?;
         let probe = view.analysis.findings().find_map(|findings| findings.probe.as_ref());
         let head = token::tokens(line, 0..line.len()).next().map_or("", |token| token.word);
-        let mut offer = Offer { view, probe, head, items: Vec::new(), labels: FxHashSet::default() };
-        expected.into_iter().chain(operators).for_each(|expected| offer.add_expected(expected));
-        Some(Completions { start: start as u32, end: end as u32, items: offer.items })
+        let mut list = CompletionList { view, probe, head, items: Vec::new(), labels: FxHashSet::default() };
+        expected.into_iter().chain(operators).for_each(|expected| list.add_expected(expected));
+        Some(Completions { start: start as u32, end: end as u32, items: list.items })
     }
 
     fn complete_path(&self, path: &str, typed: &str, offset: usize, after: &str) -> Completions {
@@ -95,9 +98,7 @@ impl Workspace<'_> {
     }
 }
 
-const OPERATORS: [&str; 10] = ["and", "or", "has", "lacks", "is", "in", "stacks", "remaining", "cooldown", "charges"];
-
-/// What has been typed of the path, on a line that names one.
+/// Gives what has been typed of the path, on a line that names one.
 fn typed_path(line: &str) -> Option<&str> {
     let (keyword, rest) = line.trim_start_matches(token::is_space).split_once(token::is_space)?;
     let typed = rest.trim_start_matches(token::is_space);
@@ -105,16 +106,17 @@ fn typed_path(line: &str) -> Option<&str> {
         .then_some(typed)
 }
 
-struct Offer<'a> {
+/// This gathers completions, without repeats.
+struct CompletionList<'a> {
     view: View<'a>,
     probe: Option<&'a Probe>,
-    /// The line's first word.
+    /// This is the line's first word.
     head: &'a str,
     items: Vec<Completion>,
     labels: FxHashSet<String>,
 }
 
-impl Offer<'_> {
+impl CompletionList<'_> {
     fn add(&mut self, label: &str, class: TokenClass, detail: &str, help: Option<&str>) {
         if self.labels.insert(label.to_owned()) {
             let help = help.unwrap_or_default().to_owned();
@@ -146,7 +148,7 @@ impl Offer<'_> {
 
     fn add_expected(&mut self, expected: Expected) {
         match expected {
-            Expected::Head(form) => self.add(forms::keyword(form), TokenClass::Keyword, form, help::head(form)),
+            Expected::Head(keyword) => self.add(keyword.word(), TokenClass::Keyword, keyword.form, help::head(keyword)),
             Expected::Keyword(word) => self.add_words([word], TokenClass::Keyword),
             Expected::Name(kind) => self.add_names(kind),
             Expected::Value => self.add_values(),
@@ -154,6 +156,7 @@ impl Offer<'_> {
         }
     }
 
+    /// Adds the names of one kind that are in reach.
     fn add_names(&mut self, kind: NameKind) {
         let class = Role::Name(kind).into();
         let declared: &[SymbolKind] = match kind {
@@ -195,7 +198,7 @@ impl Offer<'_> {
         }
     }
 
-    /// Also what follows the `with` of a `make`, where there is no receiver.
+    /// Adds what may follow a dot, or the `with` of a `make`, where there is no receiver.
     fn add_after_dot(&mut self) {
         match self.probe.and_then(|probe| Some((probe.receiver?, probe.context))) {
             Some((Receiver::Instance, _)) => self.add_fields(["stacks", "remaining"]),
@@ -220,6 +223,7 @@ impl Offer<'_> {
         }
     }
 
+    /// Adds every word that can start a value here.
     fn add_values(&mut self) {
         let context = self.probe.map_or(Context::constant(""), |probe| probe.context);
         if context.is_overall() {

@@ -1,21 +1,22 @@
-//! One layout for every file. Only white space, quotes and minus signs change, so meaning and comments are kept.
+//! The formatter gives one layout for every file. Only white space, quotes and minus signs change, so meaning and
+//! comments are kept.
 
 use ledger_core::syntax::token::{self, TokenKind};
 use ledger_core::syntax::{Diagnostic, FileId, FileKind, Mark, Options, Role, parse};
 
 const INDENT: &str = "  ";
 
-/// A line that is not blank.
-struct Line<'a> {
+/// This is a line that is not blank.
+struct WrittenLine<'a> {
     marks: &'a [Mark],
-    /// Its indentation as written.
+    /// This is its indentation as written.
     margin: &'a str,
-    /// Absent for a comment, until its neighbours have been seen.
+    /// This counts the blocks that it is in. A comment has no depth until its neighbours have been seen.
     depth: Option<u8>,
     follows_blank: bool,
 }
 
-/// The text indented by two spaces a level, with single spaces and single blank lines; or its syntax errors.
+/// Gives the text indented by two spaces a level, with single spaces and single blank lines; or its syntax errors.
 pub fn format(text: &str, kind: FileKind) -> Result<String, Vec<Diagnostic>> {
     let mut parsed = parse(text, FileId(0), kind, Options { marks: true, cursor: None });
     parsed.diagnostics.retain(Diagnostic::is_error);
@@ -36,7 +37,7 @@ pub fn format(text: &str, kind: FileKind) -> Result<String, Vec<Diagnostic>> {
     Ok(formatted)
 }
 
-fn split<'a>(text: &'a str, mut marks: &'a [Mark], depths: &[(u32, u8)]) -> Vec<Line<'a>> {
+fn split<'a>(text: &'a str, mut marks: &'a [Mark], depths: &[(u32, u8)]) -> Vec<WrittenLine<'a>> {
     let (mut lines, mut depths, mut follows_blank) = (Vec::new(), depths.iter().peekable(), false);
     for range in token::lines(text) {
         let (own, later) =
@@ -45,16 +46,16 @@ fn split<'a>(text: &'a str, mut marks: &'a [Mark], depths: &[(u32, u8)]) -> Vec<
         if let Some(first) = own.first() {
             let depth = depths.next_if(|(start, _)| *start == first.span.start).map(|&(_, depth)| depth);
             let margin = text[range.start..first.span.start as usize].trim_start_matches(token::has_no_width);
-            lines.push(Line { marks: own, margin, depth, follows_blank });
+            lines.push(WrittenLine { marks: own, margin, depth, follows_blank });
         }
         follows_blank = own.is_empty();
     }
     lines
 }
 
-/// A comment stays level with the code that it was level with.
-fn depths(lines: &[Line]) -> Vec<u8> {
-    let code = |line: &Line<'_>| line.depth.map(|depth| (line.margin.to_owned(), depth));
+/// Gives each line's depth. A comment stays level with the code that it was level with.
+fn depths(lines: &[WrittenLine]) -> Vec<u8> {
+    let code = |line: &WrittenLine<'_>| line.depth.map(|depth| (line.margin.to_owned(), depth));
     let mut depths = Vec::with_capacity(lines.len());
     let mut previous = None;
     for run in lines.split_inclusive(|line| line.depth.is_some()) {
@@ -73,7 +74,7 @@ fn depths(lines: &[Line]) -> Vec<u8> {
     depths
 }
 
-fn write_line(formatted: &mut String, text: &str, line: &Line, depth: u8) {
+fn write_line(formatted: &mut String, text: &str, line: &WrittenLine, depth: u8) {
     let written = |mark: &Mark| &text[mark.span.start as usize..mark.span.end as usize];
     let start = formatted.len();
     formatted.push_str(&INDENT.repeat(depth.into()));

@@ -1,16 +1,18 @@
-//! A sentence or two on each word of the language, from `help.txt`.
+//! This module gives a sentence or two on each word of the language.
+//!
+//! The help for a keyword that starts a line is in the table of keywords. That for every other word is in `help.txt`.
 
-use ledger_core::syntax::forms;
+use ledger_core::syntax::keywords::Keyword;
 
-/// Sections, each headed `[name]`, of lines of the form `word: help`.
+/// This text is sections, each headed `[name]`, of lines of the form `word: help`.
 const HELP: &str = include_str!("help.txt");
 
-/// For the keyword that starts a line of this form.
-pub fn head(form: &'static str) -> Option<&'static str> {
-    find("[heads]", form).or_else(|| find("[heads]", forms::keyword(form)))
+/// Explains a keyword that starts a line.
+pub fn head(keyword: &'static Keyword) -> Option<&'static str> {
+    Some(keyword.description()?.help)
 }
 
-/// For any other keyword, or a built-in event or reason.
+/// Explains any other keyword, or a built-in event or reason.
 pub fn word(word: &str) -> Option<&'static str> {
     find("[words]", word)
 }

@@ -1,37 +1,38 @@
-//! What the word under the pointer is.
+//! This module says what the word under the pointer is.
 
 use ledger_core::catalog::{NumberExpr, Type, ValueExpr};
 use ledger_core::check::{Environment, FUNCTIONS, Reference, describe};
 use ledger_core::number::Number;
 use ledger_core::syntax::token::is_space;
-use ledger_core::syntax::{Mark, NameKind, Options, Role, Source, Sources, Span, parse};
+use ledger_core::syntax::{Mark, NameKind, Options, Role, Source, Sources, Span, is_question, parse};
 use serde::{Deserialize, Serialize};
 
 use super::{SymbolKind, View, Workspace, help, kind_of};
 
-/// How many lines of the comment above a declaration are shown.
+/// This many lines of the comment above a declaration are shown.
 const MAX_COMMENT_LINES: usize = 12;
 const MAX_LINE_CHARS: usize = 200;
 
+/// A hover is what an editor shows for one word.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hover {
     pub start: u32,
     pub end: u32,
-    /// A keyword's form, or the line that declares a name.
+    /// This is a keyword's form, or the line that declares a name.
     pub code: String,
-    /// Prose, with code between backticks. It may be empty, and may quote the file's comments.
+    /// This is prose, with code between backticks. It may be empty, and may quote the file's comments.
     pub text: String,
     pub subject: Option<Subject>,
 }
 
-/// Enough of a declared name to look up its value in a running world.
+/// A subject is enough of a declared name to look up its value in a running world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subject {
     pub kind: SymbolKind,
     pub name: String,
-    /// The `h` of `h.Health` or `h has Burning`.
+    /// This is the `h` of `h.Health` or `h has Burning`.
     pub receiver: Option<String>,
-    /// Whether it is a variable that holds a unit.
+    /// This says whether it is a variable that holds a unit.
     pub is_unit: bool,
 }
 
@@ -53,6 +54,7 @@ impl View<'_> {
         self.analysis.compilation.sources.text(span)
     }
 
+    /// Describes a name that the project declares.
     fn hover_name(&self, reference: Reference, before: &[Mark]) -> Hover {
         let sources = &self.analysis.compilation.sources;
         let chain = self.chain(before);
@@ -87,11 +89,10 @@ impl View<'_> {
         }
     }
 
-    /// The dotted names before a dot or a question such as `has`, if that is what the marks end in.
+    /// Gives the dotted names before a dot or a question such as `has`, if that is what the marks end in.
     fn chain(&self, marks: &[Mark]) -> Option<String> {
         let (joint, mut rest) = marks.split_last()?;
-        let asks =
-            matches!(self.text(joint.span), "has" | "lacks" | "is" | "stacks" | "remaining" | "cooldown" | "charges");
+        let asks = is_question(self.text(joint.span));
         if !(asks && joint.role == Role::Keyword || self.text(joint.span) == ".") {
             return None;
         }
@@ -109,10 +110,11 @@ impl View<'_> {
         Some(parts.join("."))
     }
 
+    /// Describes a word of the language, or a duration.
     fn hover_word(&self, mark: Mark, before: &[Mark]) -> Option<Hover> {
         let word = self.text(mark.span);
         let (code, text) = match mark.role {
-            Role::Head(form) => (form.replace(" | ", "\n"), help::head(form)?.to_owned()),
+            Role::Head(keyword) => (keyword.form.replace(" | ", "\n"), help::head(keyword)?.to_owned()),
             Role::Function => {
                 let function = FUNCTIONS.iter().find(|function| function.name() == word)?;
                 (function.form.to_owned(), help::function(word)?.to_owned())
@@ -158,7 +160,7 @@ pub fn declaring_line(sources: &Sources, name: Span) -> String {
     text.chars().take(MAX_LINE_CHARS).collect()
 }
 
-/// The comment lines directly above a declaration, as one paragraph.
+/// Gives the comment lines directly above a declaration, as one paragraph.
 pub fn comment_above(sources: &Sources, name: Span) -> Option<String> {
     let source = sources.get(name.file)?;
     let above = (1..source.line(name.start)).rev().take(MAX_COMMENT_LINES);

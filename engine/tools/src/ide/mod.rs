@@ -1,4 +1,5 @@
-//! Editor services, for the playground and the language server alike. Plain data in and out; places are byte offsets.
+//! These are the editor services, for the playground and the language server alike. Plain data goes in and out, and
+//! places are byte offsets.
 
 mod complete;
 mod format;
@@ -20,16 +21,16 @@ use ledger_core::syntax::{FileId, FileKind, Source, Span};
 pub use outline::{Heading, named_paths, outline};
 use serde::{Deserialize, Serialize};
 
-/// A project as it stands. It is checked when first asked about, so make a new one after each edit.
+/// A workspace is a project as it stands. It is checked when first asked about, so make a new one after each edit.
 pub struct Workspace<'a> {
     paths: &'a [&'a str],
-    /// The files that an `include` or a `catalog` line could name.
+    /// These are the files that an `include` or a `catalog` line could name.
     nameable: Vec<&'a str>,
     files: &'a dyn Files,
     analyses: OnceCell<Vec<Analysis>>,
 }
 
-/// A range of bytes in a file.
+/// This is a range of bytes in a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub path: String,
@@ -37,12 +38,14 @@ pub struct Location {
     pub end: u32,
 }
 
+/// A text edit replaces a range of one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextEdit {
     pub location: Location,
     pub text: String,
 }
 
+/// A quick fix is the edits that mend one diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuickFix {
     pub title: String,
@@ -61,12 +64,12 @@ impl<'a> Workspace<'a> {
         Self { nameable, ..self }
     }
 
-    /// One for each path, as from `check_together`.
+    /// Gives a compilation for each path, as `check_together` does.
     pub fn compilations(&self) -> impl Iterator<Item = &Compilation> {
         self.analyses().iter().map(|analysis| &analysis.compilation)
     }
 
-    /// The fixes for the diagnostics that touch a range.
+    /// Gives the fixes for the diagnostics that touch a range.
     pub fn fixes(&self, path: &str, start: u32, end: u32) -> Vec<QuickFix> {
         let identity = self.files.identity(path);
         let mut fixes = Vec::new();
@@ -94,7 +97,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// One file, as part of one compilation.
+/// A view is one file, as part of one compilation.
 #[derive(Clone, Copy)]
 struct View<'a> {
     analysis: &'a Analysis,
@@ -108,7 +111,7 @@ impl<'a> View<'a> {
         Some(Self { analysis, file, source: analysis.compilation.sources.get(file)? })
     }
 
-    /// The path's own compilation, or else any that reads it.
+    /// Finds the path's own compilation, or else any that reads it.
     fn find(analyses: &'a [Analysis], path: &str, identity: &str) -> Option<Self> {
         let own = analyses.iter().filter(|analysis| analysis.compilation.path == path);
         own.chain(analyses).find_map(|analysis| Self::of(analysis, identity))

@@ -1,11 +1,11 @@
-//! Definition, references and rename.
+//! This module finds a name's definition and references, and renames it.
 
 use std::collections::BTreeMap;
 
 use ledger_core::check::{Analysis, Files, Reference};
 use ledger_core::syntax::FileText;
 use ledger_core::syntax::Span;
-use ledger_core::syntax::forms::RESERVED;
+use ledger_core::syntax::keywords::RESERVED;
 use ledger_core::syntax::token::is_name;
 use rustc_hash::FxHashSet;
 
@@ -19,7 +19,7 @@ impl View<'_> {
 }
 
 impl Workspace<'_> {
-    /// Where a name is declared, or the start of the file that a path names.
+    /// Finds where a name is declared, or the start of the file that a path names.
     pub fn definition(&self, path: &str, offset: u32) -> Option<Location> {
         let view = self.view(path)?;
         let linked = || {
@@ -31,7 +31,7 @@ impl Workspace<'_> {
         Some(locate(view.analysis, span))
     }
 
-    /// The declaration, and then every use, by path and place.
+    /// Gives the declaration, and then every use, by path and place.
     pub fn references(&self, path: &str, offset: u32) -> Vec<Location> {
         let Some((view, reference)) = self.view(path).and_then(|view| Some((view, view.reference_at(offset)?))) else {
             return Vec::new();
@@ -62,13 +62,13 @@ impl Workspace<'_> {
             .flat_map(|(analysis, findings)| findings.references.iter().map(move |reference| (analysis, reference)))
     }
 
-    /// The name at a place, if the project declares it. Of a dotted tag, it is one part.
+    /// Gives the name at a place, if the project declares it. Of a dotted tag, it is one part.
     pub fn renamable(&self, path: &str, offset: u32) -> Option<Location> {
         let view = self.view(path)?;
         Some(locate(view.analysis, view.reference_at(offset)?.span))
     }
 
-    /// The edits that rename a name everywhere, or why that would change what the project means.
+    /// Gives the edits that rename a name everywhere, or why that would change what the project means.
     pub fn rename(&self, path: &str, offset: u32, new_name: &str) -> Result<Vec<TextEdit>, String> {
         let mut locations = self.references(path, offset);
         if locations.is_empty() {
@@ -104,10 +104,10 @@ impl Workspace<'_> {
     }
 }
 
-/// Some files with a name replaced.
+/// These are some files with a name replaced.
 struct Edited<'a> {
     files: &'a dyn Files,
-    /// By identity.
+    /// These are kept by identity.
     texts: BTreeMap<String, String>,
 }
 

@@ -1,4 +1,4 @@
-//! The list of what a file declares, and of the files that it names.
+//! This module lists what a file declares, and the files that it names.
 
 use ledger_core::check::beside;
 use ledger_core::syntax::tree::{Declaration, Name};
@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{SymbolKind, kind_of};
 
+/// A heading is one entry in a file's outline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Heading {
     pub name: String,
-    /// Absent for a play or a trial.
+    /// A play or a trial has no kind.
     pub kind: Option<SymbolKind>,
     pub start: u32,
     pub end: u32,
 }
 
-/// Each declared name, play and trial, in the order of the text.
+/// Lists each declared name, play and trial, in the order of the text.
 pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
     let mut headings = Vec::new();
     for line in parse(text, FileId(0), kind, Options::default()).declarations {
@@ -48,7 +49,7 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
     headings
 }
 
-/// The paths of the files that a file's `include` and `catalog` lines name.
+/// Gives the paths of the files that a file's `include` and `catalog` lines name.
 pub fn named_paths(path: &str, text: &str) -> Vec<String> {
     let lines = parse(text, FileId(0), kind_of(path), Options::default()).declarations;
     let named = lines.into_iter().filter_map(|line| match line.kind {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use ledger_core::check::FUNCTIONS;
-use ledger_core::syntax::{Options, Role, forms, parse};
+use ledger_core::syntax::{Options, Role, keywords, parse};
 
 use super::*;
 
@@ -192,12 +192,11 @@ fn hover_explains_keywords_and_names() {
 
 #[test]
 fn every_word_has_help() {
-    let forms = forms::ALL.iter().flat_map(|group| group.forms);
-    assert_eq!(forms.clone().find(|form| help::head(form).is_none()), None);
-    let words = forms.chain([&forms::MODIFIER]).flat_map(|form| form.split(|c: char| !c.is_ascii_alphabetic()).skip(1));
-    let keywords =
+    let forms = keywords::all().map(|keyword| keyword.form).chain([keywords::MODIFIER]);
+    let words = forms.flat_map(|form| form.split(|c: char| !c.is_ascii_alphabetic()).skip(1));
+    let clauses =
         words.filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()) && !["remove", "wait"].contains(word));
-    assert_eq!(keywords.chain(forms::RESERVED).find(|word| help::word(word).is_none()), None);
+    assert_eq!(clauses.chain(keywords::RESERVED).find(|word| help::word(word).is_none()), None);
     assert!(FUNCTIONS.iter().all(|function| help::function(function.name()).is_some()));
 }
 

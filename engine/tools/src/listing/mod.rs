@@ -1,45 +1,46 @@
-//! The pipeline listing: every rule that a change to one pool can meet, in running order.
+//! The pipeline listing shows every rule that a change to one pool can meet, in running order.
 
-mod bearers;
+mod origins;
 mod phrase;
 mod text;
 
 use std::sync::Arc;
 
-use bearers::Bearers;
 use ledger_core::catalog::{Action, Alteration, Catalog, EventKind, EventName, Phase, PoolId, Rule, Sink};
 use ledger_core::syntax::Span;
+use origins::EffectOrigins;
 use serde::Serialize;
-pub use text::{Line, LineKind};
+pub use text::{LineKind, ListingLine};
 
-/// The listing for one pool. It displays as text.
+/// This is the listing for one pool. It displays as text.
 #[derive(Clone, Debug)]
 pub struct Pipeline {
     pub pool: Arc<str>,
     pub rules: Vec<ListedRule>,
-    pub missing_layers: Vec<LackedLayer>,
+    pub missing_layers: Vec<ListedMissingLayer>,
 }
 
+/// This is one rule of a listing.
 #[derive(Clone, Debug)]
 pub struct ListedRule {
     pub part: Part,
     pub stage: Option<Arc<str>>,
     pub effect: Arc<str>,
     pub event: Arc<str>,
-    /// The rule's first line, less its first word: `Damage of holder at Ward`.
+    /// This is the rule's first line, less its first word: `Damage of holder at Ward`.
     pub head: String,
     pub span: Span,
     pub path: String,
     pub line: u32,
-    /// Its body as a phrase: `absorbs from it into Shield`.
+    /// This is its body as a phrase: `absorbs from it into Shield`.
     pub does: String,
-    /// The archetypes that have the effect from the start.
+    /// These are the archetypes that have the effect from the start.
     pub held_by: Arc<[Arc<str>]>,
-    /// The abilities, effects and behaviours that apply the effect.
+    /// These are the abilities, effects and behaviours that apply the effect.
     pub applied_by: Arc<[Arc<str>]>,
 }
 
-/// The parts of a change's way, in running order.
+/// These are the parts of a change's way, in running order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
@@ -50,27 +51,27 @@ pub enum Part {
     AfterDeath,
 }
 
-/// `archetype` fills `pool` but lacks `effect`, by which `holder` absorbs into it.
+/// This says that `archetype` fills `pool` but lacks `effect`, by which `holder` absorbs into it.
 #[derive(Clone, Debug)]
-pub struct LackedLayer {
+pub struct ListedMissingLayer {
     pub archetype: Arc<str>,
     pub pool: Arc<str>,
     pub effect: Arc<str>,
     pub holder: Arc<str>,
-    /// The name of the archetype that lacks it.
+    /// This is the name of the archetype that lacks it.
     pub span: Span,
 }
 
-/// `None` if the catalog has no pool of that name.
+/// Lists the rules for a pool, or gives `None` if the catalog has no pool of that name.
 pub fn pipeline(catalog: &Catalog, pool_name: &str) -> Option<Pipeline> {
     let (pool, declared) = catalog.pools.iter().find(|(_, pool)| *pool.name.text == *pool_name)?;
-    let bearers = Bearers::new(catalog);
+    let origins = EffectOrigins::new(catalog);
     let met = catalog.rules.values().filter(|rule| meets(catalog, pool, rule));
-    let mut rules: Vec<_> = met.map(|rule| list(catalog, &bearers, rule)).collect();
+    let mut rules: Vec<_> = met.map(|rule| list(catalog, &origins, rule)).collect();
     // The sort is stable, and within a part the catalog's order is the running order.
     rules.sort_by_key(|rule| rule.part);
 
-    let missing_layers = catalog.missing_layers().into_iter().map(|missing| LackedLayer {
+    let missing_layers = catalog.missing_layers().into_iter().map(|missing| ListedMissingLayer {
         archetype: catalog.archetypes[missing.archetype].name.text.clone(),
         pool: catalog.pools[missing.pool].name.text.clone(),
         effect: catalog.effects[missing.effect].name.text.clone(),
@@ -80,7 +81,7 @@ pub fn pipeline(catalog: &Catalog, pool_name: &str) -> Option<Pipeline> {
     Some(Pipeline { pool: declared.name.text.clone(), rules, missing_layers: missing_layers.collect() })
 }
 
-/// The pools that have a listing: the damage pool, then the others as declared.
+/// Gives the pools that have a listing: the damage pool, then the others as declared.
 pub fn pool_names(catalog: &Catalog) -> Vec<&str> {
     let others = catalog.pools.ids().filter(|&pool| Some(pool) != catalog.damage);
     catalog.damage.into_iter().chain(others).map(|pool| &*catalog.pools[pool].name.text).collect()
@@ -97,7 +98,7 @@ fn meets(catalog: &Catalog, pool: PoolId, rule: &Rule) -> bool {
     hears || rule.body.actions().any(|(action, _)| absorbs(action))
 }
 
-fn list(catalog: &Catalog, bearers: &Bearers, rule: &Rule) -> ListedRule {
+fn list(catalog: &Catalog, origins: &EffectOrigins, rule: &Rule) -> ListedRule {
     let part = match (rule.trigger.phase, rule.trigger.kind) {
         (Phase::Blocks, _) => Part::Blocks,
         (Phase::Before, EventKind::Death) => Part::BeforeDeath,
@@ -121,7 +122,7 @@ fn list(catalog: &Catalog, bearers: &Bearers, rule: &Rule) -> ListedRule {
             Part::Blocks => "refuses it as Blocked: no rule runs".to_owned(),
             _ => phrase::body(&catalog.sources, &rule.body),
         },
-        held_by: bearers.held_by[rule.effect].clone(),
-        applied_by: bearers.applied_by[rule.effect].clone(),
+        held_by: origins.held_by[rule.effect].clone(),
+        applied_by: origins.applied_by[rule.effect].clone(),
     }
 }

@@ -1,4 +1,4 @@
-//! The listing as lines of text.
+//! This module writes the listing as lines of text.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,19 +8,21 @@ use serde::{Deserialize, Serialize};
 
 use super::{ListedRule, Part, Pipeline};
 
-/// How many holders or appliers a line names before it counts the rest.
-const MOST_NAMES: usize = 12;
+/// A line names this many holders or appliers before it counts the rest.
+const MAX_NAMES: usize = 12;
 
+/// This is one line of a listing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
+pub struct ListingLine {
     pub kind: LineKind,
-    /// In levels of two spaces, which `text` does not hold.
+    /// This is in levels of two spaces, which `text` does not hold.
     pub indent: u8,
     pub text: String,
-    /// The rule or the archetype that the line is about.
+    /// This is the rule or the archetype that the line is about.
     pub span: Option<Span>,
 }
 
+/// This says what a line of a listing is, so that it can be styled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LineKind {
     Title,
@@ -32,16 +34,17 @@ pub enum LineKind {
 }
 
 impl Pipeline {
-    pub fn lines(&self) -> Vec<Line> {
+    /// Lays the listing out as lines.
+    pub fn lines(&self) -> Vec<ListingLine> {
         let mut lines = Vec::new();
-        let mut add = |kind, indent, text, span| lines.push(Line { kind, indent, text, span });
+        let mut add = |kind, indent, text, span| lines.push(ListingLine { kind, indent, text, span });
         add(LineKind::Title, 0, self.title(), None);
         for stage in self.rules.chunk_by(|a, b| (a.part, &a.stage) == (b.part, &b.stage)) {
             add(LineKind::Stage, 0, heading(&stage[0]), None);
             for rule in stage {
                 let ListedRule { effect, head, path, line, does, span, .. } = rule;
                 add(LineKind::Rule, 1, format!("{effect}: {head} ({path}:{line})"), Some(*span));
-                add(LineKind::Detail, 2, format!("{does}; {}", bearers(rule)), Some(*span));
+                add(LineKind::Detail, 2, format!("{does}; {}", origins(rule)), Some(*span));
             }
         }
         for layer in &self.missing_layers {
@@ -85,7 +88,7 @@ fn heading(rule: &ListedRule) -> String {
     }
 }
 
-fn bearers(rule: &ListedRule) -> String {
+fn origins(rule: &ListedRule) -> String {
     match (&*rule.held_by, &*rule.applied_by) {
         ([], []) => "nothing in the catalog holds or applies it".to_owned(),
         (holders, []) => format!("held by {}", names(holders)),
@@ -95,7 +98,7 @@ fn bearers(rule: &ListedRule) -> String {
 }
 
 fn names(names: &[Arc<str>]) -> String {
-    match names.split_at_checked(MOST_NAMES) {
+    match names.split_at_checked(MAX_NAMES) {
         Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
         _ => names.join(", "),
     }

@@ -1,4 +1,4 @@
-//! Counts the events of the latest step, for `expect event`. An `advance` may raise millions, of few sorts.
+//! This module counts the events of the latest step, for `expect event`. An `advance` may raise millions, of few sorts.
 
 use std::sync::Arc;
 
@@ -8,9 +8,11 @@ use ledger_core::world::{Eval, Frame, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// These are the events of a step, counted by all that a pattern can ask of them.
 #[derive(Clone, Debug, Default)]
 pub struct EventCounts(FxHashMap<EventKey, u64>);
 
+/// Events with one key cannot be told apart by an `expect`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct EventKey {
     what: EventClass,
@@ -19,6 +21,7 @@ struct EventKey {
     tags: SmallVec<[TagId; 4]>,
 }
 
+/// This says which event, or which cue, it was.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum EventClass {
     Event(EventKind, Option<EventName>),
@@ -32,6 +35,7 @@ impl EventCounts {
         }
     }
 
+    /// Counts the cues, and the events that were done, in a piece of the journal.
     pub fn record(&mut self, entries: &[Entry]) {
         for entry in entries {
             let key = match &entry.record {
@@ -44,12 +48,32 @@ impl EventCounts {
                 Record::Cue { unit, by, text, .. } => {
                     EventKey { what: EventClass::Cue(text.clone()), of: Some(*unit), by: *by, tags: SmallVec::new() }
                 }
-                _ => continue,
+                Record::Cause(..)
+                | Record::Event(..)
+                | Record::Rule { .. }
+                | Record::Moved { .. }
+                | Record::Opened { .. }
+                | Record::Made { .. }
+                | Record::Despawned(..)
+                | Record::Died(..)
+                | Record::Revived(..)
+                | Record::Interrupted { .. }
+                | Record::Recharged { .. }
+                | Record::StacksRemoved { .. }
+                | Record::BaseSet { .. }
+                | Record::LinkSet { .. }
+                | Record::Placed { .. }
+                | Record::MotionStarted { .. }
+                | Record::Halted(..)
+                | Record::Unmet(..)
+                | Record::Fault(..)
+                | Record::Operand(..) => continue,
             };
             *self.0.entry(key).or_default() += 1;
         }
     }
 
+    /// Counts the events that match a pattern.
     pub fn count(&self, pattern: &EventPattern, eval: &mut Eval, frame: &Frame) -> u64 {
         eval.scratch.exert(self.0.len());
         let [of, by] =
@@ -81,7 +105,7 @@ impl EventCounts {
     }
 }
 
-/// A name still tells its unit's events from others' after that unit has despawned.
+/// Finds the unit in a pattern. A name still tells its unit's events from others' after that unit has despawned.
 fn named_unit(unit: &UnitExpr, eval: &mut Eval, frame: &Frame) -> Option<UnitNumber> {
     if let UnitExpr::Variable(Variable::Local(local)) = unit
         && let Some(Value::Unit(named)) = eval.scratch.locals.get(frame.locals + local.0 as usize)

@@ -1,4 +1,4 @@
-//! Tests an `expect`, and explains one that fails.
+//! This module tests an `expect`, and explains one that fails.
 
 use ledger_core::catalog::{
     AbilityId, Comparison, Condition, EventPattern, Expectation, Node, NumberExpr, PointExpr, Refusal, Relation,
@@ -13,18 +13,18 @@ use super::event_counts::EventCounts;
 use super::history::{History, Topic};
 use super::{Narrator, Remark};
 
-/// What an `expect` may ask about, besides the world.
+/// This is what an `expect` may ask about, besides the world.
 #[derive(Clone, Debug, Default)]
 pub struct LatestStep {
-    /// The outcome of the latest action step, and the `requires` line behind it.
+    /// This is the outcome of the latest action step, and the `requires` line behind it.
     pub outcome: Option<Outcome>,
     pub unmet: Option<(AbilityId, usize)>,
-    /// A fault in the step before.
+    /// This is a fault in the step before.
     pub fault: Option<Fault>,
     pub event_counts: EventCounts,
 }
 
-/// How an expectation failed.
+/// A mismatch says how an expectation failed.
 pub struct Mismatch {
     pub expected: String,
     pub actual: String,
@@ -34,6 +34,7 @@ pub struct Mismatch {
     of_action: bool,
 }
 
+/// This tests one expectation against the world and the latest step.
 pub struct ExpectationChecker<'a, 'w> {
     pub eval: &'a mut Eval<'w>,
     pub frame: &'a Frame<'a>,
@@ -46,6 +47,7 @@ impl Mismatch {
         Self { expected, actual, topics: Vec::new(), stats: Vec::new(), of_action }
     }
 
+    /// Says what led to the mismatch: the latest action, or the last moves of the values that were read.
     pub fn causes(mut self, world: &World, history: &History, narrator: &Narrator) -> Vec<Remark> {
         if self.of_action {
             return history.latest_action(narrator);
@@ -78,6 +80,7 @@ impl Mismatch {
 }
 
 impl ExpectationChecker<'_, '_> {
+    /// Tests an expectation, and says how it failed if it did.
     pub fn check(&mut self, expectation: &Expectation) -> Option<Mismatch> {
         match expectation {
             Expectation::Done => self.outcome("done", |outcome, _| outcome == Outcome::Done),
@@ -174,6 +177,7 @@ impl ExpectationChecker<'_, '_> {
         mismatch
     }
 
+    /// Says a comparison in words, as it was `wanted` and as it was found.
     fn compared(&mut self, comparison: &Comparison, wanted: bool) -> Mismatch {
         let [left, right] =
             comparison.sides.each_ref().map(|side| self.number(side)).map(|value| self.show(value, comparison));
@@ -201,7 +205,7 @@ impl ExpectationChecker<'_, '_> {
         }
     }
 
-    /// A condition about one unit, said as true or as false.
+    /// Says a condition about one unit in words, as true or as false.
     fn state_of(&mut self, condition: &Condition, truth: bool) -> Option<String> {
         let (catalog, is) = (self.eval.catalog, if truth { "is" } else { "is not" });
         Some(match condition {

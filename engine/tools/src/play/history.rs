@@ -1,4 +1,4 @@
-//! Remembers what last moved each value, so that a failed `expect` can say.
+//! This module remembers what last moved each value, so that a failed `expect` can say.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use super::{Narrator, Remark};
 
-/// How many moves of one value are kept.
+/// This many moves of one value are kept.
 const MAX_MOVES: usize = 3;
-/// How many entries of the latest action are kept, and how many of the rules that one event met.
+/// This many entries of the latest action are kept, and this many of the rules that one event met.
 const MAX_ENTRIES: usize = 12;
 
-/// Something about one unit that a play can expect.
+/// A topic is something about one unit that a play can expect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Pool(PoolId),
@@ -26,17 +26,19 @@ pub enum Topic {
     Position,
 }
 
+/// These are the latest moves of one value, oldest first.
 type LatestMoves = SmallVec<[Move; MAX_MOVES]>;
 
+/// A history holds the latest moves of every value, and the journal of the latest action.
 #[derive(Clone, Debug, Default)]
 pub struct History {
     moves: FxHashMap<UnitNumber, Vec<(Topic, LatestMoves)>>,
     moves_seen: u64,
-    /// The start of the journal of the latest action.
+    /// This is the start of the journal of the latest action.
     latest_action: Vec<Entry>,
 }
 
-/// The entry that moved a value, between its cause and the rules that it met, each with its depth.
+/// A move is the entry that moved a value, between its cause and the rules that it met, each with its depth.
 #[derive(Clone, Debug)]
 struct Move {
     order: u64,
@@ -49,6 +51,7 @@ impl History {
         self.latest_action.extend(entries.iter().skip(1).take(MAX_ENTRIES).cloned());
     }
 
+    /// Notes every move of a value in a piece of the journal.
     pub fn record(&mut self, entries: &[Entry]) {
         let mut cause = 0;
         for (index, entry) in entries.iter().enumerate() {
@@ -79,7 +82,7 @@ impl History {
         narrator.remarks(&self.latest_action).collect()
     }
 
-    /// The last moves of any of these, oldest first.
+    /// Gives the last moves of any of these, oldest first.
     pub fn last_moves(&self, wanted: &[(UnitNumber, Topic)], narrator: &Narrator) -> Vec<Remark> {
         let moves_of = |(unit, topic): &(UnitNumber, Topic)| {
             Some(&self.moves.get(unit)?.iter().find(|known| known.0 == *topic)?.1)
@@ -95,6 +98,7 @@ impl History {
     }
 }
 
+/// Says whose value a record moved, and which.
 fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
     Some(match *record {
         Record::Moved { unit, pool, .. } | Record::Opened { unit, pool, .. } => (unit, Topic::Pool(pool)),
@@ -116,11 +120,19 @@ fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
             (EventKind::Death, _) => (event.target?, Topic::Life),
             _ => return None,
         },
-        _ => return None,
+        Record::Cause(..)
+        | Record::Rule { .. }
+        | Record::Made { .. }
+        | Record::Despawned(..)
+        | Record::Died(..)
+        | Record::Cue { .. }
+        | Record::Unmet(..)
+        | Record::Fault(..)
+        | Record::Operand(..) => return None,
     })
 }
 
-/// The cause, the rule or event just above the one that moved the value, that one, and the rules that it met.
+/// Gives the cause, the rule or event just above the one that moved the value, that one, and the rules that it met.
 fn excerpt(entries: &[Entry], cause: usize, index: usize) -> Arc<[(u32, Entry)]> {
     let parent = |index: usize| index - entries[index].parent_offset as usize;
     let is_move = matches!(entries[index].record, Record::Moved { .. });

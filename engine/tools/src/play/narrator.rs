@@ -1,4 +1,4 @@
-//! Journal entries as plain sentences.
+//! This module writes journal entries as plain sentences.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -15,22 +15,24 @@ use super::Remark;
 /// Units made after this many go by their numbers.
 const MAX_NAMED_UNITS: usize = 100_000;
 
+/// A narrator writes journal entries in words, and knows each unit's name.
 #[derive(Clone, Debug)]
 pub struct Narrator {
     catalog: Arc<Catalog>,
     sources: Sources,
-    /// Shared between checkpoints until one of them makes a unit.
+    /// These are shared between checkpoints until one of them makes a unit.
     names: Arc<UnitNames>,
 }
 
+/// These are the names of the units made so far.
 #[derive(Clone, Debug, Default)]
 struct UnitNames {
-    /// The name that each unit was made under, and how many units had it by then.
+    /// This is the name that each unit was made under, and how many units had it by then.
     units: Vec<(Arc<str>, u32)>,
     uses: FxHashMap<Arc<str>, u32>,
 }
 
-/// A duration as a designer would write it: in seconds where that is short and exact, and otherwise in ticks.
+/// Writes a duration as a designer would write it: in seconds where that is short and exact, and otherwise in ticks.
 pub fn show_duration(ticks: Number, rate: u32) -> String {
     let per_second = i64::from(rate.max(1));
     match ticks.millionths() {
@@ -51,7 +53,7 @@ impl Narrator {
     }
 
     /// Learns the names of the units made in these entries.
-    pub(super) fn meet(&mut self, entries: &[Entry]) {
+    pub(super) fn learn_names(&mut self, entries: &[Entry]) {
         for entry in entries {
             if let Record::Made { unit, archetype, name } = &entry.record
                 && unit.0.get() as usize == self.names.units.len() + 1
@@ -66,7 +68,7 @@ impl Narrator {
         }
     }
 
-    /// The name in its `make`, with a number after it from the second unit of that name on.
+    /// Gives the name in its `make`, with a number after it from the second unit of that name on.
     pub fn label(&self, unit: UnitNumber) -> String {
         match self.names.units.get(unit.0.get() as usize - 1) {
             Some((name, 1)) => name.to_string(),
@@ -75,7 +77,7 @@ impl Narrator {
         }
     }
 
-    /// The name in its `make`, which several units may share.
+    /// Gives the name in its `make`, which several units may share.
     pub fn made_as(&self, unit: UnitNumber) -> Option<&Arc<str>> {
         self.names.units.get(unit.0.get() as usize - 1).map(|(name, _)| name)
     }
@@ -84,7 +86,7 @@ impl Narrator {
         show_duration(ticks, self.catalog.rate)
     }
 
-    /// Each entry in words, indented by its place in its tree.
+    /// Gives each entry in words, indented by its place in its tree.
     pub fn remarks<'a>(&'a self, entries: &'a [Entry]) -> impl Iterator<Item = Remark> + 'a {
         let mut depths: Vec<u32> = Vec::with_capacity(entries.len());
         entries.iter().map(move |entry| {
@@ -99,6 +101,7 @@ impl Narrator {
         Remark { tick: entry.tick, depth, text: self.sentence(entry), span: entry.span }
     }
 
+    /// Writes one journal entry in words.
     pub fn sentence(&self, entry: &Entry) -> String {
         let (catalog, label) = (&*self.catalog, |unit: &UnitNumber| self.label(*unit));
         match &entry.record {
@@ -244,7 +247,7 @@ impl Narrator {
         text
     }
 
-    /// The event's tags, less those that are only above another, each after a space.
+    /// Writes the event's tags, less those that are only above another, each after a space.
     fn tags(&self, event: &EventRecord) -> String {
         let names = || event.tags.iter().map(|&tag| &*self.catalog.tags[tag].text);
         let is_above =
@@ -252,6 +255,7 @@ impl Narrator {
         names().filter(|name| !is_above(name)).flat_map(|name| [" ", name]).collect()
     }
 
+    /// Writes what became of a rule's turn at an event.
     fn turn(&self, rule: RuleId, holder: UnitNumber, verdict: Verdict, before: Number, after: Number) -> String {
         let rule = &self.catalog.rules[rule];
         let stage = rule.stage.map(|stage| format!(" at {}", self.catalog.stages[stage])).unwrap_or_default();
@@ -271,6 +275,7 @@ impl Narrator {
         format!("{}'s {}{stage} {what}", self.label(holder), self.catalog.effects[rule.effect].name)
     }
 
+    /// Writes a value that a line read.
     fn operand(&self, operand: &Operand, value: Number) -> String {
         let name = match operand {
             Operand::Stat(unit, stat) => &format!("{}.{}", self.label(*unit), self.catalog.stats[*stat].name),

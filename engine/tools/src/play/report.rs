@@ -1,16 +1,17 @@
-//! What a run of a play comes to.
+//! These types say what a run of a play comes to.
 
 use std::ops::AddAssign;
 
 use ledger_core::syntax::Span;
 use serde::{Deserialize, Serialize};
 
+/// A report is what one run of a play came to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub steps: u64,
-    /// The first [`Report::MAX_FAILURES`].
+    /// These are the first [`Report::MAX_FAILURES`].
     pub failures: Vec<Failure>,
-    /// All of them, those not listed included.
+    /// This counts all failures, those not listed included.
     pub failure_count: u64,
     /// A limit ended the play early. The last failure says which.
     pub stopped: bool,
@@ -24,38 +25,39 @@ impl Report {
     }
 }
 
+/// A failure is a failed `expect`, a fault that was not expected, or a limit that was reached.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
-    /// Counted from 1.
+    /// Steps are counted from 1.
     pub step: u64,
     pub span: Span,
-    /// The whole of it in one line.
+    /// This is the whole of it in one line.
     pub message: String,
-    /// Both are absent for a fault or a limit.
+    /// A fault or a limit has neither `expected` nor `actual`.
     pub expected: Option<String>,
     pub actual: Option<String>,
     pub note: Option<String>,
-    /// What last moved the value, oldest first; or where the fault was.
+    /// This is what last moved the value, oldest first; or where the fault was.
     pub causes: Vec<Remark>,
 }
 
-/// A journal entry in words.
+/// A remark is a journal entry in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     pub tick: u64,
-    /// How far to indent it under the remark above.
+    /// This says how far to indent it under the remark above.
     pub depth: u32,
     pub text: String,
     pub span: Option<Span>,
 }
 
-/// The line that a run ends with.
+/// These are the counts in the line that a run ends with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
     pub plays: u64,
     pub steps: u64,
     pub trials: u64,
-    /// Plays and trials.
+    /// This counts both plays and trials.
     pub failing: u64,
 }
 

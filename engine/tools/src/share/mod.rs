@@ -23,9 +23,9 @@ pub use recipe::{recipe_hash, recipe_link};
 /// A project is a set of files, and a moment in one of their plays.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Project {
-    /// Each file's text, by its relative path.
+    /// This holds each file's text, by its relative path.
     pub files: BTreeMap<String, String>,
-    /// The path of the chosen `.play` file; empty if there is none.
+    /// This is the path of the chosen `.play` file. It is empty if there is none.
     pub play_file: String,
     pub moment: Moment,
 }
@@ -34,7 +34,7 @@ pub struct Project {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Link {
     Project(Project),
-    /// A cookbook recipe, with the [`recipe_hash`] that its files had when the link was made.
+    /// This is a cookbook recipe, with the [`recipe_hash`] that its files had when the link was made.
     Recipe {
         name: String,
         hash: u32,

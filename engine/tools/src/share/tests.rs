@@ -1,7 +1,7 @@
 use super::*;
 use crate::timeline::view::Position;
 
-/// One link of each format, as first released. These must open for good.
+/// Here is one link of each format, as first released. These must open for good.
 const SAMPLE_V1: &str = "v1.eNpdjDEKwkAQRWE7p_IIn9hHzClsPMQnO6zFJBuyo8SzpBB7z-B1bD2CBCwk7Xu8F7bjxbTs3_OrNo1Jx6Y4HSdOMuRsOCrNz-g4LQw7fO7zQyI7Jv1J2bgWrwfjrWnptJywvoosGlXutRKA8cq-VRzKXxye4QvdwzNL";
 const SAMPLE_R1: &str = "r1.guard.2.300.e906d92c";
 const SAMPLE_V2: &str = "v2.eNpjEigqzUkt1n8-e59eTmpKemqRUXFJYomCb2IFV0F-fo6CR2piTkmGQm5iBUhMQVnhw_zZC7lSEnMT01OhklycJanFJXoFOYmVRsmJJYk5-ekK6KZycYGkFZTy81KVuBQUElPKEvOSUxUMi5E0M61h0mWeywgArPY0GQ";

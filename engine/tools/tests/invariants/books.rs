@@ -58,7 +58,7 @@ fn the_books_balance_and_pools_stay_within_bounds() {
         let mut books = Books::default();
         watch(case.runner(Level::Events), |entries, world| {
             // Only a runaway cause outgrows the journal.
-            if !world.journal.has_gaps {
+            if !world.journal.has_missing_file {
                 entries.iter().for_each(|entry| books.enter(entry));
                 books.assert_balanced(world);
             }

@@ -11,7 +11,7 @@ use ledger_core::world::World;
 use super::cases::Cases;
 use super::for_all;
 use super::order::turns;
-use super::trace::{MOST_COST, watch};
+use super::trace::{MAX_COST, watch};
 
 /// Each must happen in at least one case in a hundred.
 const WANTED: &str = "
@@ -38,7 +38,7 @@ fn the_cases_compile_and_exercise_the_whole_language() {
             seen.world(world);
         });
         seen.note("any case", true);
-        seen.note("run to its end", !runner.is_advancing() && runner.cost() < MOST_COST);
+        seen.note("run to its end", !runner.is_advancing() && runner.cost() < MAX_COST);
         seen.0.into_iter().for_each(|what| *counts.borrow_mut().entry(what).or_default() += 1);
     });
     let counts = counts.into_inner();

@@ -9,7 +9,7 @@ use super::for_all;
 use super::trace::watch;
 
 const TICKS_RUN_ON: u64 = 8;
-const MOST_COST: u64 = 20_000;
+const MAX_COST: u64 = 20_000;
 
 /// Any two generated catalogs declare the same names, so each is a thorough edit of the other.
 #[test]
@@ -25,8 +25,8 @@ fn a_save_loads_under_an_edited_catalog_and_runs_on() {
             assert_within_bounds(&world);
             let (reloaded, report) = World::load(catalog.clone(), &world.save(), Level::Off).unwrap();
             assert_eq!((reloaded.checksum(), report.losses), (world.checksum(), vec![]));
-            world.run().run_next_tick(0, MOST_COST);
-            if world.scratch.total_cost > MOST_COST {
+            world.run().run_next_tick(0, MAX_COST);
+            if world.scratch.total_cost > MAX_COST {
                 break;
             }
         }

@@ -6,11 +6,11 @@ use ledger_core::world::World;
 use ledger_tools::play::{Narrator, Runner, StepKind, Stop, Until};
 
 /// Rules that feed each other grow without end, so a play is left after the step that passes this cost.
-pub const MOST_COST: u64 = 30_000;
+pub const MAX_COST: u64 = 30_000;
 
 /// Runs a play, showing the journal and the world after every line and every tick. Returns the runner at its end.
 pub fn watch(mut runner: Runner, mut observe: impl FnMut(&[Entry], &World)) -> Runner {
-    runner.run(Until { work: MOST_COST, ..Until::END }, &mut |entries, _, world| observe(entries, world));
+    runner.run(Until { work: MAX_COST, ..Until::END }, &mut |entries, _, world| observe(entries, world));
     runner
 }
 
@@ -36,7 +36,7 @@ impl Trace {
     pub fn observed(mut runner: Runner, mut observe: impl FnMut(&World)) -> Self {
         let (mut moments, mut cost) = (Vec::new(), 0);
         let is_whole = loop {
-            let Some(work) = MOST_COST.checked_sub(cost) else { break false };
+            let Some(work) = MAX_COST.checked_sub(cost) else { break false };
             let cost_before = runner.cost();
             let stop = runner.run(Until { work, step_end: true, tick: None }, &mut |entries, narrator, world| {
                 let causes = entries.chunk_by(|_, next| next.parent_offset != 0);

@@ -1,4 +1,4 @@
-//! The actions that are done to units, and to `let` names.
+//! This module lowers the actions that are done to units, and to `let` names.
 
 use rustc_hash::FxHashMap;
 
@@ -9,8 +9,8 @@ use super::operators::quantity;
 use super::values::read;
 use super::{BUILT_IN_EVENTS, Lowering, fold};
 use crate::catalog::{
-    AbilityFilter, Action, AimExpr, Application, Binary, Edit, EffectId, GroupExpr, Make, Movement, NumberExpr, PoolId,
-    Sending, Setting, TagId, Type, UnitExpr, ValueExpr, Variable, Verb,
+    AbilityFilter, Action, AimExpr, Alteration, Application, Binary, Edit, EffectId, GroupExpr, Make, Movement,
+    NumberExpr, PoolId, Sending, Setting, TagId, Type, UnitExpr, ValueExpr, Variable, Verb,
 };
 use crate::check::environment::{Aim, SymbolKind};
 use crate::check::findings::Reference;
@@ -19,6 +19,7 @@ use crate::syntax::tree::{self, Binding, Builtin, Expr, ExprKind, Name, Which};
 use crate::syntax::{Diagnostic, Span};
 
 impl Lowering<'_> {
+    /// Lowers an action, or gives `None` if it has an error.
     pub fn action(&mut self, action: &tree::Action, span: Span) -> Option<Action> {
         use tree::Action as Written;
         self.probe(span);
@@ -105,14 +106,38 @@ impl Lowering<'_> {
                 }
                 Some(Action::Chase { toward: self.place(who), speed: self.number(speed) })
             }
-            _ => self.alteration(action, span).map(Action::Alter),
+            Written::Prevent => Some(Action::Alter(Alteration::Prevent)),
+            Written::Scale(factor) => Some(Action::Alter(self.scale(factor, span))),
+            Written::Amount(amount) => Some(Action::Alter(self.replace_amount(amount, span))),
+            Written::Absorb { into, up_to } => self.absorb(into, up_to.as_ref(), span).map(Action::Alter),
+            Written::Redirect { amount, to } => Some(Action::Alter(self.redirect(amount.as_ref(), to, span))),
+            Written::Lasts(time) => Some(Action::Alter(self.replace_time(time, span))),
+            Written::Tag(tag) => Some(Action::Alter(Alteration::Tag(self.environment.tag_set([self.tag(tag)?])))),
+            // These are not actions of the world, and `statement` lowers them itself.
+            Written::Missing
+            | Written::Let(..)
+            | Written::If(..)
+            | Written::For { .. }
+            | Written::Repeat { .. }
+            | Written::Stop
+            | Written::Wait { .. }
+            | Written::Advance { .. }
+            | Written::Save
+            | Written::Seed(..)
+            | Written::Rolls(..)
+            | Written::Expect { .. }
+            | Written::Vary { .. }
+            | Written::Measure(..)
+            | Written::Overall(..) => None,
         }
     }
 
+    /// Lowers a verb that is done to each unit of a group.
     fn on(&mut self, who: &Expr, verb: impl FnOnce(&mut Self) -> Option<Verb>) -> Option<Action> {
         Some(Action::On(self.group(who), self.with_it(verb)?))
     }
 
+    /// Does as `on` does, where the line may leave out the holder.
     fn on_or_holder(
         &mut self,
         who: &Option<Expr>,
@@ -143,7 +168,7 @@ impl Lowering<'_> {
     }
 
     fn damage_pool(&mut self, line: Span) -> Option<PoolId> {
-        if self.environment.damage.is_none() && !self.environment.has_gaps {
+        if self.environment.damage.is_none() && !self.environment.has_missing_file {
             let error = Diagnostic::error(line, "the catalog has no `damage` line, so this has no pool to change");
             self.report(error.hint("name the pool with a line such as `damage Health`"));
         }
@@ -183,7 +208,7 @@ impl Lowering<'_> {
         self.number(stacks)
     }
 
-    /// What follows the `with` of an `apply`.
+    /// Lowers what follows the `with` of an `apply`.
     fn arguments(&mut self, effect: Option<EffectId>, effect_name: &Name, with: &[Binding]) -> Vec<(u32, ValueExpr)> {
         self.refuse_repeats(with);
         if let Some(probe) = self.probe(effect_name.span) {
@@ -220,6 +245,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Lowers `set` or `add` on a `let`.
     fn assign(
         &mut self,
         (variable, held): (Variable, Option<Type>),
@@ -246,6 +272,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Lowers `set` or `add` on a stat, a pool or a link.
     fn set_field(&mut self, name: &Name, edit: Edit, value: &Expr, from: &Option<Expr>) -> Option<Verb> {
         let source = self.source(from);
         let kinds = [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link, SymbolKind::Variable];
@@ -306,7 +333,7 @@ fn credits_the_victim(line: Span) -> Diagnostic {
         .fix("Add `from source`", Span { start: line.end, ..line }, " from source")
 }
 
-/// `Element.Fire`, where it was read as a field of a name.
+/// Gives `Element.Fire`, where it was read as a field of a name.
 fn dotted_name(expr: &Expr) -> Option<Name> {
     let text = match &*expr.kind {
         ExprKind::Name(name) => name.text.clone(),

@@ -1,53 +1,47 @@
-//! What a `before` rule does to its event.
+//! This module lowers what a `before` rule does to its event. The parser admits these lines nowhere else.
 
 use super::Lowering;
 use crate::catalog::EventKind::{self, Activate, Apply, Custom, Damage, Heal};
 use crate::catalog::{Alteration, Sink, Type, Variable};
 use crate::check::environment::SymbolKind;
-use crate::syntax::tree::{Action, Name};
+use crate::syntax::tree::{Expr, Name};
 use crate::syntax::{Diagnostic, Span};
 
 const WITH_AMOUNTS: [EventKind; 4] = [Damage, Heal, Apply, Custom];
 
 impl Lowering<'_> {
-    /// Any other line gives nothing. The parser admits these in `before` rules alone.
-    pub(super) fn alteration(&mut self, action: &Action, span: Span) -> Option<Alteration> {
-        Some(match action {
-            Action::Prevent => Alteration::Prevent,
-            Action::Scale(factor) => {
-                self.require_event(&WITH_AMOUNTS, "has no amount to scale", span);
-                Alteration::Scale(self.number(factor))
-            }
-            Action::Amount(amount) => {
-                self.require_event(&WITH_AMOUNTS, "has no amount to replace", span);
-                Alteration::Amount(self.number(amount))
-            }
-            Action::Absorb { into, up_to } => {
-                self.require_event(&WITH_AMOUNTS, "has no amount to absorb", span);
-                let up_to = up_to.as_ref().map(|most| self.number(most));
-                Alteration::Absorb { into: self.sink(into)?, up_to }
-            }
-            Action::Redirect { amount, to } => {
-                self.require_event(&[Damage, Heal, Apply, Activate], "cannot be redirected", span);
-                let amount = amount.as_ref().map(|amount| {
-                    self.require_event(
-                        &[Damage, Heal, Custom, EventKind::Death],
-                        "is redirected whole, with no amount",
-                        amount.span,
-                    );
-                    self.number(amount)
-                });
-                Alteration::Redirect { amount, to: self.unit(to) }
-            }
-            Action::Lasts(time) => {
-                self.require_event(&[Apply], "has no time to replace; only an `Apply` does", span);
-                Alteration::Lasts(self.duration(time))
-            }
-            Action::Tag(tag) => Alteration::Tag(self.environment.tag_set([self.tag(tag)?])),
-            _ => return None,
-        })
+    pub(super) fn scale(&mut self, factor: &Expr, span: Span) -> Alteration {
+        self.require_event(&WITH_AMOUNTS, "has no amount to scale", span);
+        Alteration::Scale(self.number(factor))
     }
 
+    pub(super) fn replace_amount(&mut self, amount: &Expr, span: Span) -> Alteration {
+        self.require_event(&WITH_AMOUNTS, "has no amount to replace", span);
+        Alteration::Amount(self.number(amount))
+    }
+
+    pub(super) fn absorb(&mut self, into: &Name, up_to: Option<&Expr>, span: Span) -> Option<Alteration> {
+        self.require_event(&WITH_AMOUNTS, "has no amount to absorb", span);
+        let up_to = up_to.map(|limit| self.number(limit));
+        Some(Alteration::Absorb { into: self.sink(into)?, up_to })
+    }
+
+    pub(super) fn redirect(&mut self, amount: Option<&Expr>, to: &Expr, span: Span) -> Alteration {
+        self.require_event(&[Damage, Heal, Apply, Activate], "cannot be redirected", span);
+        let amount = amount.map(|amount| {
+            let kinds = [Damage, Heal, Custom, EventKind::Death];
+            self.require_event(&kinds, "is redirected whole, with no amount", amount.span);
+            self.number(amount)
+        });
+        Alteration::Redirect { amount, to: self.unit(to) }
+    }
+
+    pub(super) fn replace_time(&mut self, time: &Expr, span: Span) -> Alteration {
+        self.require_event(&[Apply], "has no time to replace; only an `Apply` does", span);
+        Alteration::Lasts(self.duration(time))
+    }
+
+    /// Reports an error, ending in `otherwise`, unless the rule's event is of one of these kinds.
     fn require_event(&mut self, kinds: &[EventKind], otherwise: &str, span: Span) {
         if let Some((_, Some(kind))) = self.context.event
             && !kinds.contains(&kind)

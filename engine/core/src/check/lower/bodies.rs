@@ -1,12 +1,12 @@
-//! Blocks, and the lines that steer them.
+//! This module lowers blocks, and the lines that steer them.
 
 use super::{Context, Lowering};
-use crate::catalog::{Body, Operation, Type, Variable};
-use crate::syntax::tree::{Action, Branch, Expr, Line};
+use crate::catalog::{Body, Operation, Step, Type, Variable};
+use crate::syntax::tree::{Action, Branch, Expr, SyntaxLine};
 use crate::syntax::{Diagnostic, Span};
 
 impl Lowering<'_> {
-    pub fn body(&mut self, lines: &[Line<Action>]) -> Body {
+    pub fn body(&mut self, lines: &[SyntaxLine<Action>]) -> Body {
         let context = Context { in_body: true, ..self.context };
         self.within(context, |lowering| lowering.in_new_body(|lowering| lowering.block(lines)).1)
     }
@@ -19,11 +19,11 @@ impl Lowering<'_> {
         (lowered, std::mem::take(&mut self.builder).finish())
     }
 
-    pub fn block(&mut self, lines: &[Line<Action>]) {
+    pub fn block(&mut self, lines: &[SyntaxLine<Action>]) {
         self.statements(lines.iter().map(|line| (line.span, &line.kind, &line.kind)));
     }
 
-    /// Each line comes with the parent's line that it stands in for, which may be itself.
+    /// Lowers a block's lines. Each comes with the parent's line that it stands in for, which may be itself.
     pub fn statements<'t>(&mut self, lines: impl Iterator<Item = (Span, &'t Action, &'t Action)>) {
         let names = self.scope.len();
         self.depth += 1;
@@ -33,11 +33,8 @@ impl Lowering<'_> {
                 let warning = Diagnostic::warning(span, format!("this line comes after `{keyword}`, so it never runs"));
                 self.report(warning.label(end, "the block ends here"));
             }
-            match action {
-                Action::Stop => ending = Some(("stop", span)),
-                Action::Prevent => ending = Some(("prevent", span)),
-                _ => {}
-            }
+            let endings = [("stop", matches!(action, Action::Stop)), ("prevent", matches!(action, Action::Prevent))];
+            ending = endings.into_iter().find(|&(_, ends)| ends).map(|(keyword, _)| (keyword, span));
             self.outline.push((span, self.depth));
             self.statement(span, action, origin);
         }
@@ -45,6 +42,7 @@ impl Lowering<'_> {
         self.scope.truncate(names);
     }
 
+    /// Lowers one line, with its block, onto the end of the body.
     fn statement(&mut self, span: Span, action: &Action, origin: &Action) {
         match action {
             Action::Vary { .. } | Action::Overall(_) => {}
@@ -74,21 +72,50 @@ impl Lowering<'_> {
                 self.scope.truncate(names);
             }
             Action::Wait { time, condition, body } => self.wait(time.as_ref(), condition.as_ref(), body, span),
-            Action::Advance { .. }
-            | Action::Save
-            | Action::Seed(_)
-            | Action::Rolls(_)
-            | Action::Expect { .. }
-            | Action::Measure(_) => {
-                if let Some(step) = self.step(action, span) {
-                    self.builder.push(Operation::Step(Box::new(step)), span);
-                }
+            Action::Advance { time, until } => self.step(span, |it| Some(it.advance(time, until.as_ref()))),
+            Action::Save => self.step(span, |_| Some(Step::Save)),
+            Action::Seed(seed) => self.step(span, |it| Some(Step::Seed(it.number(seed)))),
+            Action::Rolls(draws) => {
+                self.step(span, |it| Some(Step::Rolls(draws.iter().map(|draw| it.draw(draw)).collect())))
             }
-            _ => {
+            Action::Measure(binding) => self.step(span, |it| it.measure(binding)),
+            Action::Expect { what, note } => self.step(span, |it| it.expect(what, note, span)),
+            Action::Missing
+            | Action::Hit { .. }
+            | Action::Apply { .. }
+            | Action::Remove { .. }
+            | Action::RemoveSelf
+            | Action::Set { .. }
+            | Action::Act { .. }
+            | Action::Recharge { .. }
+            | Action::Interrupt(..)
+            | Action::Revive { .. }
+            | Action::Make { .. }
+            | Action::Despawn(..)
+            | Action::Raise { .. }
+            | Action::Cue { .. }
+            | Action::Place { .. }
+            | Action::Move { .. }
+            | Action::Halt(..)
+            | Action::Chase { .. }
+            | Action::Prevent
+            | Action::Scale(..)
+            | Action::Amount(..)
+            | Action::Absorb { .. }
+            | Action::Redirect { .. }
+            | Action::Lasts(..)
+            | Action::Tag(..) => {
                 if let Some(action) = self.action(action, span) {
                     self.builder.push(Operation::Action(action), span);
                 }
             }
+        }
+    }
+
+    /// Adds a play's step to the body, unless it has an error.
+    fn step(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Option<Step>) {
+        if let Some(step) = lower(self) {
+            self.builder.push(Operation::Step(Box::new(step)), span);
         }
     }
 
@@ -109,7 +136,7 @@ impl Lowering<'_> {
         (0..open).for_each(|_| self.builder.close());
     }
 
-    fn wait(&mut self, time: Option<&Expr>, condition: Option<&Expr>, body: &[Line<Action>], span: Span) {
+    fn wait(&mut self, time: Option<&Expr>, condition: Option<&Expr>, body: &[SyntaxLine<Action>], span: Span) {
         if self.in_wait {
             let error = Diagnostic::error(span, "a `wait` cannot stand in the block of another");
             self.report(error.hint("that block runs within each tick of the outer wait"));

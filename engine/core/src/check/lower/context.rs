@@ -1,27 +1,28 @@
-//! What may be said where.
+//! This module knows what may be said where.
 
 use crate::catalog::{EventField, EventKind, Phase};
 use crate::check::environment::Aim;
 use crate::syntax::tree::Builtin;
 
-/// Where an expression stands.
+/// A context says where an expression stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Context {
-    /// For messages: "a stat", "`cost`".
+    /// This names the place in messages: "a stat", "`cost`".
     pub place: &'static str,
     pub owner: Owner,
     pub may_roll: bool,
     pub in_body: bool,
     pub has_it: bool,
     pub has_instance: bool,
-    /// In a rule. The kind is absent if the event's name is unknown.
+    /// This is the phase and the event of the rule that it is in. The kind is absent if the event's name is unknown.
     pub event: Option<(Phase, Option<EventKind>)>,
-    /// Where the ability's targets have been named.
+    /// This is what the ability is aimed at, where its targets have been named.
     pub aim: Option<Aim>,
-    /// A failed `expect` shows both sides, so its comparisons are not folded.
+    /// It is in an `expect`. A failed one shows both sides, so its comparisons are not folded.
     pub in_expect: bool,
 }
 
+/// An owner is the sort of declaration that an expression belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Constant,
@@ -88,7 +89,7 @@ impl Context {
         self.owner == Owner::Overall
     }
 
-    /// Why the word means nothing here, if that is so.
+    /// Says why the word means nothing here, if that is so.
     pub fn lacks(&self, builtin: Builtin) -> Option<&'static str> {
         let (is_known, reason) = match builtin {
             Builtin::None | Builtin::True | Builtin::False => return None,
@@ -120,7 +121,7 @@ impl Context {
         (!is_known).then_some(reason)
     }
 
-    /// Why the event has no such field, if that is so.
+    /// Says why the event has no such field, if that is so.
     pub fn lacks_field(&self, field: EventField) -> Option<&'static str> {
         let (phase, kind) = self.event?;
         match field {

@@ -1,4 +1,4 @@
-//! Expressions of a given type, and the few ways in which one type stands for another.
+//! This module lowers expressions of a given type, and the few ways in which one type stands for another.
 
 use super::{Lowering, fold};
 use crate::catalog::{Condition, Formula, GroupExpr, NumberExpr, PointExpr, TextExpr, Type, UnitExpr, ValueExpr};
@@ -18,7 +18,8 @@ pub fn describe(value_type: Type) -> &'static str {
     }
 }
 
-/// A group stands for its first unit, a unit for a group of one, and either for a position.
+/// Converts a value, if it can stand for the type. A group stands for its first unit, a unit for a group of one, and
+/// either for a position.
 pub fn convert(value: ValueExpr, wanted: Type) -> Option<ValueExpr> {
     Some(match (value, wanted) {
         (value, _) if value.value_type() == wanted => value,
@@ -63,6 +64,7 @@ impl Lowering<'_> {
         convert(value, wanted).or_else(|| self.fail(self.mismatch(expr, wanted, found)))
     }
 
+    /// Gives the error for a value of the wrong type, with a hint where the mistake is a common one.
     pub(super) fn mismatch(&self, expr: &Expr, wanted: Type, found: Type) -> Diagnostic {
         let expected = match wanted {
             Type::Group => "a unit or a group",
@@ -114,7 +116,7 @@ impl Lowering<'_> {
         as_point(self.typed(expr, Type::Point))
     }
 
-    /// A point, a unit, or one number for its `x`.
+    /// Lowers a point, a unit, or one number for its `x`.
     pub(super) fn place(&mut self, expr: &Expr) -> PointExpr {
         match self.value(expr) {
             Some(ValueExpr::Number(x)) => PointExpr::Coordinates(Box::new([x, fold::ZERO, fold::ZERO])),
@@ -122,7 +124,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A value that must be known before anything runs.
+    /// Lowers a value that must be known before anything runs.
     pub fn constant(&mut self, expr: &Expr) -> Option<ValueExpr> {
         let value = self.value(expr)?;
         let message = match fold::fault(&value) {

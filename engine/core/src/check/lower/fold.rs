@@ -1,4 +1,5 @@
-//! Builds expressions, working out at once those that are constant. One that would fault is left to fault when it runs.
+//! This module builds expressions, working out at once those that are constant. One that would fault is left to fault
+//! when it runs.
 
 use crate::catalog::{
     Axis, Binary, Choice, Comparison, Condition, Equality, Node, NumberExpr, PointExpr, TextExpr, Unary, UnitExpr,
@@ -31,7 +32,7 @@ pub fn is_constant(value: &ValueExpr) -> bool {
     }
 }
 
-/// The outcome of this one operation, if its operands are constants.
+/// Gives the outcome of this one operation, if its operands are constants.
 fn evaluate(number: &NumberExpr) -> Option<Checked> {
     Some(match number {
         NumberExpr::Unary(operation, operand) => operation.apply(constant(operand)?),
@@ -50,7 +51,7 @@ fn evaluate(number: &NumberExpr) -> Option<Checked> {
     })
 }
 
-/// The first fault that kept part of a value from being folded.
+/// Gives the first fault that kept part of a value from being folded.
 pub fn fault(value: &ValueExpr) -> Option<ArithmeticFault> {
     let mut first = None;
     Node::from(value).walk(&mut |node| {

@@ -1,4 +1,4 @@
-//! The built-in functions.
+//! This module checks and lowers calls of the built-in functions.
 
 use super::conversions::{as_condition, as_group, as_number, as_point, as_text, as_unit};
 use super::operators::quantity;
@@ -13,13 +13,15 @@ use crate::number::Number;
 use crate::syntax::tree::{Expr, ExprKind, Name};
 use crate::syntax::{Diagnostic, Span};
 
+/// This is a built-in function: how it is written, and where it may be called.
 pub struct Function {
     pub form: &'static str,
-    /// The fewest arguments, and the most.
+    /// These are the fewest arguments, and the most.
     arity: (usize, usize),
     class: Class,
 }
 
+/// A function's class says where it may be called.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
     Pure,
@@ -74,6 +76,7 @@ impl Function {
 }
 
 impl Lowering<'_> {
+    /// Lowers a call of a built-in function.
     pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Option<ValueExpr> {
         if let Some(error) = self.refuse_call(name, arguments, span) {
             self.report(error);
@@ -132,6 +135,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Says why this call cannot stand here, if it cannot.
     fn refuse_call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Option<Diagnostic> {
         let (text, place) = (&name.text, self.context.place);
         let Some(function) = FUNCTIONS.iter().find(|function| function.name() == text) else {
@@ -168,7 +172,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// `operation` gives the step that brings in each value after the first.
+    /// Lowers `min`, `max` or `clamp`. `operation` gives the step that brings in each value after the first.
     fn extreme(&mut self, arguments: &[Expr], operation: fn(usize) -> Binary) -> Option<ValueExpr> {
         let (value_type, values) = self.quantities(arguments)?;
         let mut values = values.into_iter();
@@ -200,6 +204,7 @@ impl Lowering<'_> {
         self.number(expr)
     }
 
+    /// Lowers the options of an `if()` or a `pick()`, which must come to one type.
     fn choice(&mut self, chooser: Chooser, options: &[Expr]) -> Option<ValueExpr> {
         let values: Vec<_> = options.iter().map(|option| (option, self.value(option))).collect();
         let types = values.iter().filter_map(|(_, value)| value.as_ref().map(ValueExpr::value_type));
@@ -220,6 +225,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Lowers a statistic of a measure, such as `mean(ttk)`.
     fn statistic(&mut self, function: &str, arguments: &[Expr]) -> Option<ValueExpr> {
         let statistic = match function {
             "mean" => Statistic::Mean,
@@ -259,6 +265,7 @@ impl Lowering<'_> {
     }
 }
 
+/// This is the first argument of an `if()` or a `pick()`, which chooses among the others.
 enum Chooser {
     If(Condition),
     Pick(NumberExpr),

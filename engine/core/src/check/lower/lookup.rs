@@ -1,11 +1,11 @@
-//! Finding what a name stands for, and saying why it stands for nothing.
+//! This module finds what a name stands for, or says why it stands for nothing.
 
 use super::Lowering;
 use crate::catalog::{EventKind, EventName, Id, TagId};
 use crate::check::declare::{PLACE_FIELDS, tag_parts};
 use crate::check::environment::{Symbol, SymbolKind};
 use crate::check::findings::Reference;
-use crate::syntax::forms::RESERVED;
+use crate::syntax::keywords::RESERVED;
 use crate::syntax::spelling::differ_only_in_case;
 use crate::syntax::tree::Name;
 use crate::syntax::{Diagnostic, Span};
@@ -32,12 +32,12 @@ impl Lowering<'_> {
         ids.extend(names.iter().filter_map(|name| self.id::<I>(name, kind)));
     }
 
-    /// A declared name of one of these kinds, which share a namespace.
+    /// Finds a declared name of one of these kinds, which share a namespace.
     pub fn symbol(&mut self, name: &Name, kinds: &[SymbolKind]) -> Option<Symbol> {
         self.symbol_or(name, kinds, &[])
     }
 
-    /// As `symbol`, where some built-in words could also have been meant.
+    /// Does as `symbol` does, where some built-in words could also have been meant.
     pub(super) fn symbol_or(&mut self, name: &Name, kinds: &[SymbolKind], words: &[&str]) -> Option<Symbol> {
         let found = self.environment.find(kinds[0], &name.text);
         if let Some(symbol) = found {
@@ -69,7 +69,7 @@ impl Lowering<'_> {
         Some(tag.id())
     }
 
-    /// An event, with the effect, ability or pool named after it.
+    /// Finds an event, with the effect, ability or pool named after it.
     pub fn event(&mut self, name: &Name, subject: Option<&Name>) -> Option<(EventKind, Option<EventName>)> {
         let kind = BUILT_IN_EVENTS.into_iter().find(|kind| kind.name() == name.text).unwrap_or(EventKind::Custom);
         let about = match (kind, subject) {
@@ -100,7 +100,7 @@ impl Lowering<'_> {
     /// Reports a name that is none of these kinds.
     pub(super) fn unknown<T>(&mut self, name: &Name, kinds: &[SymbolKind], words: &[&str]) -> Option<T> {
         let (environment, text) = (self.environment, name.text.as_str());
-        if text.is_empty() || environment.has_gaps {
+        if text.is_empty() || environment.has_missing_file {
             return None;
         }
         let takes_variables = kinds.contains(&SymbolKind::Variable);
@@ -157,13 +157,13 @@ impl Lowering<'_> {
         self.fail(error)
     }
 
-    /// `Element.Fire`, for `Fire`.
+    /// Finds a nested tag by its last part, such as `Element.Fire` for `Fire`.
     fn nested_tag(&mut self, last_part: &str) -> Option<String> {
         let tags = self.findings.compared(self.environment.names(SymbolKind::Tag).iter().map(|tag| &*tag.text));
         tags.into_iter().find(|tag| tag.rsplit_once('.').is_some_and(|(_, last)| last == last_part)).map(str::to_owned)
     }
 
-    /// Where one short line declares the name, offers that line.
+    /// Offers the line that would declare the name, where one short line does.
     fn offer_declaration(&self, error: Diagnostic, name: &Name, kinds: &[SymbolKind]) -> Diagnostic {
         let heads_block = matches!(kinds[0], SymbolKind::Effect | SymbolKind::Ability | SymbolKind::Archetype);
         let keyword = match kinds[0] {
@@ -190,7 +190,7 @@ impl Lowering<'_> {
     }
 }
 
-/// How to use a name of the kind that was found, where it is often taken for the kind wanted.
+/// Says how to use a name of the kind that was found, where it is often taken for the kind wanted.
 fn advice(found: SymbolKind, wanted: SymbolKind, name: &str) -> Option<String> {
     use SymbolKind::{Ability, Effect, Pool, Stat, Tag};
     Some(match (found, wanted) {
@@ -203,7 +203,8 @@ fn advice(found: SymbolKind, wanted: SymbolKind, name: &str) -> Option<String> {
     })
 }
 
-/// As text from macOS can: it looks the same as with accented letters, but is not.
+/// Says whether a name has combining accents, as text from macOS can. It looks the same as with accented letters, but
+/// is not.
 fn has_loose_accents(name: &str) -> bool {
     name.contains(|c| matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}'))
 }

@@ -1,4 +1,4 @@
-//! Expressions and bodies: checks each where it stands, and gives its compiled form.
+//! This module lowers expressions and bodies: it checks each where it stands, and gives its compiled form.
 //!
 //! `None`, or a stand-in where the type is fixed, means that a mistake has already been reported.
 
@@ -29,16 +29,16 @@ use super::findings::{Findings, Probe};
 use crate::catalog::{BodyBuilder, Name, Type};
 use crate::syntax::{Diagnostic, Sources, Span};
 
-/// Lowers one declaration, or one play.
+/// This holds what is needed to lower one declaration, or one play.
 pub struct Lowering<'a> {
     pub sources: &'a Sources,
     pub environment: &'a Environment,
     pub findings: &'a mut Findings,
     pub context: Context,
-    /// A trial's, each with its type unless its value has an error.
+    /// These are a trial's measures, each with its type unless its value has an error.
     pub measures: Vec<(Name, Option<Type>)>,
     measure_indexes: FxHashMap<Arc<str>, usize>,
-    /// Each line of the bodies so far, and how many blocks it is in.
+    /// This lists each line of the bodies so far, and how many blocks it is in.
     pub outline: Vec<(Span, u32)>,
     scope: Scope,
     builder: BodyBuilder,

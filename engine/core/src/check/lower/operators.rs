@@ -1,4 +1,4 @@
-//! Arithmetic, comparisons and logic.
+//! This module lowers arithmetic, comparisons and logic.
 
 use super::conversions::{as_number, describe};
 use super::{Lowering, fold};
@@ -6,7 +6,7 @@ use crate::catalog::{Binary, Comparison, Condition, Equality, NumberExpr, Relati
 use crate::syntax::Diagnostic;
 use crate::syntax::tree::{Expr, ExprKind, Operator};
 
-/// A number or a duration, as the type says.
+/// Gives a number or a duration, as the type says.
 pub fn quantity(value_type: Type, number: NumberExpr) -> ValueExpr {
     if value_type == Type::Duration { ValueExpr::Duration(number) } else { ValueExpr::Number(number) }
 }
@@ -17,6 +17,7 @@ impl Lowering<'_> {
         Some(quantity(value_type, fold::unary(Unary::Negate, number)))
     }
 
+    /// Lowers an operator with its two sides.
     pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr) -> Option<ValueExpr> {
         let condition = match operator {
             Operator::Add => return self.sum(Binary::Add, left, right),
@@ -43,7 +44,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// All numbers or all durations. Where they are mixed, the numbers are taken to lack their unit.
+    /// Lowers values that must be all numbers or all durations. Where they are mixed, the numbers are taken to lack
+    /// their unit.
     pub(super) fn quantities<'e>(
         &mut self,
         exprs: impl IntoIterator<Item = &'e Expr>,
@@ -88,6 +90,7 @@ impl Lowering<'_> {
         self.fail(error.hint("a duration divided by `1s` is its length in seconds"))
     }
 
+    /// Lowers a comparison of two values.
     fn comparison(&mut self, relation: Relation, left: &Expr, right: &Expr) -> Option<Condition> {
         use Operator::{AtLeast, AtMost, Greater, Less};
         let is_order = !matches!(relation, Relation::Equal | Relation::NotEqual);

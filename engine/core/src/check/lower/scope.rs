@@ -1,4 +1,4 @@
-//! The names made by `let`, `make`, `for` and `vary`.
+//! This module keeps the names made by `let`, `make`, `for` and `vary`.
 
 use std::sync::Arc;
 
@@ -11,14 +11,16 @@ use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
 use crate::syntax::{Span, tree};
 
+/// A scope is the names that are in reach of the line being lowered.
 #[derive(Default)]
 pub struct Scope {
     entries: Vec<Entry>,
     newest: FxHashMap<Arc<str>, usize>,
-    /// Names that are declared nearby but out of reach, each with its place and the reason.
+    /// These are names that are declared nearby but out of reach, each with its place and the reason.
     pub out_of_reach: FxHashMap<Arc<str>, (Span, &'static str)>,
 }
 
+/// This is one name in scope.
 struct Entry {
     name: Name,
     value_type: Option<Type>,
@@ -48,7 +50,7 @@ impl Scope {
         self.entries.iter().rev().map(|entry| &*entry.name.text)
     }
 
-    /// Newest first, without those that are shadowed.
+    /// Lists the names in reach, newest first, without those that are shadowed.
     pub fn visible(&self) -> Vec<(Arc<str>, Option<Type>)> {
         let visible = self.entries.iter().enumerate().filter(|(index, entry)| self.newest[&entry.name.text] == *index);
         visible.rev().map(|(_, entry)| (entry.name.text.clone(), entry.value_type)).collect()
@@ -56,7 +58,7 @@ impl Scope {
 }
 
 impl Lowering<'_> {
-    /// A use of a name, if it is a variable in scope. Its type is absent if its value has an error.
+    /// Resolves a use of a name, if it is a variable in scope. Its type is absent if its value has an error.
     pub(super) fn variable(&mut self, name: &tree::Name) -> Option<(Variable, Option<Type>)> {
         let entry = &self.scope.entries[*self.scope.newest.get(name.text.as_str())?];
         let (declaration, value_type) = (entry.name.span, entry.value_type);
@@ -69,7 +71,8 @@ impl Lowering<'_> {
         Some((entry.variable, value_type))
     }
 
-    /// A new local of the body being built. `declaration` is the name's own span, or that of the parent's `let`.
+    /// Declares a new local of the body being built. `declaration` is the name's own span, or that of the parent's
+    /// `let`.
     pub fn declare_local(&mut self, name: &tree::Name, declaration: Span, value_type: Option<Type>) -> LocalId {
         let local = self.builder.declare(name.text.as_str().into(), value_type.unwrap_or(Type::Number));
         self.bind(name, declaration, value_type, Variable::Local(local));

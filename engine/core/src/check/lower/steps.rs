@@ -1,4 +1,4 @@
-//! The lines that only a play or a trial holds.
+//! This module lowers the lines that only a play or a trial holds.
 
 use std::collections::hash_map::Entry;
 
@@ -11,34 +11,23 @@ use crate::catalog::{
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
 use crate::number::Number;
-use crate::syntax::tree::{self, Action, Binding, EventQuery, Expr};
+use crate::syntax::tree::{self, Binding, EventQuery, Expr};
 use crate::syntax::{Diagnostic, Span};
 
 impl Lowering<'_> {
-    pub(super) fn step(&mut self, action: &Action, span: Span) -> Option<Step> {
-        let looking = |place| Context { place, may_roll: false, ..self.context };
-        Some(match action {
-            Action::Advance { time, until } => {
-                let context = looking("`until`");
-                let duration = self.duration(time);
-                Step::Advance {
-                    duration,
-                    until: until.as_ref().map(|until| self.within(context, |it| it.condition(until))),
-                }
-            }
-            Action::Seed(seed) => Step::Seed(self.number(seed)),
-            Action::Rolls(draws) => Step::Rolls(draws.iter().map(|draw| self.draw(draw)).collect()),
-            Action::Measure(binding) => self.measure(binding)?,
-            Action::Expect { what, note } => {
-                let place = if self.context.is_overall() { self.context.place } else { "an `expect`" };
-                let context = Context { in_expect: true, ..looking(place) };
-                Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() }
-            }
-            _ => Step::Save,
-        })
+    pub(super) fn advance(&mut self, time: &Expr, until: Option<&Expr>) -> Step {
+        let (duration, context) = (self.duration(time), Context { place: "`until`", may_roll: false, ..self.context });
+        Step::Advance { duration, until: until.map(|until| self.within(context, |it| it.condition(until))) }
     }
 
-    fn draw(&mut self, expr: &Expr) -> NumberExpr {
+    pub(super) fn expect(&mut self, what: &tree::Expectation, note: &Option<String>, span: Span) -> Option<Step> {
+        let place = if self.context.is_overall() { self.context.place } else { "an `expect`" };
+        let context = Context { place, may_roll: false, in_expect: true, ..self.context };
+        Some(Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() })
+    }
+
+    /// Lowers one draw of a `rolls` line.
+    pub(super) fn draw(&mut self, expr: &Expr) -> NumberExpr {
         let draw = self.number(expr);
         if fold::constant(&draw).is_some_and(|draw| !(Number::ZERO..Number::ONE).contains(&draw)) {
             let error = Diagnostic::error(expr.span, "a draw is at least 0 and below 1");
@@ -49,8 +38,8 @@ impl Lowering<'_> {
         draw
     }
 
-    /// One name may be measured on several lines, such as the branches of an `if`.
-    fn measure(&mut self, Binding { name, value: written }: &Binding) -> Option<Step> {
+    /// Lowers a `measure`. One name may be measured on several lines, such as the branches of an `if`.
+    pub(super) fn measure(&mut self, Binding { name, value: written }: &Binding) -> Option<Step> {
         let value = self.value(written).and_then(|value| match value.value_type() {
             Type::Number | Type::Duration | Type::Truth => Some(value),
             other => {
@@ -76,6 +65,7 @@ impl Lowering<'_> {
         Some(Step::Measure(MeasureId(index as u32), self.coerce(value?, written, value_type?)?))
     }
 
+    /// Lowers what follows `expect`.
     fn expectation(&mut self, what: &tree::Expectation, span: Span) -> Option<Expectation> {
         use tree::Expectation as Written;
         Some(match what {
@@ -140,7 +130,7 @@ impl Lowering<'_> {
         Some(EventPattern { count, what, of, credited_to, tags, span: query.span })
     }
 
-    /// Quoted, or the name of a text.
+    /// Lowers a cue's text, which is quoted or is the name of a text.
     fn cue_text(&mut self, text: &tree::Name) -> TextExpr {
         if self.sources.text(text.span) != text.text {
             return TextExpr::Constant(text.text.as_str().into());

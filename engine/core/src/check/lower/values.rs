@@ -1,4 +1,4 @@
-//! Literals, names, fields, questions and selectors.
+//! This module lowers literals, names, fields, questions and selectors.
 
 use super::context::Owner;
 use super::conversions::{as_point, as_unit, describe};
@@ -29,6 +29,7 @@ pub fn read(variable: Variable, value_type: Type) -> ValueExpr {
 }
 
 impl Lowering<'_> {
+    /// Lowers an expression of any type, or gives `None` if it has an error.
     pub fn value(&mut self, expr: &Expr) -> Option<ValueExpr> {
         match &*expr.kind {
             ExprKind::Missing => self.probe(expr.span).and(None),
@@ -48,6 +49,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Turns a duration as written into ticks, and warns if they are not whole.
     fn duration_literal(&mut self, value: Number, unit: TimeUnit, span: Span) -> Option<ValueExpr> {
         let rate = i128::from(self.environment.rate);
         let (times, over) = match unit {
@@ -67,7 +69,7 @@ impl Lowering<'_> {
         Some(ValueExpr::Duration(NumberExpr::Constant(ticks)))
     }
 
-    /// Whether the word means something here. Reports it if not.
+    /// Says whether the word means something here, and reports it if not.
     pub(super) fn knows(&mut self, builtin: Builtin, span: Span) -> bool {
         let Some(reason) = self.context.lacks(builtin) else { return true };
         let word = Builtin::ALL.iter().find(|(_, it)| *it == builtin).map_or("", |(word, _)| word);
@@ -104,6 +106,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Lowers a bare name, which must be a variable or a constant.
     fn named_value(&mut self, name: &Name) -> Option<ValueExpr> {
         if let Some((variable, value_type)) = self.variable(name) {
             return Some(read(variable, value_type?));
@@ -132,6 +135,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Lowers a field after a dot, such as `holder.Health`.
     fn field(&mut self, receiver: &Expr, name: &Name) -> Option<ValueExpr> {
         if let ExprKind::Builtin(builtin @ (Builtin::This | Builtin::Event)) = *receiver.kind {
             self.knows(builtin, receiver.span).then_some(())?;
@@ -212,6 +216,7 @@ impl Lowering<'_> {
         self.fail(error)
     }
 
+    /// Lowers a question, such as `u has Burning`.
     fn question(&mut self, question: Question, who: &Expr, name: &Name) -> Option<ValueExpr> {
         if question == Question::Is && matches!(*who.kind, ExprKind::Builtin(Builtin::Event)) {
             self.knows(Builtin::Event, who.span);
@@ -267,7 +272,7 @@ impl Lowering<'_> {
     }
 
     pub fn side(&mut self, side: tree::Side, span: Span) -> Side {
-        if side == tree::Side::Enemies && self.environment.allegiance.is_none() && !self.environment.has_gaps {
+        if side == tree::Side::Enemies && self.environment.allegiance.is_none() && !self.environment.has_missing_file {
             let warning = Diagnostic::warning(span, "the catalog has no `allegiance` line, so no unit has enemies");
             self.report(warning.hint("declare `link team` and `allegiance team`, or pick `others`"));
         }

@@ -1,4 +1,4 @@
-//! What good text compiles to.
+//! These tests show what good text compiles to.
 
 use super::{compile, without_spans};
 use crate::catalog::{AbilityId, Action, NumberExpr, Operation, StatId, Verb};

@@ -1,4 +1,5 @@
-//! Every message, beside its source. Each file in `mistakes/` is a list of cases, with a `---` line between them.
+//! These tests show every message, beside its source. Each file in `mistakes/` is a list of cases, with a `---` line
+//! between them.
 
 use std::fmt::Write;
 

@@ -24,14 +24,14 @@ fn compile(text: &str) -> Arc<Catalog> {
     compilation.catalog.clone().unwrap_or_else(|| panic!("{:?}", messages(&compilation)))
 }
 
-/// Each as `path:line: message`.
+/// Writes each diagnostic as `path:line: message`.
 fn messages(compilation: &Compilation) -> Vec<String> {
     let sources = &compilation.sources;
     let diagnostics = compilation.diagnostics.iter();
     diagnostics.map(|it| format!("{}:{}: {}", sources.path(it.span), sources.line(it.span), it.message)).collect()
 }
 
-/// A compiled value without its spans, so that two layouts can be compared.
+/// Writes a compiled value without its spans, so that two layouts can be compared.
 fn without_spans(value: &impl std::fmt::Debug) -> String {
     let text = format!("{value:?}");
     let mut parts = text.split("Span {");

@@ -1,4 +1,4 @@
-//! Includes, and several files checked together.
+//! These tests cover includes, and several files checked together.
 
 use super::{check, files, messages};
 use crate::check::check_together;

@@ -1,13 +1,13 @@
-//! The lines of a body.
+//! This module parses the lines of a body.
 
 use super::Parser;
-use crate::syntax::forms::{self, Group};
+use crate::syntax::keywords::{self, Group};
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{Action, Binding, Block, Branch, Expr, Name, Which};
 use crate::syntax::{Diagnostic, Expected, NameKind, Role};
 
 impl Parser<'_> {
-    /// The block under the current line, made of these actions.
+    /// Reads the block under the current line, made of these actions.
     pub(super) fn body(&mut self, actions: &'static [&'static Group]) -> Block {
         let outer = std::mem::replace(&mut self.actions, actions);
         let body = self.required_block(Self::action_line);
@@ -19,6 +19,7 @@ impl Parser<'_> {
         Some(self.head(&[self.actions]).map_or(Action::Missing, |head| self.action(head)))
     }
 
+    /// Reads the rest of a line of a body, whose keyword has been taken.
     pub(super) fn action(&mut self, head: &'static str) -> Action {
         match head {
             "deal" | "heal"
@@ -125,28 +126,29 @@ impl Parser<'_> {
         }
     }
 
-    /// `keyword EXPR`.
+    /// Reads `keyword EXPR`.
     pub(super) fn after(&mut self, keyword: &'static str) -> Expr {
         self.require(keyword);
         self.expr()
     }
 
-    /// `[keyword EXPR]`.
+    /// Reads `[keyword EXPR]`.
     pub(super) fn optional(&mut self, keyword: &'static str) -> Option<Expr> {
         self.clause(keyword, Self::expr)
     }
 
-    /// Stops at a reserved word too, so that a forgotten keyword is reported where it should have stood.
+    /// Reads tags up to a keyword. It stops at a reserved word too, so that a forgotten keyword is reported where it
+    /// should have stood.
     fn tags_before(&mut self, keyword: &'static str) -> Vec<Name> {
         let mut tags = Vec::new();
-        while self.at_name(NameKind::Tag, &[keyword]) && !forms::RESERVED.contains(&self.peek().word) {
+        while self.at_name(NameKind::Tag, &[keyword]) && !keywords::RESERVED.contains(&self.peek().word) {
             tags.push(self.name(NameKind::Tag));
             self.refuse_comma();
         }
         tags
     }
 
-    /// `[N] EFFECT`, before a keyword.
+    /// Reads `[N] EFFECT`, before a keyword.
     fn stacks_of_effect(&mut self, keyword: &'static str) -> (Option<Expr>, Name) {
         self.offer(Expected::Name(NameKind::Effect));
         let (next, then) = (self.ahead(1), self.ahead(2));
@@ -171,7 +173,7 @@ impl Parser<'_> {
         Action::Remove { stacks, which, from: self.after("from") }
     }
 
-    /// `[with NAME = VALUE, ...]`.
+    /// Reads `[with NAME = VALUE, ...]`.
     fn with(&mut self, kind: NameKind) -> Vec<Binding> {
         let mut bindings = Vec::new();
         while self.eat(if bindings.is_empty() { "with" } else { "," }) {
@@ -194,7 +196,7 @@ impl Parser<'_> {
                 return Action::If(branches);
             }
             self.begin_line();
-            self.head(&[&[&forms::FLOW]]);
+            self.head(&[&[&keywords::FLOW]]);
             condition = self.optional("if");
         }
     }

@@ -1,17 +1,17 @@
-//! The lines at the margin, and the lines of archetypes, effects, abilities and behaviours.
+//! This module parses the lines at the margin, and the lines of archetypes, effects, abilities and behaviours.
 
 use super::Parser;
-use crate::syntax::forms::{self, Group};
+use crate::syntax::keywords::{self, Group};
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{
-    AbilityLine, Action, ArchetypeLine, BehaviourLine, Binding, Declaration, Definition, EffectLine, Filter, Line,
-    Modifier, Name, Operation, Policy, Side,
+    AbilityLine, Action, ArchetypeLine, BehaviourLine, Binding, Declaration, Definition, EffectLine, Filter, Modifier,
+    Name, Operation, Policy, Side, SyntaxLine,
 };
 use crate::syntax::{Diagnostic, Expected, FileKind, NameKind};
 
-static BODY: [&Group; 2] = [&forms::ACTIONS, &forms::FLOW];
-static BEFORE_BODY: [&Group; 3] = [&forms::BEFORE, &forms::ACTIONS, &forms::FLOW];
-static ABILITY_BODY: [&Group; 3] = [&forms::ACTIONS, &forms::FLOW, &forms::WAITING];
+static BODY: [&Group; 2] = [&keywords::ACTIONS, &keywords::FLOW];
+static BEFORE_BODY: [&Group; 3] = [&keywords::BEFORE, &keywords::ACTIONS, &keywords::FLOW];
+static ABILITY_BODY: [&Group; 3] = [&keywords::ACTIONS, &keywords::FLOW, &keywords::WAITING];
 
 const OPERATIONS: [(&str, Operation); 6] = [
     ("+", Operation::Add),
@@ -23,14 +23,15 @@ const OPERATIONS: [(&str, Operation); 6] = [
 ];
 
 impl Parser<'_> {
-    pub(super) fn file(&mut self, kind: FileKind) -> Vec<Line<Declaration>> {
+    pub(super) fn file(&mut self, kind: FileKind) -> Vec<SyntaxLine<Declaration>> {
         match kind {
             FileKind::Ledger => self.block(Self::declaration),
             FileKind::Play => self.block(Self::play_declaration),
         }
     }
 
-    /// One error stands for a whole run of lines that have lost their indentation.
+    /// Reads the keyword of a line at the margin. One error stands for a whole run of lines that have lost their
+    /// indentation.
     pub(super) fn margin_head(&mut self, group: &'static Group) -> Option<&'static str> {
         self.actions = &[];
         let first = self.peek();
@@ -49,7 +50,7 @@ impl Parser<'_> {
     }
 
     fn declaration(&mut self) -> Option<Declaration> {
-        Some(match self.margin_head(&forms::DECLARATIONS)? {
+        Some(match self.margin_head(&keywords::DECLARATIONS)? {
             "rate" => Declaration::Rate(self.expr()),
             "include" => Declaration::Include(self.path()),
             "const" => Declaration::Const(self.definition_of_value()),
@@ -75,7 +76,8 @@ impl Parser<'_> {
             "archetype" => Declaration::Archetype(self.definition(NameKind::Archetype, Self::archetype_line)),
             "effect" => Declaration::Effect(self.definition(NameKind::Effect, Self::effect_line)),
             "ability" => Declaration::Ability(self.definition(NameKind::Ability, Self::ability_line)),
-            _ => Declaration::Behaviour(self.definition(NameKind::Behaviour, Self::behaviour_line)),
+            "behaviour" => Declaration::Behaviour(self.definition(NameKind::Behaviour, Self::behaviour_line)),
+            head => return self.unread_keyword(head),
         })
     }
 
@@ -85,14 +87,14 @@ impl Parser<'_> {
         Definition { name, parent, lines: self.block(read) }
     }
 
-    /// `NAME = VALUE`, declaring the name.
+    /// Reads `NAME = VALUE`, declaring the name.
     pub(super) fn definition_of_value(&mut self) -> Binding {
         let name = self.new_name(NameKind::Variable);
         self.require("=");
         Binding { name, value: self.expr() }
     }
 
-    /// `NAME VALUE`.
+    /// Reads `NAME VALUE`.
     pub(super) fn name_and_value(&mut self, kind: NameKind) -> Binding {
         let name = self.name(kind);
         let next = self.peek();
@@ -111,14 +113,15 @@ impl Parser<'_> {
     }
 
     fn archetype_line(&mut self) -> Option<ArchetypeLine> {
-        Some(match self.head(&[&[&forms::ARCHETYPE]])? {
+        Some(match self.head(&[&[&keywords::ARCHETYPE]])? {
             "tags" => ArchetypeLine::Tags(self.names(NameKind::Tag, &[])),
             "base" => ArchetypeLine::Base(self.name_and_value(NameKind::Stat)),
             "full" => ArchetypeLine::Full(self.names(NameKind::Pool, &[])),
             "has" => ArchetypeLine::Has(self.names(NameKind::Effect, &[])),
             "grants" => ArchetypeLine::Grants(self.names(NameKind::Ability, &[])),
             "runs" => ArchetypeLine::Runs(self.name(NameKind::Behaviour)),
-            _ => ArchetypeLine::Body(self.expr()),
+            "body" => ArchetypeLine::Body(self.expr()),
+            head => return self.unread_keyword(head),
         })
     }
 
@@ -128,7 +131,7 @@ impl Parser<'_> {
         if self.at_modifier() {
             return Some(EffectLine::Modifier(self.modifier()));
         }
-        Some(match self.head(&[&[&forms::EFFECT]])? {
+        Some(match self.head(&[&[&keywords::EFFECT]])? {
             "tags" => EffectLine::Tags(self.names(NameKind::Tag, &[])),
             "stack" => self.stack(),
             "lasts" => EffectLine::Lasts(self.expr()),
@@ -142,15 +145,17 @@ impl Parser<'_> {
             "expire" => EffectLine::Expire(self.body(&BODY)),
             "end" => EffectLine::End(self.body(&BODY)),
             "before" => EffectLine::Rule { is_before: true, filter: self.filter(true), body: self.body(&BEFORE_BODY) },
-            _ => EffectLine::Rule { is_before: false, filter: self.filter(true), body: self.body(&BODY) },
+            "after" => EffectLine::Rule { is_before: false, filter: self.filter(true), body: self.body(&BODY) },
+            head => return self.unread_keyword(head),
         })
     }
 
-    /// A stat may share its name with a keyword, so what follows the first word decides.
+    /// Says whether the line is a modifier. A stat may share its name with a keyword, so what follows the first word
+    /// decides.
     fn at_modifier(&self) -> bool {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|distance| self.ahead(distance));
-        let takes_words = forms::EFFECT.find(first.word).is_some_and(|form| form.contains(' '));
-        let is_keyword = || forms::ALL.iter().any(|group| group.find(first.word).is_some());
+        let takes_words = keywords::EFFECT.find(first.word).is_some_and(|keyword| keyword.form.contains(' '));
+        let is_keyword = || keywords::ALL.iter().any(|group| group.find(first.word).is_some());
         match second.word {
             _ if first.kind != TokenKind::Name => false,
             "+" | "=" | "*" => true,
@@ -171,7 +176,7 @@ impl Parser<'_> {
     }
 
     fn modifier(&mut self) -> Modifier {
-        self.line.form = Some(forms::MODIFIER);
+        self.line.form = Some(keywords::MODIFIER);
         let stat = self.name(NameKind::Stat);
         let (sign, span) = (self.peek().word, self.span_of(self.peek()));
         if sign == "*" {
@@ -213,7 +218,7 @@ impl Parser<'_> {
         Box::new(Filter { event, subject, is_by, having, lacking, stage, when: self.clause("when", Self::expr) })
     }
 
-    /// The effect, ability or pool that may follow an event's name.
+    /// Reads the effect, ability or pool that may follow an event's name.
     pub(super) fn subject(&mut self, event: &Name, followers: &[&'static str]) -> Option<Name> {
         let kind = match event.text.as_str() {
             "Activate" => NameKind::Ability,
@@ -227,7 +232,7 @@ impl Parser<'_> {
 
     fn ability_line(&mut self) -> Option<AbilityLine> {
         self.actions = &ABILITY_BODY;
-        let Some(head) = self.head(&[&[&forms::ABILITY], &ABILITY_BODY]) else {
+        let Some(head) = self.head(&[&[&keywords::ABILITY], &ABILITY_BODY]) else {
             return Some(AbilityLine::Action(Action::Missing));
         };
         Some(match head {
@@ -254,16 +259,16 @@ impl Parser<'_> {
 
     fn behaviour_line(&mut self) -> Option<BehaviourLine> {
         let first = self.peek();
-        if forms::FLOW.find(first.word).is_some() {
+        if keywords::FLOW.find(first.word).is_some() {
             let error = Diagnostic::error(self.span_of(first), format!("a behaviour has no `{}`", first.word));
             self.fail(error.hint("each line is one action, with an optional `when CONDITION`"));
         }
-        let action = self.head(&[&[&forms::ACTIONS]]).map_or(Action::Missing, |head| self.action(head));
+        let action = self.head(&[&[&keywords::ACTIONS]]).map_or(Action::Missing, |head| self.action(head));
         Some(BehaviourLine { action, when: self.clause("when", Self::expr) })
     }
 }
 
-/// The `2` of `x2`.
+/// Gives the `2` of `x2`.
 fn joined_factor(word: &str) -> Option<&str> {
     word.strip_prefix('x').filter(|factor| factor.starts_with(|c: char| c.is_ascii_digit()))
 }

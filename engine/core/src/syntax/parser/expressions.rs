@@ -1,13 +1,13 @@
-//! Expressions, by precedence climbing.
+//! This module parses expressions, by precedence climbing.
 
 use super::words::role_of;
 use super::{MAX_EXPRESSION_DEPTH, Parser};
-use crate::syntax::forms::RESERVED;
+use crate::syntax::keywords::RESERVED;
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{Builtin, Expr, ExprKind, Operator, Question, Selector, Side};
 use crate::syntax::{Diagnostic, Expected, NameKind, Role};
 
-/// From loosest to tightest.
+/// These are the levels of precedence, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Or,
@@ -21,9 +21,10 @@ pub enum Level {
     Field,
 }
 
+/// An infix says what is read after an operator.
 #[derive(Clone, Copy)]
 enum Infix {
-    /// With the level of its right side.
+    /// This is a binary operator, with the level of its right side.
     Binary(Operator, Level),
     Ask(Question, NameKind),
     Dot,
@@ -53,12 +54,22 @@ const INFIXES: [(&str, Level, Infix); 21] = [
     ("charges", Level::Question, Infix::Ask(Question::Charges, NameKind::Ability)),
 ];
 
+/// Says whether a word or symbol is an operator that follows a value.
+pub fn is_infix(word: &str) -> bool {
+    INFIXES.iter().any(|(own, ..)| *own == word)
+}
+
+/// Says whether a word, such as `has`, asks about the value before it and is followed by a name.
+pub fn is_question(word: &str) -> bool {
+    INFIXES.iter().any(|(own, _, infix)| *own == word && matches!(infix, Infix::Ask(..)))
+}
+
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Expr {
         self.expr_at(Level::Or)
     }
 
-    /// Expressions between commas.
+    /// Reads expressions between commas.
     pub(super) fn list(&mut self) -> Vec<Expr> {
         let outer = std::mem::replace(&mut self.line.in_list, true);
         let mut items = vec![self.expr()];
@@ -81,6 +92,7 @@ impl Parser<'_> {
         items
     }
 
+    /// Reads an expression whose operators bind at least as tightly as this level.
     pub(super) fn expr_at(&mut self, level: Level) -> Expr {
         let start = self.peek().start;
         if self.line.nesting >= MAX_EXPRESSION_DEPTH {
@@ -115,6 +127,7 @@ impl Parser<'_> {
         self.peek().word == "+-" || self.peek().word == "+" && self.ahead(1).word == "-" && self.is_joined(1)
     }
 
+    /// Reads what follows a question's word, such as the effect after `has`.
     fn question(&mut self, question: Question, who: Expr, kind: NameKind) -> ExprKind {
         if question == Question::Has && matches!(self.peek().word, "no" | "not") {
             let error = Diagnostic::error(self.span_of(self.peek()), "the opposite of `has` is `lacks`");
@@ -144,6 +157,7 @@ impl Parser<'_> {
         ExprKind::HasExactly(who, name, self.expr_at(Level::Sum))
     }
 
+    /// Reads a value that has no operator after it.
     fn operand(&mut self) -> Expr {
         self.offer(Expected::Value);
         let token = self.peek();
@@ -171,6 +185,7 @@ impl Parser<'_> {
         ExprKind::Missing
     }
 
+    /// Reads a value that starts with a word.
     fn named(&mut self) -> ExprKind {
         let word = self.peek().word;
         if let Some(&(_, builtin)) = Builtin::ALL.iter().find(|(name, _)| *name == word) {
@@ -219,7 +234,7 @@ impl Parser<'_> {
         ExprKind::Selector(Box::new(Selector { nearest, dead, side, of, within, centre, filter }))
     }
 
-    /// The `N` of `nearest N enemies` and `target N enemies`.
+    /// Reads the `N` of `nearest N enemies` and `target N enemies`.
     pub(super) fn count_of_units(&mut self) -> Expr {
         let token = self.peek();
         let error = Diagnostic::error(self.span_of(token), "expected a count and a side");
@@ -259,7 +274,7 @@ impl Parser<'_> {
     }
 }
 
-/// Whether the operator is worth offering, going by the look of its left side.
+/// Says whether the operator is worth offering, going by the look of its left side.
 fn could_follow(left: &Expr, infix: Infix) -> bool {
     use Operator::{Add, Divide, In, Multiply, Subtract};
     match *left.kind {

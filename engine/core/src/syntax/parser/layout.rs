@@ -1,11 +1,11 @@
-//! Lines, indentation and blocks.
+//! This module reads lines, indentation and blocks.
 
 use super::{LineState, MAX_BLOCK_DEPTH, MAX_TOKENS, Parsed, Parser};
 use crate::syntax::token::{self, TokenKind};
-use crate::syntax::tree::Line;
+use crate::syntax::tree::SyntaxLine;
 use crate::syntax::{Diagnostic, FileId, NameKind, Role, Span};
 
-/// A line that holds code.
+/// This is a line that holds code.
 #[derive(Clone, Copy)]
 pub struct RawLine {
     pub margin: u32,
@@ -14,8 +14,9 @@ pub struct RawLine {
     indent: u32,
 }
 
-/// A tab's width matters only in a file that also indents with spaces. There, the width that makes sense of the
-/// blocks is taken, and it is an error if two widths make different sense.
+/// Parses with each likely width of a tab, and keeps the best result. A tab's width matters only in a file that also
+/// indents with spaces. There, the width that makes sense of the blocks is taken, and it is an error if two widths make
+/// different sense.
 pub fn with_best_tab_width(text: &str, file: FileId, parse: impl Fn(u32) -> (Parsed, usize)) -> Parsed {
     let margins = || {
         token::lines(text).filter_map(|line| {
@@ -45,6 +46,7 @@ pub fn with_best_tab_width(text: &str, file: FileId, parse: impl Fn(u32) -> (Par
 }
 
 impl Parser<'_> {
+    /// Splits the text into lines of code, each with its indentation, and lines that are only a comment.
     pub(super) fn split_lines(&mut self, tab_width: u32) {
         for range in token::lines(self.text) {
             let cursor = self.options.cursor.map(|cursor| cursor as usize);
@@ -67,8 +69,8 @@ impl Parser<'_> {
         }
     }
 
-    /// The lines indented under the current one, which this ends. With no line open yet, the whole file.
-    pub(super) fn block<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Vec<Line<T>> {
+    /// Reads the lines indented under the current one, which this ends. With no line open yet, it reads the whole file.
+    pub(super) fn block<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Vec<SyntaxLine<T>> {
         self.end_line();
         let head = self.next_line.checked_sub(1).map(|line| self.lines[line].indent);
         if let Some(head) = head
@@ -87,15 +89,15 @@ impl Parser<'_> {
             let kind = read(self);
             self.end_line();
             let tokens = self.parsed.tokens - tokens_before;
-            lines.extend(kind.map(|kind| Line { span: self.line_span(index), tokens, kind }));
+            lines.extend(kind.map(|kind| SyntaxLine { span: self.line_span(index), tokens, kind }));
             self.refuse_block(index);
         }
         self.heads.pop();
         lines
     }
 
-    /// A block that means nothing when empty.
-    pub(super) fn required_block<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Vec<Line<T>> {
+    /// Reads a block that means nothing when empty.
+    pub(super) fn required_block<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Vec<SyntaxLine<T>> {
         self.end_line();
         let (index, head) = (self.next_line - 1, self.lines[self.next_line - 1]);
         let next = self.lines.get(self.next_line).copied();
@@ -111,7 +113,8 @@ impl Parser<'_> {
         self.block(read)
     }
 
-    /// Lines under one that heads no block are read as its neighbours, unless it was too broken to tell.
+    /// Reports a block under a line that heads none. Lines under one that heads no block are read as its neighbours,
+    /// unless it was too broken to tell.
     fn refuse_block(&mut self, index: usize) {
         let line = self.lines[index];
         let Some(next) = self.lines.get(self.next_line).copied().filter(|next| next.indent > line.indent) else {
@@ -157,6 +160,7 @@ impl Parser<'_> {
         self.span(self.lines[index].start, self.lines[index].end)
     }
 
+    /// Opens the next line, and reads its tokens.
     pub(super) fn begin_line(&mut self) {
         let RawLine { start, end, .. } = self.lines[self.next_line];
         self.next_line += 1;
@@ -191,11 +195,12 @@ impl Parser<'_> {
         self.line.comment = self.line.tokens.pop_if(|token| token.kind == TokenKind::Comment);
     }
 
-    /// From an offset to the end of the line, comment and all.
+    /// Gives the span from an offset to the end of the line, comment and all.
     pub(super) fn rest_of_line(&self, start: u32) -> Span {
         self.span(start, self.lines[self.next_line - 1].end)
     }
 
+    /// Closes the current line, and reports anything that is left on it.
     pub(super) fn end_line(&mut self) {
         if !std::mem::take(&mut self.line.is_open) {
             return;

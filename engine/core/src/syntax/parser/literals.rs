@@ -1,4 +1,4 @@
-//! Numbers, texts and paths.
+//! This module parses numbers, texts and paths.
 
 use super::Parser;
 use crate::number::Number;
@@ -7,6 +7,7 @@ use crate::syntax::tree::{ExprKind, Name, TimeUnit};
 use crate::syntax::{Diagnostic, Expected, Role, Span};
 
 impl Parser<'_> {
+    /// Reads a number, with its unit if it has one.
     pub(super) fn number(&mut self) -> ExprKind {
         let token = self.take(Role::Number);
         let span = self.span_of(token);
@@ -38,7 +39,7 @@ impl Parser<'_> {
         }
     }
 
-    /// `0,25`, `1,000` or `1'000`, where no list could make the comma a separator.
+    /// Reports `0,25`, `1,000` or `1'000`, where no list could make the comma a separator.
     fn refuse_separator(&mut self, first: Span) -> bool {
         let (separator, mut groups) = (self.peek().word, vec![self.written(first)]);
         while matches!(separator, "," | "'" | "’") && self.at_separator_between_digits(separator) {
@@ -81,7 +82,7 @@ impl Parser<'_> {
         Name { text: token::plain(token::unquote(token.word)), span: self.span_of(token) }
     }
 
-    /// Quoted, or up to the next space.
+    /// Reads a path, which is quoted or runs up to the next space.
     pub(super) fn path(&mut self) -> Name {
         self.offer(Expected::Path);
         let first = self.peek();
@@ -114,7 +115,7 @@ fn split_unit(word: &str) -> (&str, &str) {
     word.split_at(word.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(word.len()))
 }
 
-/// The digits with the point moved right by `places`, as millionths, and whether no digit was rounded away.
+/// Gives the digits with the point moved right by `places`, as millionths, and whether no digit was rounded away.
 fn value_of(digits: &str, places: usize) -> Option<(Number, bool)> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let (kept, dropped) = fraction.split_at(fraction.len().min(places));
@@ -128,7 +129,7 @@ fn thousands(span: Span, written: &str, separator: char) -> Diagnostic {
     Diagnostic::error(span, "a number has no thousands separator").suggest(&written.replace(separator, ""))
 }
 
-/// The unit that a word stands for.
+/// Gives the unit that a word stands for.
 pub fn unit_meant(word: &str) -> Option<&'static str> {
     Some(match word.to_ascii_lowercase().as_str() {
         "%" | "percent" => "%",

@@ -1,27 +1,28 @@
-//! Naming the cause of a syntax error, where a likely one can be seen.
+//! This module names the cause of a syntax error, where a likely one can be seen.
 
 use super::Parser;
 use super::literals::unit_meant;
-use crate::syntax::forms::{self, Group};
+use crate::syntax::keywords::{self, Group, Keyword};
 use crate::syntax::spelling::{closest, keyword_for};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{Diagnostic, Expected, Role};
 
 impl Parser<'_> {
-    /// The keyword that starts a line. A misspelt one is reported and read as meant, so that its block is not lost.
+    /// Reads the keyword that starts a line. A misspelt one is reported and read as meant, so that its block is not
+    /// lost.
     pub(super) fn head(&mut self, groups: &[&[&'static Group]]) -> Option<&'static str> {
         let groups = || groups.iter().copied().flatten();
-        let all_forms = || groups().flat_map(|group| group.forms).copied();
+        let all_keywords = || groups().flat_map(|group| group.keywords);
         let find = |word| groups().find_map(|group| group.find(word));
         if self.at_cursor() {
-            all_forms().for_each(|form| self.offer(Expected::Head(form)));
+            all_keywords().for_each(|keyword| self.offer(Expected::Head(keyword)));
         }
         let token = self.peek();
-        if token.kind != TokenKind::Name || self.is_flooded() && find(token.word).is_none() {
+        if token.kind != TokenKind::Name || self.has_too_many_errors() && find(token.word).is_none() {
             self.expected("a keyword");
             return None;
         }
-        let form = find(token.word).or_else(|| {
+        let keyword = find(token.word).or_else(|| {
             let synonym = keyword_for(token.word).filter(|&keyword| find(keyword).is_some());
             if synonym.is_none()
                 && let Some(error) = self.misplaced(token)
@@ -29,12 +30,9 @@ impl Parser<'_> {
                 self.fail(error);
                 return None;
             }
-            let keywords: Vec<_> = all_forms().map(forms::keyword).collect();
+            let words: Vec<_> = all_keywords().map(Keyword::word).collect();
             let error = Diagnostic::error(self.span_of(token), format!("no line here starts with `{}`", token.word));
-            match synonym
-                .or_else(|| closest(token.word, &keywords))
-                .filter(|_| !matches!(self.ahead(1).word, "=" | "."))
-            {
+            match synonym.or_else(|| closest(token.word, &words)).filter(|_| !matches!(self.ahead(1).word, "=" | ".")) {
                 Some(meant) if meant.eq_ignore_ascii_case(token.word) => {
                     self.report(self.wrong_case(token, meant));
                     find(meant)
@@ -45,17 +43,23 @@ impl Parser<'_> {
                     find(meant)
                 }
                 None => {
-                    self.fail(error.hint(self.how_to_start(&keywords)));
+                    self.fail(error.hint(self.how_to_start(&words)));
                     None
                 }
             }
         })?;
-        self.take(Role::Head(form));
-        self.line.form = Some(form);
-        Some(forms::keyword(form))
+        self.take(Role::Head(keyword));
+        self.line.form = Some(keyword.form);
+        Some(keyword.word())
     }
 
-    /// For a line that starts with no keyword: what it seems to be after, in the words of this place.
+    /// Reports a keyword that is in the table but has no arm in the parser. A test sees to it that there is none.
+    pub(super) fn unread_keyword<T>(&mut self, head: &str) -> Option<T> {
+        self.fail(Diagnostic::error(self.line_span(self.next_line - 1), format!("`{head}` cannot be read here")));
+        None
+    }
+
+    /// Says what a line that starts with no keyword seems to be after, in the words of this place.
     fn how_to_start(&self, keywords: &[&str]) -> String {
         let [name, next, field] = [0, 1, 2].map(|distance| self.ahead(distance).word);
         match next {
@@ -68,19 +72,20 @@ impl Parser<'_> {
                 format!("give a stat its value with `base {name} VALUE`")
             }
             _ if keywords.contains(&"stack") && self.ahead(1).kind == TokenKind::Number => {
-                format!("a modifier has the form `{}`", forms::MODIFIER)
+                format!("a modifier has the form `{}`", keywords::MODIFIER)
             }
             _ => format!("a line here starts with one of: {}", keywords.join(", ")),
         }
     }
 
-    /// A keyword of another place.
+    /// Gives the error for a keyword of another place.
     fn misplaced(&mut self, token: Token) -> Option<Diagnostic> {
         // A body is the likelier home of a word that has several.
         let in_body = !self.actions.is_empty();
-        let mut homes = forms::ALL.iter().filter(|group| group.find(token.word).is_some());
+        let mut homes = keywords::ALL.iter().filter(|group| group.find(token.word).is_some());
         let home = if in_body { homes.next_back() } else { homes.next() }?;
-        let is_for_margin = [&forms::DECLARATIONS, &forms::PLAY_FILE].iter().any(|group| std::ptr::eq(*group, *home));
+        let is_for_margin =
+            [&keywords::DECLARATIONS, &keywords::PLAY_FILE].iter().any(|group| std::ptr::eq(*group, *home));
         let (span, belongs) = (self.span_of(token), format!("`{}` belongs {}", token.word, home.place));
         self.layout_errors += 1;
         Some(if self.heads.is_empty() && !is_for_margin {
@@ -95,7 +100,7 @@ impl Parser<'_> {
         })
     }
 
-    /// `add 1 to Combo` or `set Combo to 0`, as English has it. Returns whether it gave up on the line.
+    /// Reports `add 1 to Combo` or `set Combo to 0`, as English has it. Returns whether it gave up on the line.
     pub(super) fn refuse_sentence(&mut self, head: &str) -> bool {
         let tokens = &self.line.tokens[self.line.at..];
         let end = tokens.iter().position(|token| matches!(token.word, "on" | "from")).unwrap_or(tokens.len());
@@ -134,7 +139,7 @@ impl Parser<'_> {
 
     /// Gives up on the line, because what comes next is not what its form needs.
     pub(super) fn expected(&mut self, what: &str) {
-        if self.line.failed || self.line.is_guess || self.is_flooded() {
+        if self.line.failed || self.line.is_guess || self.has_too_many_errors() {
             self.line.failed = true;
             return;
         }
@@ -153,6 +158,7 @@ impl Parser<'_> {
         self.fail(error);
     }
 
+    /// Gives the error for a token that is a habit from another language or locale, or no token at all.
     fn stray_character(&self, token: Token) -> Option<Diagnostic> {
         let span = self.span_of(token);
         let error = |message: &str| Some(Diagnostic::error(span, message));
@@ -196,7 +202,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A keyword that could have stood here or earlier, but is miscased, misspelt or out of order.
+    /// Gives the error for a keyword that could have stood here or earlier, but is miscased, misspelt or out of order.
     fn misspelt_keyword(&self) -> Option<Diagnostic> {
         let (line, here) = (&self.line, self.peek());
         let miscased = line.tried.iter().rev().find_map(|&(at, keyword)| {

@@ -1,4 +1,4 @@
-//! Recursive descent, a line at a time.
+//! The parser works by recursive descent, a line at a time.
 //!
 //! Nothing here returns an error. After a line's first mistake the parser sees the end of that line, so the rest of
 //! its form is filled with missing parts, and the next line starts afresh.
@@ -14,39 +14,43 @@ mod words;
 
 use std::collections::VecDeque;
 
+pub use self::expressions::{is_infix, is_question};
 use self::layout::RawLine;
-use super::forms::Group;
+use super::keywords::Group;
 use super::token::Token;
-use super::tree::{Declaration, Line};
+use super::tree::{Declaration, SyntaxLine};
 use super::{DecodeError, Diagnostic, Expected, FileId, FileKind, MAX_FILE_BYTES, Mark, Role, Span};
 
-/// How deep an expression's tree may be. Everything that walks one recurses.
+/// An expression's tree may be this deep. Everything that walks one recurses.
 const MAX_EXPRESSION_DEPTH: u8 = 128;
-/// Messages quote names, so this bounds them too.
+/// A name may be this long. Messages quote names, so this bounds them too.
 const MAX_NAME_BYTES: usize = 255;
 const MAX_BLOCK_DEPTH: u8 = 32;
-/// For one file, and for a catalog with all that it includes. Memory follows tokens more closely than bytes.
+/// One file may hold this many tokens, as may a catalog with all that it includes. Memory follows tokens more closely
+/// than bytes.
 pub const MAX_TOKENS: u32 = 2_000_000;
-/// How many errors, and how many warnings, are reported at once.
+/// This many errors, and this many warnings, are reported at once.
 pub const MAX_ERRORS: usize = 1000;
 
+/// These options ask the parser for what only an editor needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// Whether to record each token's role.
+    /// This says whether to record each token's role.
     pub marks: bool,
-    /// Ends a line at this offset, and records what could stand there.
+    /// The parser ends a line at this offset, and records what could stand there.
     pub cursor: Option<u32>,
 }
 
+/// This is all that the parser made of one file.
 #[derive(Debug, Default)]
 pub struct Parsed {
-    pub declarations: Vec<Line<Declaration>>,
+    pub declarations: Vec<SyntaxLine<Declaration>>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The lines that could not be read to their end. What was made of them is a guess.
+    /// These are the lines that could not be read to their end. What was made of them is a guess.
     pub broken_lines: Vec<Span>,
-    /// In the order of the text.
+    /// These are in the order of the text.
     pub marks: Vec<Mark>,
-    /// Where each line of code starts, and how many blocks it is in.
+    /// This says where each line of code starts, and how many blocks it is in.
     pub depths: Vec<(u32, u8)>,
     pub expected: Vec<Expected>,
     pub tokens: u32,
@@ -65,43 +69,44 @@ pub fn parse(text: &str, file: FileId, kind: FileKind, options: Options) -> Pars
     })
 }
 
+/// A parser holds one file's lines, its place in them, and what it has made so far.
 struct Parser<'a> {
     text: &'a str,
     file: FileId,
     options: Options,
     parsed: Parsed,
     lines: Vec<RawLine>,
-    /// The lines that are only a comment, and have yet to be marked.
+    /// These are the lines that are only a comment, and have yet to be marked.
     comments: VecDeque<Span>,
     next_line: usize,
-    /// The indentation of the head of each block that is open.
+    /// This is the indentation of the head of each block that is open.
     heads: Vec<u32>,
     layout_errors: usize,
     warnings: usize,
-    /// The actions that the body being read may hold.
+    /// These are the actions that the body being read may hold.
     actions: &'static [&'static Group],
     line: LineState<'a>,
 }
 
-/// What is forgotten at the end of each line.
+/// This is what is forgotten at the end of each line.
 #[derive(Default)]
 struct LineState<'a> {
     tokens: Vec<Token<'a>>,
     comment: Option<Token<'a>>,
     at: usize,
-    /// Where the last token taken ends.
+    /// This says where the last token taken ends.
     taken_to: u32,
     has_cursor: bool,
     failed: bool,
     is_open: bool,
-    /// Whether the line's keyword was guessed from a misspelling. A wrong guess must not add errors.
+    /// This says whether the line's keyword was guessed from a misspelling. A wrong guess must not add errors.
     is_guess: bool,
     lost_indentation: bool,
     form: Option<&'static str>,
-    /// Each keyword that was looked for, and at which token. They explain a later mistake.
+    /// This is each keyword that was looked for, and at which token. They explain a later mistake.
     tried: Vec<(usize, &'static str)>,
     nesting: u8,
-    /// Whether a comma may follow the expression being read.
+    /// This says whether a comma may follow the expression being read.
     in_list: bool,
     in_expect: bool,
 }
@@ -144,14 +149,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether more errors would go unreported. The one over the limit tells the checker that there were more.
-    fn is_flooded(&self) -> bool {
+    /// Says whether more errors would go unreported. The one over the limit tells the checker that there were more.
+    fn has_too_many_errors(&self) -> bool {
         self.parsed.diagnostics.len() - self.warnings > MAX_ERRORS
     }
 
     /// Reports a mistake that the line can be read past.
     fn report(&mut self, diagnostic: Diagnostic) {
-        let has_room = if diagnostic.is_error() { !self.is_flooded() } else { self.warnings <= MAX_ERRORS };
+        let has_room = if diagnostic.is_error() { !self.has_too_many_errors() } else { self.warnings <= MAX_ERRORS };
         if !self.line.failed && has_room {
             self.warnings += usize::from(!diagnostic.is_error());
             self.parsed.diagnostics.push(diagnostic);

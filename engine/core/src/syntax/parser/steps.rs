@@ -1,39 +1,42 @@
-//! What only a `.play` file holds.
+//! This module parses what only a `.play` file holds.
 
 use super::Parser;
 use super::expressions::Level;
 use crate::number::Number;
-use crate::syntax::forms::{self, Group};
+use crate::syntax::keywords::{self, Group};
 use crate::syntax::token::{self, TokenKind};
 use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind};
 use crate::syntax::{Diagnostic, NameKind, Role};
 
-static PLAY_BODY: [&Group; 4] = [&forms::STEPS, &forms::EXPECT, &forms::ACTIONS, &forms::FLOW];
-static TRIAL_BODY: [&Group; 5] = [&forms::MEASURE, &forms::STEPS, &forms::EXPECT, &forms::ACTIONS, &forms::FLOW];
-static OVERALL_BODY: [&Group; 2] = [&forms::EXPECT, &forms::FLOW];
+static PLAY_BODY: [&Group; 4] = [&keywords::STEPS, &keywords::EXPECT, &keywords::ACTIONS, &keywords::FLOW];
+static TRIAL_BODY: [&Group; 5] =
+    [&keywords::MEASURE, &keywords::STEPS, &keywords::EXPECT, &keywords::ACTIONS, &keywords::FLOW];
+static OVERALL_BODY: [&Group; 2] = [&keywords::EXPECT, &keywords::FLOW];
 
 impl Parser<'_> {
     pub(super) fn play_declaration(&mut self) -> Option<Declaration> {
-        Some(match self.margin_head(&forms::PLAY_FILE)? {
+        Some(match self.margin_head(&keywords::PLAY_FILE)? {
             "catalog" => Declaration::Catalog(self.path()),
             "play" => {
                 self.actions = &PLAY_BODY;
                 Declaration::Play { title: self.text().text, body: self.block(Self::action_line) }
             }
-            _ => Declaration::Trial {
+            "trial" => Declaration::Trial {
                 title: self.text().text,
                 runs: self.after("runs"),
                 seed: self.optional("seed"),
                 body: self.block(Self::trial_line),
             },
+            head => return self.unread_keyword(head),
         })
     }
 
     fn trial_line(&mut self) -> Option<Action> {
         self.actions = &TRIAL_BODY;
-        Some(self.head(&[&[&forms::TRIAL], &TRIAL_BODY]).map_or(Action::Missing, |head| self.action(head)))
+        Some(self.head(&[&[&keywords::TRIAL], &TRIAL_BODY]).map_or(Action::Missing, |head| self.action(head)))
     }
 
+    /// Reads the rest of a line that only a play or a trial holds.
     pub(super) fn step(&mut self, head: &'static str) -> Action {
         match head {
             "advance" => Action::Advance { time: self.expr(), until: self.optional("until") },
@@ -54,13 +57,15 @@ impl Parser<'_> {
             }
             "measure" => Action::Measure(self.definition_of_value()),
             "overall" => Action::Overall(self.body(&OVERALL_BODY)),
-            _ => {
+            "expect" => {
                 self.line.in_expect = true;
                 Action::Expect { what: Box::new(self.expectation()), note: self.note() }
             }
+            _ => self.unread_keyword(head).unwrap_or(Action::Missing),
         }
     }
 
+    /// Reads what follows `expect`, up to its note.
     fn expectation(&mut self) -> Expectation {
         let start = self.peek().start;
         if matches!(self.ahead(1).word, "" | "from") && self.eat("done") {
@@ -100,6 +105,7 @@ impl Parser<'_> {
         Some(self.expr_at(Level::Sum))
     }
 
+    /// Reads the pattern of an `expect ... event`.
     fn events(&mut self, count: Option<Expr>) -> Expectation {
         self.require("event");
         let event = self.name(NameKind::Event);
@@ -119,6 +125,7 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads the `from WORD: text` that may end an `expect`.
     fn note(&mut self) -> Option<String> {
         if !self.eat("from") {
             return None;

@@ -1,7 +1,7 @@
-//! Taking keywords, symbols and names from the current line.
+//! This module takes keywords, symbols and names from the current line.
 
 use super::{MAX_NAME_BYTES, Parser};
-use crate::syntax::forms::RESERVED;
+use crate::syntax::keywords::RESERVED;
 use crate::syntax::spelling::one_of;
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::tree::Name;
@@ -27,7 +27,7 @@ impl<'a> Parser<'a> {
         self.line.has_cursor && !self.line.failed && self.at_end()
     }
 
-    /// Whether no space comes before the token so far ahead.
+    /// Says whether no space comes before the token so far ahead.
     pub(super) fn is_joined(&self, distance: usize) -> bool {
         let before = if distance == 0 { self.line.taken_to } else { self.ahead(distance - 1).end };
         self.ahead(distance).kind != TokenKind::End && self.ahead(distance).start == before
@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
         token
     }
 
-    /// Whether this keyword or symbol comes next.
+    /// Says whether this keyword or symbol comes next.
     pub(super) fn at(&mut self, word: &'static str) -> bool {
         if self.peek().word == word {
             return true;
@@ -81,7 +81,7 @@ impl<'a> Parser<'a> {
         self.choose(&[(word, ())]);
     }
 
-    /// One of several keywords. After a mistake it is the first.
+    /// Reads one of several keywords. After a mistake it is the first.
     pub(super) fn choose<T: Copy>(&mut self, choices: &[(&'static str, T)]) -> T {
         if let Some(&(_, value)) = choices.iter().find(|(word, _)| self.eat(word)) {
             return value;
@@ -96,12 +96,12 @@ impl<'a> Parser<'a> {
         choices[0].1
     }
 
-    /// `keyword PART`, if the keyword comes next.
+    /// Reads `keyword PART`, if the keyword comes next.
     pub(super) fn clause<T>(&mut self, keyword: &'static str, read: fn(&mut Self) -> T) -> Option<T> {
         self.eat(keyword).then(|| read(self))
     }
 
-    /// Two keywords that go together, such as `keeps ratio`.
+    /// Reads two keywords that go together, such as `keeps ratio`.
     pub(super) fn eat_pair(&mut self, first: &'static str, second: &'static str) -> bool {
         self.eat(first) && {
             self.require(second);
@@ -109,13 +109,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A use of a name.
+    /// Reads a use of a name.
     pub(super) fn name(&mut self, kind: NameKind) -> Name {
         self.offer(Expected::Name(kind));
         self.any_name(kind, kind.described())
     }
 
-    /// A name being declared. Nothing can be offered for it.
+    /// Reads a name being declared. Nothing can be offered for it.
     pub(super) fn new_name(&mut self, kind: NameKind) -> Name {
         let name = self.any_name(kind, "a name");
         if RESERVED.contains(&name.text.as_str()) {
@@ -125,6 +125,7 @@ impl<'a> Parser<'a> {
         name
     }
 
+    /// Reads a name, or a dotted tag. `described` is what an error says was expected.
     pub(super) fn any_name(&mut self, kind: NameKind, described: &str) -> Name {
         if self.peek().kind != TokenKind::Name {
             self.expected(described);
@@ -157,7 +158,7 @@ impl<'a> Parser<'a> {
         Name { text: String::new(), span: self.span(self.line.taken_to, self.line.taken_to) }
     }
 
-    /// Whether a name comes next that is not one of the keywords that may follow it.
+    /// Says whether a name comes next that is not one of the keywords that may follow it.
     pub(super) fn at_name(&mut self, kind: NameKind, followers: &[&'static str]) -> bool {
         self.offer(Expected::Name(kind));
         !followers.iter().any(|follower| self.at(follower)) && self.peek().kind == TokenKind::Name
@@ -172,7 +173,7 @@ impl<'a> Parser<'a> {
         names
     }
 
-    /// At least one.
+    /// Reads one name or more.
     pub(super) fn names(&mut self, kind: NameKind, followers: &[&'static str]) -> Vec<Name> {
         let mut names = vec![self.name(kind)];
         self.refuse_comma();

@@ -1,18 +1,20 @@
-//! Expressions as written, before any name or type is known.
+//! These types hold expressions as written, before any name or type is known.
 
 use super::Name;
 use crate::number::Number;
 use crate::syntax::Span;
 
+/// This is an expression, with its place in the text.
 #[derive(Debug)]
 pub struct Expr {
     pub kind: Box<ExprKind>,
     pub span: Span,
-    /// How many nodes lie on the longest way down, this one included.
+    /// This says how many nodes lie on the longest way down, this one included.
     pub depth: u8,
     pub in_brackets: bool,
 }
 
+/// This says what an expression is, and holds its parts.
 #[derive(Debug)]
 pub enum ExprKind {
     Missing,
@@ -26,12 +28,13 @@ pub enum ExprKind {
     Not(Expr),
     Binary(Operator, Expr, Expr),
     Call(Name, Vec<Expr>),
-    /// `u has Burning`, `u is Stunned`, `u cooldown Dash` and their like.
+    /// This stands for `u has Burning`, `u is Stunned`, `u cooldown Dash` and their like.
     Ask(Question, Expr, Name),
     HasExactly(Expr, Name, Expr),
     Selector(Box<Selector>),
 }
 
+/// This is the unit that a duration is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeUnit {
     Seconds,
@@ -39,6 +42,7 @@ pub enum TimeUnit {
     Ticks,
 }
 
+/// A built-in is a reserved word that is a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
     Holder,
@@ -55,6 +59,7 @@ pub enum Builtin {
     False,
 }
 
+/// An operator stands between two expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Or,
@@ -72,6 +77,7 @@ pub enum Operator {
     Divide,
 }
 
+/// A question is a word that asks about a unit or an event, and is followed by a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Has,
@@ -83,6 +89,7 @@ pub enum Question {
     Charges,
 }
 
+/// A selector picks a group of units from the world.
 #[derive(Debug)]
 pub struct Selector {
     pub nearest: Option<Expr>,
@@ -94,6 +101,7 @@ pub struct Selector {
     pub filter: Option<Expr>,
 }
 
+/// A side says which units a selector or a `target` line picks among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Enemies,

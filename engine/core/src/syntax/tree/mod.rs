@@ -1,30 +1,33 @@
-//! The syntax tree. A broken line is still in it, with empty names and missing expressions where the text gave out.
+//! This is the syntax tree. A broken line is still in it, with empty names and missing expressions where the text gave
+//! out.
 
 mod expression;
 
-pub use expression::*;
+pub use expression::{Builtin, Expr, ExprKind, Operator, Question, Selector, Side, TimeUnit};
 
 use super::Span;
 
-/// A line, with the block that it heads.
+/// This is a line, with the block that it heads.
 #[derive(Debug)]
-pub struct Line<T> {
-    /// The line alone, without its indentation, comment or block.
+pub struct SyntaxLine<T> {
+    /// This is the line alone, without its indentation, comment or block.
     pub span: Span,
-    /// How many tokens it has, with its block: the measure of what a copy costs.
+    /// This says how many tokens it has, with its block: the measure of what a copy costs.
     pub tokens: u32,
     pub kind: T,
 }
 
-pub type Block = Vec<Line<Action>>;
+/// A block is the lines of a body.
+pub type Block = Vec<SyntaxLine<Action>>;
 
-/// A name, a dotted tag, a path or a text. Empty if it is missing.
+/// This is a name, a dotted tag, a path or a text. It is empty if it is missing.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
+/// A declaration is a line at the margin.
 #[derive(Debug)]
 pub enum Declaration {
     Rate(Expr),
@@ -47,20 +50,22 @@ pub enum Declaration {
     Trial { title: String, runs: Expr, seed: Option<Expr>, body: Block },
 }
 
+/// A definition is an archetype, an effect, an ability or a behaviour, with its lines.
 #[derive(Debug)]
 pub struct Definition<T> {
     pub name: Name,
     pub parent: Option<Name>,
-    pub lines: Vec<Line<T>>,
+    pub lines: Vec<SyntaxLine<T>>,
 }
 
-/// `NAME = VALUE`.
+/// This is `NAME = VALUE`.
 #[derive(Debug)]
 pub struct Binding {
     pub name: Name,
     pub value: Expr,
 }
 
+/// This is a line of an archetype.
 #[derive(Debug)]
 pub enum ArchetypeLine {
     Tags(Vec<Name>),
@@ -72,6 +77,7 @@ pub enum ArchetypeLine {
     Body(Expr),
 }
 
+/// This is a line directly in an effect.
 #[derive(Debug)]
 pub enum EffectLine {
     Tags(Vec<Name>),
@@ -90,6 +96,7 @@ pub enum EffectLine {
     Rule { is_before: bool, filter: Box<Filter>, body: Block },
 }
 
+/// A policy says what applying an effect again does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
     Refresh,
@@ -99,6 +106,7 @@ pub enum Policy {
     Separate,
 }
 
+/// A modifier is a line by which an effect changes a stat.
 #[derive(Debug)]
 pub struct Modifier {
     pub stat: Name,
@@ -108,6 +116,7 @@ pub struct Modifier {
     pub when: Option<Expr>,
 }
 
+/// This says how a modifier changes its stat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Add,
@@ -118,12 +127,12 @@ pub enum Operation {
     Override,
 }
 
-/// Which events a rule or a `blocks` line meets.
+/// A filter says which events a rule or a `blocks` line meets.
 #[derive(Debug)]
 pub struct Filter {
     pub event: Name,
     pub subject: Option<Name>,
-    /// `by holder`, not `of holder`.
+    /// The line says `by holder`, not `of holder`.
     pub is_by: bool,
     pub having: Vec<Name>,
     pub lacking: Vec<Name>,
@@ -131,6 +140,7 @@ pub struct Filter {
     pub when: Option<Expr>,
 }
 
+/// This is a line directly in an ability.
 #[derive(Debug)]
 pub enum AbilityLine {
     Tags(Vec<Name>),
@@ -144,15 +154,17 @@ pub enum AbilityLine {
     Action(Action),
 }
 
+/// This is a line of a behaviour: an action, and when to try it.
 #[derive(Debug)]
 pub struct BehaviourLine {
     pub action: Action,
     pub when: Option<Expr>,
 }
 
+/// An action is any line of a body or of a play, as written.
 #[derive(Debug)]
 pub enum Action {
-    /// A line that has yet to be typed, at the cursor.
+    /// This is a line that has yet to be typed, at the cursor.
     Missing,
     Hit {
         heals: bool,
@@ -233,7 +245,7 @@ pub enum Action {
         speed: Expr,
     },
     Let(Binding),
-    /// The `if`, then each `else if`, then any `else`.
+    /// These are the `if`, then each `else if`, then any `else`.
     If(Vec<Branch>),
     For {
         name: Name,
@@ -282,13 +294,14 @@ pub enum Action {
     Overall(Block),
 }
 
-/// Effects or abilities, by name or by tag.
+/// This picks effects or abilities, by name or by tag.
 #[derive(Debug)]
 pub enum Which {
     Named(Name),
     Tagged(Name),
 }
 
+/// A branch is one arm of an `if`.
 #[derive(Debug)]
 pub struct Branch {
     pub span: Span,
@@ -296,6 +309,7 @@ pub struct Branch {
     pub body: Block,
 }
 
+/// An expectation is what follows `expect`.
 #[derive(Debug)]
 pub enum Expectation {
     Done,
@@ -306,14 +320,15 @@ pub enum Expectation {
     Events(EventQuery),
 }
 
+/// This is what an `expect ... event` looks for.
 #[derive(Debug)]
 pub struct EventQuery {
-    /// Absent for at least one; `no` is 0.
+    /// With no count, at least one is expected. `no` is 0.
     pub count: Option<Expr>,
     pub event: Name,
-    /// From the event to the last tag.
+    /// This runs from the event to the last tag.
     pub span: Span,
-    /// An effect, an ability, a pool or a cue's text.
+    /// This is an effect, an ability, a pool or a cue's text.
     pub subject: Option<Name>,
     pub of: Option<Expr>,
     pub credited_to: Option<Expr>,

@@ -1,4 +1,4 @@
-//! Runs one play, a bounded piece at a time.
+//! This module runs one play, a bounded piece at a time.
 
 mod steps;
 
@@ -16,10 +16,10 @@ use super::history::History;
 use super::{Failure, Narrator, Remark, Report};
 
 pub const MAX_PLAY_STEPS: u64 = 2_000_000;
-/// The cost of a whole play: about one for each tick, cause and line run.
+/// A whole play may cost this much, at about one for each tick, cause and line run.
 pub const MAX_PLAY_COST: u64 = 30_000_000;
 
-/// A play under way. A clone is a checkpoint.
+/// A runner is a play under way. A clone is a checkpoint.
 #[derive(Clone, Debug)]
 pub struct Runner {
     world: World,
@@ -32,20 +32,21 @@ pub struct Runner {
     finished: bool,
 
     step: Option<StepInfo>,
-    /// The line at the top level of the play that the current one is, or is inside.
+    /// This is the line at the top level of the play that the current one is, or is inside.
     outer: Span,
     latest: LatestStep,
     counts_events: bool,
-    /// A fault that fails the play unless the next step expects it.
+    /// This is a fault that fails the play unless the next step expects it.
     pending_fault: Option<(Fault, Failure)>,
     measures: Table<MeasureId, Option<Number>>,
 
     narrator: Narrator,
-    /// Absent where failures need no explanation.
+    /// This is absent where failures need no explanation.
     history: Option<History>,
     report: Report,
 }
 
+/// This is an `advance` that is under way.
 #[derive(Clone, Copy, Debug)]
 struct Advancing {
     last_tick: u64,
@@ -53,39 +54,41 @@ struct Advancing {
     tests_every_tick: bool,
 }
 
-/// The step under way, or else the one that ended last.
+/// This is the step under way, or else the one that ended last.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StepInfo {
-    /// Counted from 1.
+    /// Steps are counted from 1.
     pub number: u64,
     pub span: Span,
-    /// The head of the outermost block that it is in, or else its own line.
+    /// This is the head of the outermost block that it is in, or else its own line.
     pub outer: Span,
     pub kind: StepKind,
     pub start_tick: u64,
-    /// For an action.
+    /// Only an action has an outcome.
     pub outcome: Option<Outcome>,
-    /// False for a failed `expect`. A fault shows only in the report, once the next step is known not to expect it.
+    /// This is false for a failed `expect`. A fault shows only in the report, once the next step is known not to expect
+    /// it.
     pub passed: bool,
 }
 
+/// This says what sort of line a step is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StepKind {
     Action,
     Advance,
     Expect,
     Save,
-    /// `let`, `measure`, `seed`, `rolls` or `stop`.
+    /// This is `let`, `measure`, `seed`, `rolls` or `stop`.
     Other,
 }
 
-/// When [`Runner::run`] should return, if the play has not ended.
+/// This says when [`Runner::run`] should return, if the play has not ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Until {
-    /// After about this much cost.
+    /// It returns after about this much cost.
     pub work: u64,
     pub step_end: bool,
-    /// At this tick, inside an `advance` that goes on past it.
+    /// It returns at this tick, inside an `advance` that goes on past it.
     pub tick: Option<u64>,
 }
 
@@ -93,6 +96,7 @@ impl Until {
     pub const END: Self = Self { work: u64::MAX, step_end: false, tick: None };
 }
 
+/// This says why [`Runner::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Yielded,
@@ -101,11 +105,11 @@ pub enum Stop {
     Finished,
 }
 
-/// Is given the journal of each line and each tick that ran, empty or not, and the world after it.
+/// An observer is given the journal of each line and each tick that ran, empty or not, and the world after it.
 type Observer<'a> = dyn FnMut(&[Entry], &Narrator, &World) + 'a;
 
 impl Runner {
-    /// With the journal off, units have no names and failures no causes.
+    /// Starts a play at its first line. With the journal off, units have no names and failures no causes.
     pub fn new(catalog: Arc<Catalog>, script: Arc<Script>, sources: Sources, level: Level) -> Self {
         let counts_events = script.body.lines.iter().any(|line| {
             matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Events(_), .. }))
@@ -158,7 +162,7 @@ impl Runner {
         self.advancing.is_some()
     }
 
-    /// What the play has come to so far.
+    /// Gives what the play has come to so far.
     pub fn report(&self) -> &Report {
         &self.report
     }
@@ -167,7 +171,7 @@ impl Runner {
         self.world.scratch.total_cost
     }
 
-    /// The units that a line added at the top level, after the current one, could name.
+    /// Gives the units that a line added at the top level, after the current one, could name.
     pub fn named_units(&self) -> Vec<(Arc<str>, UnitRef)> {
         let body = body_of(&self.script, self.is_overall);
         let mut seen = rustc_hash::FxHashSet::default();
@@ -192,6 +196,7 @@ impl Runner {
         &self.report
     }
 
+    /// Runs on until the play ends, or until `until` says to return.
     pub fn run(&mut self, until: Until, observer: &mut Observer) -> Stop {
         let (script, yield_cost) = (self.script.clone(), self.cost().saturating_add(until.work));
         let body = body_of(&script, self.is_overall);
@@ -282,6 +287,7 @@ impl Runner {
         }
     }
 
+    /// Counts a new step, and fails a fault of the step before unless this one expects it.
     fn begin_step(&mut self, line: &Line, kind: StepKind) {
         let expects_fault = matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Fault, .. }));
         let fault = self.pending_fault.take();
@@ -322,7 +328,7 @@ impl Runner {
     fn flush_journal(&mut self, observer: &mut Observer) {
         let entries = self.world.journal.entries();
         if !entries.is_empty() {
-            self.narrator.meet(entries);
+            self.narrator.learn_names(entries);
             if self.counts_events {
                 self.latest.event_counts.record(entries);
             }

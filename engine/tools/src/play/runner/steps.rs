@@ -1,4 +1,4 @@
-//! What each kind of step does.
+//! This module carries out each kind of step.
 
 use ledger_core::catalog::{Action, Condition, Expectation, Line, Node, NumberExpr, Operation, Step};
 use ledger_core::journal::{Cause, Datum, Outcome};
@@ -36,7 +36,7 @@ impl Runner {
         Flow::Next
     }
 
-    /// An `advance` yields until its last tick has run.
+    /// Takes a step that is not an action. An `advance` yields until its last tick has run.
     pub(super) fn take_step(&mut self, step: &Step, span: &Span) -> Flow {
         match step {
             Step::Advance { duration, until } => return self.begin_advance(duration, until.as_ref(), span),
@@ -89,6 +89,7 @@ impl Runner {
         self.fail(failure);
     }
 
+    /// Starts an `advance`, unless it has nothing to wait for.
     fn begin_advance(&mut self, duration: &NumberExpr, until: Option<&Condition>, span: &Span) -> Flow {
         let last_tick = self.world.state.now + whole_ticks(self.read(span, |eval, frame| eval.number(duration, frame)));
         if last_tick > MAX_TICK {
@@ -129,6 +130,7 @@ impl Runner {
             || until.is_some_and(|until| self.read(span, |eval, frame| eval.unseen(|eval| eval.holds(until, frame))))
     }
 
+    /// Replaces the world with one loaded from its own save.
     fn save_and_load(&mut self, span: &Span) {
         let (old, bytes) = (&self.world, self.world.save());
         match World::load(old.catalog.clone(), &bytes, old.journal.level) {
@@ -150,7 +152,7 @@ impl Runner {
     }
 }
 
-/// A play's value, in the world that it goes on in.
+/// Carries a play's value over to the world that the play goes on in.
 fn carry(value: &Value, old: &World, new: &World) -> Value {
     match (value, old.state.export(value)) {
         // It keeps its number, for `expect event`.

@@ -154,7 +154,24 @@ fn damage_origin<'a>(catalog: &'a Catalog, entries: &[Entry], mut index: usize) 
             Record::Event(event) if let Some(name @ (EventName::Ability(_) | EventName::Effect(_))) = event.name => {
                 &catalog.event_name(name).text
             }
-            _ => continue,
+            Record::Cause(..)
+            | Record::Event(..)
+            | Record::Moved { .. }
+            | Record::Opened { .. }
+            | Record::Despawned(..)
+            | Record::Died(..)
+            | Record::Revived(..)
+            | Record::Recharged { .. }
+            | Record::StacksRemoved { .. }
+            | Record::BaseSet { .. }
+            | Record::LinkSet { .. }
+            | Record::Placed { .. }
+            | Record::MotionStarted { .. }
+            | Record::Halted(..)
+            | Record::Cue { .. }
+            | Record::Unmet(..)
+            | Record::Fault(..)
+            | Record::Operand(..) => continue,
         };
     }
     "deal"

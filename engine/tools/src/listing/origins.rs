@@ -1,17 +1,19 @@
-//! Who holds each effect from the start, and who applies it.
+//! This module finds who holds each effect from the start, and who applies it.
 
 use std::sync::Arc;
 
 use ledger_core::catalog::{Action, Body, Catalog, EffectId, Name, Table, Verb};
 
+/// This lists some names for each effect.
 type Names = Table<EffectId, Arc<[Arc<str>]>>;
 
-pub struct Bearers {
+/// These are the archetypes that hold each effect, and the declarations that apply it.
+pub struct EffectOrigins {
     pub held_by: Names,
     pub applied_by: Names,
 }
 
-impl Bearers {
+impl EffectOrigins {
     pub fn new(catalog: &Catalog) -> Self {
         let holders = catalog
             .archetypes
@@ -42,13 +44,11 @@ fn applied_in(body: &Body) -> impl Iterator<Item = EffectId> {
 }
 
 fn applied_by(action: &Action) -> Option<EffectId> {
-    match action {
-        Action::On(_, Verb::Apply(application)) => Some(application.effect),
-        _ => None,
-    }
+    if let Action::On(_, Verb::Apply(application)) = action { Some(application.effect) } else { None }
 }
 
-/// The pairs come a name at a time, so a repeat is always the last name in its list.
+/// Groups names by effect, without repeats. The pairs come a name at a time, so a repeat is always the last name in its
+/// list.
 fn by_effect<'a>(catalog: &Catalog, pairs: impl IntoIterator<Item = (EffectId, &'a Name)>) -> Names {
     let mut names: Table<EffectId, Vec<Arc<str>>> = catalog.effects.ids().map(|_| Vec::new()).collect();
     for (effect, name) in pairs {
