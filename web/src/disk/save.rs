@@ -1,16 +1,16 @@
 //! This module downloads the project as a zip, and saves it back to its folder.
 
+use js_sys::Uint8Array;
 use ledger_core::syntax::MAX_FILE_BYTES;
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
 use super::open::text_of;
 use super::script;
 use crate::browser::{self, object};
 use crate::cookbook;
-use crate::project::with_plain_line_ends;
 use crate::state::{App, Folder, fingerprint};
 use crate::views::text::plural;
 
@@ -116,6 +116,8 @@ async fn write_file(
     seen: Option<&String>,
 ) -> Result<bool, String> {
     let bytes = script::call("readFile", &[handle.clone(), path.into(), (MAX_FILE_BYTES + 1).into()]).await?;
+    let has_crlf = bytes.dyn_ref::<Uint8Array>().is_some_and(|bytes| bytes.to_vec().contains(&b'\r'));
+    let line_end = if has_crlf { "\r\n" } else { "\n" };
     let on_disk = match bytes.is_null() {
         true => None,
         false => match text_of(bytes).await {
@@ -123,8 +125,6 @@ async fn write_file(
             Err(_) => return Ok(false),
         },
     };
-    let line_end = if on_disk.as_ref().is_some_and(|text| text.contains("\r\n")) { "\r\n" } else { "\n" };
-    let on_disk = on_disk.map(with_plain_line_ends);
     if on_disk.as_ref() == text {
         return Ok(true);
     }
