@@ -1,9 +1,10 @@
 // Writes web/bundle/, which index.html and Trunk.toml draw on.
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { trimFonts } from "./fonts.mjs";
 
 const shared = { bundle: true, minify: true, outdir: "bundle", logLevel: "warning" };
-const fonts = { loader: { ".woff2": "file" }, assetNames: "fonts/[name]-[hash]" };
+const fonts = { plugins: [trimFonts], assetNames: "fonts/[name]-[hash]" };
 
 rmSync("bundle", { recursive: true, force: true });
 await Promise.all([
