@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RULES, SMALL, eventually, link, recipe, useSite } from "./playground.mjs";
+import { RULES, SMALL, eventually, link, play, recipe, useSite } from "./playground.mjs";
 
 const suite = useSite();
 

@@ -141,10 +141,10 @@ test("an old tab that has the site cached keeps its own engine when a new releas
   const profile = await suite.profile({ serviceWorkers: "allow" });
   const old = await suite.open("", profile);
   await old.page.waitForFunction(() => navigator.serviceWorker.controller);
-  await old.page.evaluate(() => (globalThis.replaced = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve))) && null);
+  await old.page.evaluate(() => navigator.serviceWorker.addEventListener("controllerchange", () => (globalThis.isReplaced = true)));
   release(await buildOf(old));
   await (await suite.open("", profile)).passes();
-  await old.page.evaluate(() => globalThis.replaced.then(() => null));
+  await old.page.waitForFunction(() => globalThis.isReplaced);
   // The Lab starts new workers.
   await old.openRecipe("armour-duel");
   await old.says(".lab-status", /^Passing/);
