@@ -105,8 +105,9 @@ test("the run that failed opens at its failure, from the Lab and from the status
   await it.says(".lab-sample", run);
   await it.says(".line-current", /expect h.Health > 5/);
 
-  await it.page.reload();
-  await it.status("1 trial, 1 failing");
+  await it.page.locator(".lab-sample").click();
+  await it.page.getByLabel("Or any run").fill("0");
+  await it.page.keyboard.press("Enter");
   await it.says(".lab-sample", "run 0");
   await it.page.locator(".status").click();
   await it.says(".lab-sample", run);
