@@ -1,4 +1,4 @@
-//! This module draws over the text: problems, pass and fail marks, and the lines lit by the playhead.
+//! This module draws over the text: problems, pass and fail marks, and the lines highlighted by the playhead.
 
 use ledger_core::syntax::Span;
 use ledger_worker::protocol::{Failure, Problem};
@@ -17,7 +17,7 @@ use crate::state::Run;
 const MAX_EXPLAINED: usize = 100;
 
 /// Keeps an editor's layers drawn while it is in view. A project may have hundreds of editors that are not.
-pub fn follow(editor: &Editor, [problems, marks, lights]: [Layer; 3]) {
+pub fn follow(editor: &Editor, [problems, marks, highlights]: [Layer; 3]) {
     let (app, path) = (editor.app, StoredValue::new(editor.path.clone()));
     let is_shown =
         Memo::new(move |_| [app.rules_file, app.play_file].iter().any(|shown| *shown.read() == *path.read_value()));
@@ -30,7 +30,7 @@ pub fn follow(editor: &Editor, [problems, marks, lights]: [Layer; 3]) {
     }
     let editor = editor.clone();
     // Playback brings a frame sixty times a second, but seldom other lines.
-    let lit = Memo::new(move |_| {
+    let highlighted = Memo::new(move |_| {
         let Some((Some(run), Some(frame))) = is_shown.get().then(|| (app.run.get(), app.frame.get())) else {
             return Vec::new();
         };
@@ -38,7 +38,7 @@ pub fn follow(editor: &Editor, [problems, marks, lights]: [Layer; 3]) {
         let spans = step.chain(frame.fired.iter().map(|&span| (span, "line-fired")));
         spans.filter(|&(span, _)| run.sources.path(span) == *path.read_value()).collect()
     });
-    Effect::new(move || lit.with(|lit| draw_lights(&editor, &lights, lit)));
+    Effect::new(move || highlighted.with(|highlighted| draw_highlights(&editor, &highlights, highlighted)));
 }
 
 fn draw_problems(editor: &Editor, layer: &Layer) {
@@ -83,12 +83,12 @@ fn draw_marks(editor: &Editor, layer: &Layer) {
     layer.show(&editor.view, decorations);
 }
 
-fn draw_lights(editor: &Editor, layer: &Layer, lit: &[(Span, &str)]) {
+fn draw_highlights(editor: &Editor, layer: &Layer, highlighted: &[(Span, &str)]) {
     let mut decorations = Decorations::new(editor.view.doc());
     let mut first = None;
     if let Some(run) = editor.app.run.get_untracked() {
         with_positions(editor, &run, |position| {
-            for &(span, class) in lit {
+            for &(span, class) in highlighted {
                 let Some(at) = position(span) else { continue };
                 decorations.line(at, class);
                 first.get_or_insert(at);

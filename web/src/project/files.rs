@@ -10,7 +10,7 @@ use crate::state::App;
 impl App {
     /// Adds a file and shows it. A new play file starts with a `catalog` line for the rules in view.
     pub fn add_file(self, path: &str) -> Result<(), String> {
-        self.admit(path, None)?;
+        self.check_new_path(path, None)?;
         if self.files.read_untracked().len() >= MAX_LINK_FILES {
             return Err(format!("The limit is {MAX_LINK_FILES} files."));
         }
@@ -31,7 +31,7 @@ impl App {
         if from == to {
             return Ok(());
         }
-        self.admit(to, Some(from))?;
+        self.check_new_path(to, Some(from))?;
         let before = self.snapshot();
         let renamed = |path: &str| if path == from { to.to_owned() } else { path.to_owned() };
         let mut after = Files::new();
@@ -64,7 +64,8 @@ impl App {
         }
     }
 
-    fn admit(self, path: &str, replacing: Option<&str>) -> Result<(), String> {
+    /// Says why a file cannot be given this path, if it cannot.
+    fn check_new_path(self, path: &str, replacing: Option<&str>) -> Result<(), String> {
         if let Some(objection) = paths::objection(path) {
             return Err(objection);
         }
