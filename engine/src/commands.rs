@@ -124,7 +124,7 @@ impl World {
 
     fn send_to_damage_pool(&mut self, kind: EventKind, to: Unit, amount: &Amount) -> Result<Outcome, Error> {
         self.needs_damage_pool()?;
-        self.send(to, amount, |run, unit, amount, sender| run.send(kind, unit, amount, &sender))
+        self.send(to, amount, |run, unit, amount, sender| run.send(kind, unit, amount, sender))
     }
 
     #[inline]

@@ -1,3 +1,5 @@
+//! The error of a call that made no sense.
+
 use std::fmt;
 
 use crate::Unit;

@@ -105,6 +105,10 @@ pub enum Event {
     /// The rules could not do something. The world is whole and goes on.
     #[non_exhaustive]
     Fault { fault: Fault, location: Option<Location> },
+    /// Some events since the last drain were not kept, because the world was drained too seldom or one command or timer
+    /// raised too many. It comes first. Read afresh whatever you follow by events.
+    #[non_exhaustive]
+    Lost {},
 }
 
 /// What was turned away.

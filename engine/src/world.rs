@@ -17,7 +17,7 @@ use crate::{Catalog, Error, Event, Unit};
 pub struct World {
     pub(crate) inner: world::World,
     pub(crate) catalog: Catalog,
-    /// Not yet drained when the rules were reloaded.
+    /// The events that come before the journal's: those not yet drained when the rules were reloaded.
     earlier_events: VecDeque<Event>,
 }
 
@@ -52,21 +52,19 @@ impl World {
         if ticks > MAX_TICK - self.now() {
             return Err(Error::EndOfTime);
         }
-        let last_tick = self.now() + ticks;
-        if last_tick < self.inner.state.busy_tick {
-            self.inner.state.now = last_tick;
-        }
-        while self.now() < last_tick {
-            self.inner.run().run_next_tick(last_tick, u64::MAX);
-        }
+        self.inner.advance_to(self.now() + ticks);
         Ok(())
     }
 
     /// Takes what has happened since this was last called, in order.
     ///
-    /// A world that is never drained forgets its oldest events, and so does not grow without bound.
+    /// A world that is never drained forgets its oldest events, and so does not grow without bound. If any were
+    /// forgotten, the first is [`Event::Lost`].
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        if self.inner.journal.has_gaps && self.earlier_events.front() != Some(&Event::Lost {}) {
+            self.earlier_events.push_front(Event::Lost {});
+        }
         Drain { world: self, next: 0 }
     }
 
@@ -118,7 +116,10 @@ impl World {
     pub fn reload(&mut self, catalog: &Catalog) -> Result<LoadReport, LoadError> {
         let (inner, report) = world::World::load(catalog.compiled.clone(), &self.save(), self.inner.journal.level)?;
         let mut earlier_events: VecDeque<Event> = self.drain_events().collect();
-        earlier_events.drain(..earlier_events.len().saturating_sub(MAX_KEPT_ENTRIES));
+        if earlier_events.len() > MAX_KEPT_ENTRIES {
+            earlier_events.drain(..earlier_events.len() - MAX_KEPT_ENTRIES);
+            earlier_events[0] = Event::Lost {};
+        }
         *self = Self { earlier_events, ..Self::around(inner, catalog) };
         Ok(report)
     }

@@ -34,7 +34,8 @@ fuzz_target!(init: sow("save", seeds), |bytes: &[u8]| {
         return;
     };
     World::load(catalog, body).ok();
-    let Ok((mut world, _)) = World::load(catalog, &seal(body)) else { return };
+    World::load(catalog, &seal(1, body)).map(|(mut world, _)| run_on(&mut world, abilities)).ok();
+    let Ok((mut world, _)) = World::load(catalog, &seal(2, body)) else { return };
     World::load(catalog, &world.save()).unwrap();
     run_on(&mut world, abilities);
     World::load(catalog, &world.save()).unwrap();
@@ -59,8 +60,8 @@ fn run_on(world: &mut World, abilities: &[Ability]) {
     world.drain_events().for_each(drop);
 }
 
-fn seal(body: &[u8]) -> Vec<u8> {
-    let mut save = [b"LDGR\x01\x00", &(body.len() as u64).to_le_bytes()[..], body].concat();
+fn seal(version: u8, body: &[u8]) -> Vec<u8> {
+    let mut save = [&b"LDGR"[..], &[version, 0], &(body.len() as u64).to_le_bytes()[..], body].concat();
     save.extend(xxh64(&save, 0).to_le_bytes());
     save
 }
@@ -74,7 +75,7 @@ fn seeds() -> Vec<Vec<u8>> {
             play_briefly(&mut runner, |_, save| saves.extend((saves.len() < 200).then(save)));
             for save in saves.iter().rev().step_by(saves.len() / 4 + 1) {
                 let body = &save[HEADER_BYTES..save.len() - CHECKSUM_BYTES];
-                assert_eq!(seal(body), *save, "this target writes another format than the engine");
+                assert_eq!(seal(2, body), *save, "this target writes another format than the engine");
                 seeds.push([name.as_bytes(), b"\n", body].concat());
             }
         }

@@ -118,6 +118,14 @@ fn a_billion_repeats_in_a_play() {
 }
 
 #[test]
+fn events_past_the_journals_end_are_never_taken_for_none() {
+    let rules = "  grants Spam\nevent Ping\nevent Last\nability Spam\n  repeat 300000\n    raise Ping on holder\n    \
+                 raise Ping on holder\n  raise Last on holder\n";
+    play(rules, "  act u Spam\n  expect no event Last\n").exits(1).says("more events in one step than can be counted");
+    play(rules, "  act u Spam\n  expect event Ping\n  raise Ping on u\n  expect no event Last\n").exits(0);
+}
+
+#[test]
 fn a_billion_repeats_in_an_ability() {
     let rules = "  grants Spin\nability Spin\n  repeat 1000000\n    repeat 1000\n      deal 1 to holder\n";
     play(rules, "  act u Spin\n").exits(1).says("fault");

@@ -1,7 +1,8 @@
-//! Times the engine against itself: with events and without, with its short cut and without, at two sizes, and taking snapshots.
+//! Times the engine against itself: with events and without, with heavier rules, at two sizes, and taking snapshots.
 //!
 //! `engine once NAME PART` runs one part in `PART` of a workload once and prints its seconds and the sum of its final
-//! state, for a profiler or for comparing with a browser.
+//! state, for a profiler or for comparing with a browser or another commit. `drained` does the same with events on, and
+//! `variant` with one of the heavier rules.
 
 use std::hint::black_box;
 
@@ -14,17 +15,24 @@ const ROUNDS: usize = 9;
 
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => events().and_then(|()| short_cut()).and_then(|()| growth()).and_then(|()| snapshots()),
+        [] => events().and_then(|()| heavier_rules()).and_then(|()| growth()).and_then(|()| snapshots()),
         [mode, name, part] if mode == "once" => once(name, part.parse()?, Recording::Off),
         [mode, name, part] if mode == "drained" => once(name, part.parse()?, Recording::Drained),
-        _ => Err("usage: engine [once|drained WORKLOAD PART]".into()),
+        [mode, index, part] if mode == "variant" => {
+            let variant = hits::VARIANTS.get(index.parse::<usize>()?).ok_or("no such variant")?;
+            time_once(hits::variant(*variant, &(hits::WORKLOAD.input)(part.parse::<usize>()?.max(1)))?)
+        }
+        _ => Err("usage: engine [once|drained WORKLOAD PART | variant INDEX PART]".into()),
     }
 }
 
 fn once(name: &str, part: usize, recording: Recording) -> Result<()> {
     let workload = WORKLOADS.iter().find(|workload| workload.name == name).ok_or("no such workload")?;
     let input = (workload.input)(part.max(1));
-    let job = (workload.ledger)(&input, recording)?;
+    time_once((workload.ledger)(&input, recording)?)
+}
+
+fn time_once(job: Job) -> Result<()> {
     let start = std::time::Instant::now();
     let state = job()?;
     println!("{} {}", start.elapsed().as_secs_f64(), state.iter().sum::<f64>());
@@ -43,13 +51,14 @@ fn events() -> Result<()> {
     Ok(())
 }
 
-fn short_cut() -> Result<()> {
-    println!("\n| Workload | Plain rules | One that is not | Ratio |\n|---|--:|--:|--:|");
+fn heavier_rules() -> Result<()> {
+    println!("\n| Hits with | Without it | With it | Ratio |\n|---|--:|--:|--:|");
     let input = (hits::WORKLOAD.input)(1);
-    let contenders: [Contender; 2] =
-        [&|| (hits::WORKLOAD.ledger)(&input, Recording::Off), &|| hits::without_short_cut(&input)];
-    demand_agreement("hits", &contenders)?;
-    print_pair("hits", &best_times(&contenders, ROUNDS)?);
+    for variant in hits::VARIANTS {
+        let contenders: [Contender; 2] =
+            [&|| (hits::WORKLOAD.ledger)(&input, Recording::Off), &|| hits::variant(variant, &input)];
+        print_pair(variant.0, &best_times(&contenders, ROUNDS)?);
+    }
     Ok(())
 }
 

@@ -54,9 +54,27 @@ pub fn hit_all(world: &mut World, units: &[Unit], input: &Input, recording: Reco
     Ok(())
 }
 
-/// The same work, with the ward's test reworded so that no hit takes the engine's short cut for plain rules.
-pub fn without_short_cut(input: &Input) -> Result<Job<'_>> {
-    ledger(&RULES.replace("event.amount <= holder.Ward", "not event.amount > holder.Ward"), input, Recording::Off)
+/// Edits of the rules that are heavier than one line of arithmetic: a name, the text to replace, and its replacement.
+pub const VARIANTS: [(&str, &str, &str); 3] = [
+    (
+        "a sixth rule, which rolls",
+        "effect Lifesteal\n",
+        "effect Lifesteal\n  before Damage by holder at Ward when chance(10%)\n    scale 2\n",
+    ),
+    ("a roll in the ward's `when`", "event.amount <= holder.Ward", "event.amount <= holder.Ward and chance(50%)"),
+    (
+        "armour in two lines",
+        "    scale 100 / (100 + holder.Armor)",
+        "    let share = 100 / (100 + holder.Armor)\n    scale share",
+    ),
+];
+
+/// Sets up the same hits under one of the [`VARIANTS`].
+pub fn variant<'a>((_, old, new): (&str, &str, &str), input: &'a Input) -> Result<Job<'a>> {
+    if !RULES.contains(old) {
+        return Err(format!("the rules of hits no longer hold `{old}`").into());
+    }
+    ledger(&RULES.replace(old, new), input, Recording::Off)
 }
 
 fn ledger<'a>(rules: &str, input: &'a Input, recording: Recording) -> Result<Job<'a>> {

@@ -88,7 +88,9 @@ export type WorldEvent =
       attempt: Attempt;
       reason: Refusal;
     }
-  | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null };
+  | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null }
+  /** Some events since the last drain were not kept. It comes first. Read afresh whatever you follow by events. */
+  | { type: "Lost" };
 
 /** An attempt is the action that the rules refused. */
 export type Attempt =

@@ -77,6 +77,7 @@ pub fn event(catalog: &Catalog, event: &Event) -> Option<Value> {
             "type": "Fault", "fault": variant_name(&fault), "message": fault.to_string(),
             "location": at.as_ref().map(location),
         }),
+        Event::Lost { .. } => json!({ "type": "Lost" }),
         _ => return None,
     })
 }

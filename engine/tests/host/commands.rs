@@ -131,7 +131,24 @@ fn a_world_that_is_never_drained_keeps_only_its_newest_events() {
     (1..=600_000).for_each(|count| _ = world.raise(hero, shout, f64::from(count)).unwrap());
     let events: Vec<Event> = world.drain_events().collect();
     assert!((1 << 17..=1 << 18).contains(&events.len()), "{}", events.len());
-    assert!(matches!(events.last(), Some(Event::Raised { amount: 600_000.0, .. })));
+    assert!(matches!(events[..], [Event::Lost { .. }, .., Event::Raised { amount: 600_000.0, .. }]));
+    world.raise(hero, shout, 1.0).unwrap();
+    assert!(matches!(world.drain_events().collect::<Vec<_>>()[..], [Event::Raised { .. }]));
+}
+
+#[test]
+fn a_command_that_raises_more_events_than_are_kept_says_so_even_across_a_reload() {
+    let rules = "event Ping\nability Spam\n  repeat 300000\n    raise Ping on holder\n    raise Ping on holder\n";
+    let catalog = Catalog::compile(&format!("{rules}archetype Bot\n  grants Spam\n")).unwrap();
+    let mut world = World::new(&catalog, 0);
+    let bot = world.make(catalog.archetype("Bot").unwrap()).unwrap();
+    world.act(bot, catalog.ability("Spam").unwrap(), None).unwrap();
+    let mut reloaded = world.clone();
+    reloaded.reload(&catalog).unwrap();
+    for world in [&mut world, &mut reloaded] {
+        let lost: Vec<bool> = world.drain_events().map(|event| matches!(event, Event::Lost { .. })).collect();
+        assert!(lost[0] && !lost[1..].contains(&true));
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod allocations;
 mod commands;
 mod misuse;
 mod patching;
+mod refitting;
 mod saves;
 
 use ledger_engine::{Catalog, NewUnit, Unit, World};

@@ -9,6 +9,7 @@ use super::{
     TagId, TagSet, TextExpr, UnitExpr, ValueExpr, Variable,
 };
 
+/// An action is a line that does something, as against one that steers its body.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Action {
@@ -86,6 +87,7 @@ pub struct Sending {
     pub source: UnitExpr,
 }
 
+/// The operands of an `apply`.
 #[derive(Clone, Debug)]
 pub struct Application {
     pub effect: EffectId,
@@ -96,6 +98,7 @@ pub struct Application {
     pub values: Vec<(u32, ValueExpr)>,
 }
 
+/// Whether a line is a `set` or an `add`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
     Set,
@@ -111,12 +114,14 @@ pub enum AimExpr {
     Point(PointExpr),
 }
 
+/// Which abilities a `recharge` is for.
 #[derive(Clone, Copy, Debug)]
 pub enum AbilityFilter {
     Named(AbilityId),
     Tagged(TagId),
 }
 
+/// The operands of a `move`.
 #[derive(Clone, Debug)]
 pub struct Movement {
     pub to: PointExpr,
@@ -124,6 +129,7 @@ pub struct Movement {
     pub height: Option<NumberExpr>,
 }
 
+/// The operands of a `make`.
 #[derive(Clone, Debug)]
 pub struct Make {
     pub name: Arc<str>,
@@ -135,6 +141,7 @@ pub struct Make {
     pub at: Option<PointExpr>,
 }
 
+/// One `NAME = VALUE` after a `make`'s `with`.
 #[derive(Clone, Debug)]
 pub enum Setting {
     Link(LinkId, UnitExpr),
@@ -171,8 +178,12 @@ pub enum Sink {
 }
 
 impl Alteration {
-    #[inline]
-    pub fn can_raise_events(&self) -> bool {
-        matches!(self, Self::Absorb { .. } | Self::Redirect { .. })
+    /// Gives the number that is evaluated before the alteration is made, if it has one.
+    pub fn operand(&self) -> Option<&NumberExpr> {
+        match self {
+            Self::Scale(operand) | Self::Amount(operand) | Self::Lasts(operand) => Some(operand),
+            Self::Absorb { up_to: operand, .. } | Self::Redirect { amount: operand, .. } => operand.as_ref(),
+            Self::Prevent | Self::Tag(_) => None,
+        }
     }
 }

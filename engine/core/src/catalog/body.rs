@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Action, Condition, GroupExpr, Id, LocalId, NumberExpr, Step, Table, Type, ValueExpr};
+use super::{Action, Code, Condition, GroupExpr, Id, LocalId, NumberExpr, Step, Table, Type, ValueExpr};
 use crate::syntax::Span;
 
+/// The lines of an ability, a rule, an effect's block or a play, with their `let` names.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub lines: Vec<Line>,
     pub locals: Table<LocalId, Local>,
+    /// What the world runs, which [`Catalog::new`](super::Catalog::new) compiles. A play has none: it goes line by line.
+    pub code: Code,
 }
 
+/// A `let` of a body.
 #[derive(Clone, Debug)]
 pub struct Local {
     /// A loop keeps its state in a local whose name no `let` can have.
@@ -18,6 +22,7 @@ pub struct Local {
     pub value_type: Type,
 }
 
+/// One line of a body.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub operation: Operation,
@@ -27,7 +32,7 @@ pub struct Line {
     pub depth: u32,
 }
 
-/// Each `usize` is an index into [`Body::lines`].
+/// What a line is. Each `usize` is an index into [`Body::lines`].
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Operation {
@@ -63,6 +68,7 @@ pub enum Operation {
     Step(Box<Step>),
 }
 
+/// The operands of a `wait`, and what a body needs to go on from it.
 #[derive(Clone, Debug)]
 pub struct Wait {
     pub duration: Option<NumberExpr>,
@@ -75,7 +81,7 @@ pub struct Wait {
 }
 
 impl Body {
-    /// Each `wait` with its index, in source order.
+    /// Gives each `wait` with its index, in source order.
     pub fn waits(&self) -> impl Iterator<Item = (usize, &Wait)> {
         self.lines.iter().enumerate().filter_map(|(index, line)| match &line.operation {
             Operation::Wait(wait) => Some((index, wait.as_ref())),
@@ -99,6 +105,7 @@ pub struct BodyBuilder {
     blocks: Vec<Block>,
 }
 
+/// A block that is still being built.
 struct Block {
     /// The line whose forward jump is set when the block closes.
     head: usize,
@@ -137,7 +144,7 @@ impl BodyBuilder {
         self.scope.push(left);
     }
 
-    /// Returns the loop's unit.
+    /// Opens a `for`, and returns the local of its unit.
     pub fn open_for(&mut self, name: Arc<str>, group: GroupExpr, span: Span) -> LocalId {
         let left = self.body.locals.push(Local { name: "#for".into(), value_type: Type::Group });
         let unit = LocalId::from_index(self.body.locals.len());

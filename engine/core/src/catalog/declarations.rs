@@ -8,7 +8,7 @@ use super::{
 };
 use crate::syntax::{Sources, Span};
 
-/// Every table is in catalog order.
+/// All that a catalog's files declare. Every table is in catalog order.
 #[derive(Debug, Default)]
 pub struct Declarations {
     pub sources: Sources,
@@ -27,6 +27,18 @@ pub struct Declarations {
     pub abilities: Table<AbilityId, Ability>,
     pub archetypes: Table<ArchetypeId, Archetype>,
     pub behaviours: Table<BehaviourId, Behaviour>,
+}
+
+impl Declarations {
+    /// Gives every body of an effect or an ability.
+    pub(super) fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        let of_effects = self.effects.values_mut().flat_map(|effect| {
+            let blocks = [&mut effect.start, &mut effect.expire, &mut effect.end].into_iter().flatten();
+            effect.beats.iter_mut().map(|beat| &mut beat.body).chain(blocks)
+        });
+        of_effects
+            .chain(self.abilities.values_mut().flat_map(|ability| ability.end.iter_mut().chain([&mut ability.body])))
+    }
 }
 
 /// A name, and where it is declared.
@@ -60,7 +72,13 @@ pub struct Formula {
     pub span: Span,
 }
 
-/// No stat depends on itself through `holder` alone.
+impl Formula {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.value, NumberExpr::Constant(_))
+    }
+}
+
+/// A `stat`. None depends on itself through `holder` alone.
 #[derive(Clone, Debug)]
 pub struct Stat {
     pub name: Name,
@@ -69,6 +87,7 @@ pub struct Stat {
     pub max: Option<Formula>,
 }
 
+/// A `pool`.
 #[derive(Clone, Debug)]
 pub struct Pool {
     pub name: Name,
@@ -78,6 +97,7 @@ pub struct Pool {
     pub keeps_ratio: bool,
 }
 
+/// An `archetype`, with all that it inherits.
 #[derive(Clone, Debug)]
 pub struct Archetype {
     pub name: Name,
@@ -92,6 +112,7 @@ pub struct Archetype {
     pub radius: Option<Formula>,
 }
 
+/// An `effect`, less its rules and modifiers, which the catalog keeps in running order.
 #[derive(Clone, Debug)]
 pub struct Effect {
     pub name: Name,
@@ -112,13 +133,14 @@ pub struct Effect {
     pub pauses: bool,
 }
 
+/// A `let` at the top level of an effect, whose value each instance keeps.
 #[derive(Clone, Debug)]
 pub struct EffectLet {
     pub name: Name,
     pub value: ValueExpr,
 }
 
-/// Each holds its `max`, if it has one.
+/// An effect's `stack` line. Each policy holds its `max`, if it has one.
 #[derive(Clone, Debug)]
 pub enum Stacking {
     Refresh,
@@ -128,6 +150,7 @@ pub enum Stacking {
     Separate(Option<Formula>),
 }
 
+/// An `every` block.
 #[derive(Clone, Debug)]
 pub struct Beat {
     /// Its span is the `every` line.
@@ -136,7 +159,7 @@ pub struct Beat {
     pub body: Body,
 }
 
-/// An effect's variant has its own copy of each.
+/// A line of an effect that changes a stat. An effect's variant has its own copy of each.
 #[derive(Clone, Debug)]
 pub struct Modifier {
     pub effect: EffectId,
@@ -149,6 +172,7 @@ pub struct Modifier {
     pub span: Span,
 }
 
+/// The step of a stat's formula at which a modifier counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModifierKind {
     Add,
@@ -157,6 +181,7 @@ pub enum ModifierKind {
     Override,
 }
 
+/// An `ability`.
 #[derive(Clone, Debug)]
 pub struct Ability {
     pub name: Name,
@@ -175,6 +200,7 @@ pub struct Ability {
     pub shape: u64,
 }
 
+/// An ability's `target` line.
 #[derive(Clone, Debug)]
 pub enum Targeting {
     None,
@@ -182,6 +208,7 @@ pub enum Targeting {
     Point { within: Option<Formula> },
 }
 
+/// A `target` line that names units.
 #[derive(Clone, Debug)]
 pub struct UnitTargeting {
     pub up_to: bool,
@@ -193,6 +220,7 @@ pub struct UnitTargeting {
     pub span: Span,
 }
 
+/// A `requires` line.
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub condition: Condition,
@@ -201,12 +229,14 @@ pub struct Requirement {
     pub span: Span,
 }
 
+/// A `behaviour`.
 #[derive(Clone, Debug)]
 pub struct Behaviour {
     pub name: Name,
     pub lines: Vec<BehaviourLine>,
 }
 
+/// One action of a behaviour, with its `when`.
 #[derive(Clone, Debug)]
 pub struct BehaviourLine {
     pub when: Option<Condition>,

@@ -66,6 +66,7 @@ pub enum Choice<T> {
     Pick(NumberExpr, Vec<T>),
 }
 
+/// An expression that gives a number or a duration.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum NumberExpr {
@@ -98,6 +99,7 @@ pub enum NumberExpr {
     Statistic(MeasureId, Box<Statistic>),
 }
 
+/// A number that follows `event.`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventField {
     Amount,
@@ -108,6 +110,7 @@ pub enum EventField {
     Delta,
 }
 
+/// An operation on one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
     Negate,
@@ -132,6 +135,7 @@ impl Unary {
     }
 }
 
+/// An operation on two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Add,
@@ -156,6 +160,7 @@ impl Binary {
     }
 }
 
+/// One coordinate of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
     X,
@@ -163,6 +168,7 @@ pub enum Axis {
     Z,
 }
 
+/// What a trial's `overall` can ask of a measure.
 #[derive(Clone, Debug)]
 pub enum Statistic {
     Mean,
@@ -173,6 +179,7 @@ pub enum Statistic {
     Deviation,
 }
 
+/// An expression that gives a truth.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Condition {
@@ -196,6 +203,7 @@ pub enum Condition {
     Choice(Box<Choice<Condition>>),
 }
 
+/// A comparison of two numbers or two durations.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     pub relation: Relation,
@@ -205,12 +213,14 @@ pub struct Comparison {
     pub is_duration: bool,
 }
 
+/// A test that two values of another type are equal.
 #[derive(Clone, Debug)]
 pub struct Equality {
     pub sides: [ValueExpr; 2],
     pub spans: [Span; 2],
 }
 
+/// The sign of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     Equal,
@@ -235,6 +245,7 @@ impl Relation {
     }
 }
 
+/// A state that `is` can test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnitState {
     Dead,
@@ -242,6 +253,7 @@ pub enum UnitState {
     Moving,
 }
 
+/// An expression that gives a text.
 #[derive(Clone, Debug)]
 pub enum TextExpr {
     Constant(Arc<str>),
@@ -249,6 +261,7 @@ pub enum TextExpr {
     Choice(Box<Choice<TextExpr>>),
 }
 
+/// An expression that gives a unit, or `none`.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum UnitExpr {
@@ -266,6 +279,7 @@ pub enum UnitExpr {
     Choice(Box<Choice<UnitExpr>>),
 }
 
+/// An expression that gives a group.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum GroupExpr {
@@ -278,6 +292,7 @@ pub enum GroupExpr {
     Choice(Box<Choice<GroupExpr>>),
 }
 
+/// A selector, such as `nearest 2 enemies within 5`.
 #[derive(Clone, Debug)]
 pub struct Selector {
     pub nearest: Option<NumberExpr>,
@@ -301,6 +316,7 @@ impl Selector {
     }
 }
 
+/// Whom a selector picks among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Enemies,
@@ -309,6 +325,7 @@ pub enum Side {
     Anyone,
 }
 
+/// The operands of `least(...)`.
 #[derive(Clone, Debug)]
 pub struct Least {
     pub count: NumberExpr,
@@ -316,6 +333,7 @@ pub struct Least {
     pub key: NumberExpr,
 }
 
+/// An expression that gives a point.
 #[derive(Clone, Debug)]
 pub enum PointExpr {
     /// `point(x, y, z)`. A place written as one number has 0 for the other two.

@@ -72,6 +72,10 @@ impl<I: Id, T> Table<I, T> {
         self.items.iter()
     }
 
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.items.iter_mut()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.ids().zip(&self.items)
     }

@@ -5,13 +5,12 @@
 
 mod action;
 mod body;
-mod chain;
+mod code;
 mod declarations;
 mod expression;
 mod ids;
 mod layers;
 mod names;
-mod plain;
 mod plans;
 mod rule;
 mod script;
@@ -19,17 +18,27 @@ mod visit;
 
 use std::ops::Deref;
 
-pub use action::*;
-pub use body::*;
-pub use chain::{Chain, ChainTest, Leaves};
-pub use declarations::*;
-pub use expression::*;
-pub use ids::*;
+pub use action::{
+    AbilityFilter, Action, AimExpr, Alteration, Application, Edit, Make, Movement, Sending, Setting, Sink, Verb,
+};
+pub use body::{Body, BodyBuilder, Line, Local, Operation, Wait};
+pub use code::{Branch, Code, Instruction, Party};
+pub use declarations::{
+    Ability, Archetype, Beat, Behaviour, BehaviourLine, Declarations, Effect, EffectLet, Formula, Modifier,
+    ModifierKind, Name, Pool, Requirement, Stacking, Stat, TagSet, Targeting, UnitTargeting,
+};
+pub use expression::{
+    Axis, Binary, Choice, Comparison, Condition, Equality, EventField, GroupExpr, Least, NumberExpr, PointExpr,
+    Relation, Selector, Side, Statistic, TextExpr, Type, Unary, UnitExpr, UnitState, ValueExpr, Variable,
+};
+pub use ids::{
+    AbilityId, ArchetypeId, BehaviourId, EffectId, EventId, Id, LinkId, LocalId, MeasureId, ModifierId, PoolId, RuleId,
+    StageId, StatId, Table, TagId,
+};
 pub use names::Names;
-pub use plain::*;
-pub use plans::*;
-pub use rule::*;
-pub use script::*;
+pub use plans::{EffectPlan, MAX_STAT_DEPTH, Plans, PoolPlan, StatPlan};
+pub use rule::{EventKind, EventName, Phase, Role, Rule, Trigger};
+pub use script::{EventPattern, Expectation, Happening, Measure, REFUSALS, Refusal, Script, Step, Trial, Vary};
 pub use visit::Node;
 
 /// Everything declared (through `Deref`), and what follows from it.
@@ -40,19 +49,21 @@ pub struct Catalog {
     pub rules: Table<RuleId, Rule>,
     pub modifiers: Table<ModifierId, Modifier>,
     pub plans: Plans,
-    pub plain: PlainForms,
     pub names: Names,
 }
 
 impl Catalog {
     /// Takes rules and modifiers in catalog order. Those that a variant inherits stand where the variant does.
-    pub fn new(declared: Declarations, mut rules: Vec<Rule>, mut modifiers: Vec<Modifier>) -> Self {
+    pub fn new(mut declared: Declarations, mut rules: Vec<Rule>, mut modifiers: Vec<Modifier>) -> Self {
+        for rule in &mut rules {
+            rule.body.code = Code::new(rule.when.as_ref().map(|when| (when, rule.span)), &rule.body);
+        }
+        declared.bodies_mut().for_each(|body| body.code = Code::new(None, body));
         rules.sort_by_key(|rule| (rule.stage.is_none(), rule.stage));
         modifiers.sort_by_key(|modifier| modifier.stat);
         let (rules, modifiers) = (rules.into_iter().collect(), modifiers.into_iter().collect());
         let plans = Plans::new(&declared, &rules, &modifiers);
-        let plain = PlainForms::new(&declared, &rules, &modifiers, &plans);
-        Self { names: Names::new(&declared), declared, rules, modifiers, plans, plain }
+        Self { names: Names::new(&declared), declared, rules, modifiers, plans }
     }
 
     /// The line that gives a stat's base on a unit of this archetype, unless `set` or `with` has replaced it.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{AbilityId, ArchetypeId, Declarations, EffectId, EventId, Id, LinkId, Name, PoolId, StatId, Table, TagId};
 
+/// The id of each declaration, by its name.
 #[derive(Debug)]
 pub struct Names {
     pub stats: Index<StatId>,

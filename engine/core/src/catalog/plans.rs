@@ -1,8 +1,9 @@
 //! What the world needs to know about a catalog beyond its text: who reads what, and so what a write makes stale.
 
 use super::{
-    AbilityId, Condition, Declarations, EffectId, GroupExpr, Modifier, ModifierId, Node, NumberExpr, PointExpr, PoolId,
-    Rule, RuleId, StatId, Table, UnitExpr, UnitState,
+    AbilityId, Action, AimExpr, Behaviour, BehaviourId, Condition, Declarations, EffectId, EventKind, GroupExpr,
+    Modifier, ModifierId, Node, NumberExpr, Phase, PointExpr, PoolId, Rule, RuleId, StatId, Table, UnitExpr, UnitState,
+    Verb,
 };
 
 /// How deep stat reads may nest.
@@ -10,6 +11,7 @@ pub const MAX_STAT_DEPTH: u32 = 64;
 /// Up to this many units, looking at them all is quicker than the spatial grid.
 const MAX_UNITS_WITHOUT_GRID: usize = 64;
 
+/// The facts that are worked out once for a catalog, so that a world need not find them as it runs.
 #[derive(Debug, Default)]
 pub struct Plans {
     pub stat_plans: Table<StatId, StatPlan>,
@@ -19,6 +21,8 @@ pub struct Plans {
     pub waits: Table<AbilityId, bool>,
     /// Whether each modifier reads more than its holder's own state, so that its stat cannot be cached while it is held.
     pub volatile_modifiers: Table<ModifierId, bool>,
+    /// For each line of each behaviour, the ability that it is sure to be refused while that ability recharges.
+    pub behaviour_abilities: Table<BehaviourId, Vec<Option<AbilityId>>>,
     /// The stats that read their holder's tags or whether it is dead.
     pub state_readers: Vec<StatId>,
     /// Whether any stat, radius or count of charges can change with time alone.
@@ -31,6 +35,7 @@ pub struct Plans {
     pub max_units_without_grid: usize,
 }
 
+/// What depends on one stat, and whether it can be cached.
 #[derive(Clone, Debug, Default)]
 pub struct StatPlan {
     /// The stats that read this one on their own holder.
@@ -43,12 +48,16 @@ pub struct StatPlan {
     pub feeds_bound: bool,
 }
 
+/// What depends on one pool.
 #[derive(Clone, Debug, Default)]
 pub struct PoolPlan {
+    /// A copy of [`Pool::whole`](super::Pool::whole), so that a hit looks in one place.
+    pub is_whole: bool,
     pub readers: Vec<StatId>,
     pub feeds_bound: bool,
 }
 
+/// What an instance of one effect brings to its holder.
 #[derive(Clone, Debug, Default)]
 pub struct EffectPlan {
     pub rules: Vec<RuleId>,
@@ -62,9 +71,14 @@ impl Plans {
     pub fn new(declared: &Declarations, rules: &Table<RuleId, Rule>, modifiers: &Table<ModifierId, Modifier>) -> Self {
         let mut plans = Self {
             stat_plans: declared.stats.ids().map(|_| StatPlan::default()).collect(),
-            pool_plans: declared.pools.ids().map(|_| PoolPlan::default()).collect(),
+            pool_plans: declared
+                .pools
+                .values()
+                .map(|pool| PoolPlan { is_whole: pool.whole, ..PoolPlan::default() })
+                .collect(),
             effect_plans: declared.effects.ids().map(|_| EffectPlan::default()).collect(),
             waits: declared.abilities.values().map(|ability| ability.body.waits().next().is_some()).collect(),
+            behaviour_abilities: behaviour_abilities(declared, rules),
             max_units_without_grid: MAX_UNITS_WITHOUT_GRID,
             ..Self::default()
         };
@@ -163,6 +177,28 @@ impl Plans {
         }
         self.stats_read_time |= self.radii_are_volatile;
     }
+}
+
+/// Finds the lines that have the holder act an ability of one charge, where nothing can roll or fault before that
+/// charge is tested. Picking targets is most of the cost of such a line, and the world spares itself that.
+fn behaviour_abilities(
+    declared: &Declarations,
+    rules: &Table<RuleId, Rule>,
+) -> Table<BehaviourId, Vec<Option<AbilityId>>> {
+    let blocks_may_fault = rules.values().any(|rule| {
+        (rule.trigger.phase, rule.trigger.kind) == (Phase::Blocks, EventKind::Activate) && rule.when.is_some()
+    });
+    let is_constant = |group: &GroupExpr| matches!(group, GroupExpr::Select(selector) if selector.is_constant());
+    let acted = |action: &Action| {
+        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action
+        else {
+            return None;
+        };
+        let has_one_charge = declared.abilities[*ability].charges.is_none();
+        (has_one_charge && !blocks_may_fault && aim.iter().all(is_constant)).then_some(*ability)
+    };
+    let lines = |behaviour: &Behaviour| behaviour.lines.iter().map(|line| acted(&line.action)).collect();
+    declared.behaviours.values().map(lines).collect()
 }
 
 /// Readers are noted one stat at a time, so a repeat is the last item. One that slips by costs only time.

@@ -21,6 +21,15 @@ pub struct Rule {
     pub span: Span,
 }
 
+impl Rule {
+    /// Whether it has a name, a `having` or a `lacking`.
+    #[inline(always)]
+    pub fn has_filter(&self) -> bool {
+        self.having.len() | self.lacking.len() != 0 || self.name.is_some()
+    }
+}
+
+/// What a rule listens for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trigger {
     pub phase: Phase,
@@ -32,10 +41,24 @@ impl Trigger {
     /// The bits of all `of` triggers. Each `by` trigger is one bit higher.
     pub const EVERY_OF: u64 = u64::MAX / 0b11;
 
-    /// The bits of one phase's `of` triggers, for every kind of event.
+    /// The bits of one phase's triggers, for every kind of event.
     #[inline]
-    pub const fn every_of(phase: Phase) -> u64 {
-        ((u64::MAX >> 4) / 0b11_1111) << (phase as u32 * 2)
+    pub const fn every_in(phase: Phase) -> u64 {
+        (((u64::MAX >> 4) / 0b11_1111) * 0b11) << (phase as u32 * 2)
+    }
+
+    /// The bits of all the triggers that an event of this kind matches. Damage and healing are a `Change` too.
+    #[inline]
+    pub const fn matched_by(kind: EventKind) -> u64 {
+        const fn own(kind: EventKind) -> u64 {
+            0b11_1111 << (kind as u32 * 6)
+        }
+        const AFTER_CHANGE: u64 = own(EventKind::Change) & Trigger::every_in(Phase::After);
+        match kind {
+            EventKind::Damage => own(EventKind::Damage) | AFTER_CHANGE,
+            EventKind::Heal => own(EventKind::Heal) | AFTER_CHANGE,
+            _ => own(kind),
+        }
     }
 
     /// One bit of 64 for each trigger, so that a unit can tell at once that it holds no rule for an event.
@@ -45,6 +68,7 @@ impl Trigger {
     }
 }
 
+/// The stage of an event's life at which a rule or a `blocks` line is heard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Blocks,
@@ -52,12 +76,14 @@ pub enum Phase {
     After,
 }
 
+/// Whether a rule hears events that happen to its holder, or those that its holder causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Of,
     By,
 }
 
+/// The kind of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EventKind {
     Damage,

@@ -18,6 +18,7 @@ pub struct Script {
     pub trial: Option<Trial>,
 }
 
+/// What a trial has that a play does not.
 #[derive(Clone, Debug)]
 pub struct Trial {
     /// At least 1.
@@ -29,6 +30,7 @@ pub struct Trial {
     pub overall: Body,
 }
 
+/// A `vary` line.
 #[derive(Clone, Debug)]
 pub struct Vary {
     pub name: Arc<str>,
@@ -36,6 +38,7 @@ pub struct Vary {
     pub values: Vec<(String, ValueExpr)>,
 }
 
+/// A name that a trial's `measure` lines record.
 #[derive(Clone, Debug)]
 pub struct Measure {
     pub name: Arc<str>,
@@ -61,6 +64,7 @@ pub enum Step {
     },
 }
 
+/// What an `expect` tests.
 #[derive(Clone, Debug)]
 pub enum Expectation {
     Done,
@@ -72,6 +76,7 @@ pub enum Expectation {
     Fault,
 }
 
+/// The events that an `expect event` counts.
 #[derive(Clone, Debug)]
 pub struct EventPattern {
     /// Absent for "at least one"; `no` is 0.
@@ -85,6 +90,7 @@ pub struct EventPattern {
     pub span: Span,
 }
 
+/// The kind of event, or the cue, that a pattern names.
 #[derive(Clone, Debug)]
 pub enum Happening {
     Event(EventKind, Option<EventName>),

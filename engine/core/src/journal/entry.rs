@@ -13,7 +13,7 @@ use crate::syntax::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct UnitNumber(pub std::num::NonZeroU32);
 
-/// A parent comes before its children, so the journal is its trees in pre-order.
+/// One entry of the journal. A parent comes before its children, so the journal is its trees in pre-order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// How many entries back its parent is, or 0 for a cause. Draining never splits a cause.
@@ -24,6 +24,7 @@ pub struct Entry {
     pub record: Record,
 }
 
+/// What an entry says.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u8)]
 pub enum Record {
@@ -112,6 +113,7 @@ pub enum Record {
     Operand(Operand, Number),
 }
 
+/// What set off a tree of entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// A play's step, or a host's command.
@@ -168,6 +170,7 @@ pub enum Verdict {
     Resting,
 }
 
+/// A value that a line read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
     Stat(UnitNumber, StatId),

@@ -3,7 +3,7 @@
 mod entry;
 mod outcome;
 
-pub use entry::*;
+pub use entry::{Cause, Datum, Entry, EventRecord, Operand, Record, UnitNumber, Verdict};
 pub use outcome::{Fault, Outcome};
 
 use crate::catalog::PoolId;
@@ -17,6 +17,7 @@ pub const MAX_CAUSE_ENTRIES: usize = 1 << 19;
 /// A fault is how a runaway cause ends, so faults get this much room beyond the limit.
 const ROOM_FOR_FAULTS: usize = 1024;
 
+/// How much a journal records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Off,
@@ -28,11 +29,12 @@ pub enum Level {
     Explain,
 }
 
+/// The entries that have been recorded and not yet cleared.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub level: Level,
-    /// A limit has cost it some entries.
-    pub has_missing_file: bool,
+    /// Whether a limit has cost it some entries since it was last cleared.
+    pub has_gaps: bool,
     entries: Vec<Entry>,
     /// The index of the first entry of the cause under way.
     cause: usize,
@@ -46,10 +48,9 @@ pub struct Journal {
 #[must_use]
 pub struct Mark(Option<usize>);
 
-#[derive(Clone, Copy)]
-pub struct Place {
-    length: usize,
-    parent: usize,
+impl Mark {
+    /// The mark of an entry that was not recorded.
+    pub const UNRECORDED: Self = Self(None);
 }
 
 impl Journal {
@@ -76,6 +77,7 @@ impl Journal {
     #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.has_gaps = false;
     }
 
     #[inline]
@@ -112,7 +114,9 @@ impl Journal {
     }
 
     pub fn note_fault(&mut self, span: Option<Span>, fault: Fault) {
-        if self.is_on() && self.entries.len() - self.cause < MAX_CAUSE_ENTRIES + ROOM_FOR_FAULTS {
+        if self.is_on() && self.entries.len() - self.cause >= MAX_CAUSE_ENTRIES + ROOM_FOR_FAULTS {
+            self.has_gaps = true;
+        } else if self.is_on() {
             let parent_offset = (self.entries.len() - self.parent) as u32;
             self.entries.push(Entry { parent_offset, tick: self.tick, span, record: Record::Fault(fault) });
         }
@@ -128,21 +132,10 @@ impl Journal {
         Mark(index)
     }
 
-    /// Opens an entry whose record is written when it closes: a parent comes before its children.
+    /// Opens an event's entry, whose record is written when it closes: a parent comes before its children.
     #[inline(always)]
-    pub fn reserve(&mut self, span: Option<&Span>) -> Mark {
+    pub fn open_event(&mut self, span: Option<&Span>) -> Mark {
         self.open(span, || Record::Cause(Cause::Command))
-    }
-
-    #[inline]
-    pub fn place(&self) -> Place {
-        Place { length: self.entries.len(), parent: self.parent }
-    }
-
-    /// Forgets what the cause under way has added since.
-    pub fn rewind(&mut self, place: Place) {
-        self.entries.truncate(place.length);
-        self.parent = place.parent;
     }
 
     /// Ends an entry's children, and gives its record for the final figures to be written in.
@@ -177,7 +170,7 @@ impl Journal {
     fn push(&mut self, span: Option<&Span>, record: impl FnOnce() -> Record) -> Option<usize> {
         let index = self.entries.len();
         if index - self.cause >= MAX_CAUSE_ENTRIES {
-            self.has_missing_file = true;
+            self.has_gaps = true;
             return None;
         }
         let (parent_offset, tick) = ((index - self.parent) as u32, self.tick);
@@ -193,7 +186,7 @@ impl Journal {
 
     #[cold]
     fn drop_oldest_causes(&mut self) {
-        self.has_missing_file = true;
+        self.has_gaps = true;
         let surplus = self.entries.len() - MAX_KEPT_ENTRIES / 2;
         let rest_of_cause = self.entries[surplus..].iter().take_while(|entry| entry.parent_offset != 0).count();
         self.entries.drain(..surplus + rest_of_cause);

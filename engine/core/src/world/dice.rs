@@ -8,6 +8,7 @@ use rand_pcg::Pcg32;
 use super::state::UnitRef;
 use crate::number::Number;
 
+/// A world's random streams, and the draws that a play has queued.
 #[derive(Clone, Debug, Default)]
 pub struct Dice {
     pub seed: u64,
@@ -17,6 +18,7 @@ pub struct Dice {
     streams: Vec<Option<Stream>>,
 }
 
+/// The random numbers of one unit, or of a play's own steps.
 #[derive(Clone, Debug)]
 struct Stream {
     /// The unit's number, or 0 for the play.
@@ -40,13 +42,19 @@ impl Dice {
         self.queued.push_back(draw.clamp(Number::ZERO, Number::from_millionths(Number::SCALE - 1)));
     }
 
-    /// A number from 0 up to but not including 1.
+    /// Draws a number from 0 up to but not including 1.
+    #[inline]
     pub fn draw(&mut self, holder: Option<UnitRef>) -> Number {
-        self.queued.pop_front().unwrap_or_else(|| {
-            let stream = self.stream(holder);
-            stream.draws = stream.draws.wrapping_add(1);
-            Number::from_millionths((i64::from(stream.generator.next_u32()) * Number::SCALE) >> 32)
-        })
+        if let Some(rigged) = self.queued.pop_front() {
+            return rigged;
+        }
+        let (index, owner) = place(holder);
+        let stream = match self.streams.get_mut(index) {
+            Some(Some(stream)) if stream.owner == owner => stream,
+            _ => self.start_stream(holder),
+        };
+        stream.draws = stream.draws.wrapping_add(1);
+        Number::from_millionths((i64::from(stream.generator.next_u32()) * Number::SCALE) >> 32)
     }
 
     /// How many draws a stream has given: with the seed, all its state.
@@ -59,24 +67,26 @@ impl Dice {
     /// Moves an unused stream on as if it had given this many draws.
     pub fn skip(&mut self, holder: Option<UnitRef>, draws: u64) {
         if draws > 0 {
-            let stream = self.stream(holder);
+            let stream = self.start_stream(holder);
             stream.generator.advance(draws);
             stream.draws = draws;
         }
     }
 
-    fn stream(&mut self, holder: Option<UnitRef>) -> &mut Stream {
+    /// Starts a stream, in the place of any that the slot's last unit left.
+    #[cold]
+    fn start_stream(&mut self, holder: Option<UnitRef>) -> &mut Stream {
         let (index, owner) = place(holder);
         if self.streams.len() <= index {
             self.streams.resize(index + 1, None);
         }
-        let entry = &mut self.streams[index];
-        entry.take_if(|stream| stream.owner != owner);
-        let start = || Pcg32::new(derive_seed(self.seed, owner.into()), owner.into());
-        entry.get_or_insert_with(|| Stream { owner, generator: start(), draws: 0 })
+        let generator = Pcg32::new(derive_seed(self.seed, owner.into()), owner.into());
+        self.streams[index].insert(Stream { owner, generator, draws: 0 })
     }
 }
 
+/// Gives a stream's index and its owner's number.
+#[inline]
 fn place(holder: Option<UnitRef>) -> (usize, u32) {
     holder.map_or((0, 0), |unit| (unit.index() + 1, unit.number.0.get()))
 }

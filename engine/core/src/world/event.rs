@@ -2,19 +2,20 @@
 
 use std::cell::Cell;
 
-use super::state::UnitRef;
-use crate::catalog::{EventField, EventKind, EventName, Phase, Role, TagId, Trigger};
+use super::state::{State, UnitRef};
+use crate::catalog::{EventField, EventKind, EventName, Phase, Role, Rule, TagId, Trigger};
 use crate::number::Number;
 use crate::syntax::Span;
 
 /// The source line behind something. A host's command has none.
 pub type Origin<'a> = Option<&'a Span>;
 
-/// Rules share it with the expressions that read it, so what they may change is in cells.
+/// An event that is under way. Rules share it with the expressions that read it, so what they may change is in cells.
 pub struct Event<'a> {
     pub kind: EventKind,
     pub name: Option<EventName>,
-    of_triggers: u64,
+    /// The bits of the triggers that it matches.
+    triggers: u64,
     pub target: Cell<Option<UnitRef>>,
     pub source: Option<UnitRef>,
     written_tags: &'a [TagId],
@@ -28,7 +29,7 @@ pub struct Event<'a> {
     pub duration: Cell<Option<Number>>,
     /// Where an `Apply`'s values start among the locals.
     pub values: Cell<usize>,
-    pub redirected: bool,
+    pub is_redirected: bool,
     /// A rule has ended the phase.
     pub prevented: Cell<bool>,
 }
@@ -50,7 +51,7 @@ impl AddedTags {
         self.0.clear();
     }
 
-    /// Returns the event's new [`Tags::added`].
+    /// Adds tags to an event, and returns its new [`Tags::added`].
     #[inline(never)]
     pub fn add(&mut self, mut tags: Tags, added: &[TagId]) -> u32 {
         for &tag in added {
@@ -62,9 +63,15 @@ impl AddedTags {
         tags.added
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::manual_contains, reason = "`contains` is tuned for long lists, and an event has few tags")]
     pub fn contains(&self, tags: Tags, tag: TagId) -> bool {
-        tags.written.contains(&tag) || (tags.added != 0 && self.list(tags.added).any(|added| added == tag))
+        tags.written.iter().any(|&own| own == tag) || (tags.added != 0 && self.has_added(tags.added, tag))
+    }
+
+    #[inline(never)]
+    fn has_added(&self, added: u32, tag: TagId) -> bool {
+        self.list(added).any(|own| own == tag)
     }
 
     pub fn list(&self, added: u32) -> impl Iterator<Item = TagId> {
@@ -86,7 +93,7 @@ impl<'a> Event<'a> {
         Self {
             kind,
             name,
-            of_triggers: of_triggers(kind),
+            triggers: Trigger::matched_by(kind),
             target: Cell::new(target),
             source: from.source,
             written_tags: from.tags.written,
@@ -98,12 +105,12 @@ impl<'a> Event<'a> {
             delta: Cell::default(),
             duration: Cell::default(),
             values: Cell::default(),
-            redirected: false,
+            is_redirected: false,
             prevented: Cell::default(),
         }
     }
 
-    /// Its source, tags and line, for what follows from it.
+    /// Gives its source, tags and line, for what follows from it.
     #[inline]
     pub fn sender(&self) -> Sender<'a> {
         Sender { source: self.source, tags: self.tags(), origin: self.origin }
@@ -126,21 +133,56 @@ impl<'a> Event<'a> {
         }
     }
 
-    /// The trigger bits that this event matches in a phase: on its target, and on its source.
+    /// Whether it passes a rule's name, `having` and `lacking`.
     #[inline(always)]
-    pub fn triggers(&self, phase: Phase) -> (u64, u64) {
-        let of = self.of_triggers & Trigger::every_of(phase);
-        (of, if self.redirected && phase == Phase::Before { 0 } else { of << 1 })
+    pub fn passes(&self, rule: &Rule, added: &AddedTags) -> bool {
+        rule.name.is_none_or(|name| self.name == Some(name))
+            && rule.having.iter().all(|&tag| added.contains(self.tags(), tag))
+            && !rule.lacking.iter().any(|&tag| added.contains(self.tags(), tag))
+    }
+
+    /// Marks the event as the child of a `redirect`, which meets no `before ... by` rule.
+    pub fn redirected(self) -> Self {
+        let before_by = Trigger::every_in(Phase::Before) & !Trigger::EVERY_OF;
+        Self { is_redirected: true, triggers: self.triggers & !before_by, ..self }
+    }
+
+    /// Finds the triggers of this event for which its target holds an `of` rule, or its source a `by` rule.
+    #[inline(always)]
+    pub fn listeners(&self, state: &State) -> Listeners {
+        let held = |unit: Option<UnitRef>| unit.map_or(0, |unit| state.unit(unit).hooks.triggers());
+        let (of, by) = (held(self.target.get()) & Trigger::EVERY_OF, held(self.source) & !Trigger::EVERY_OF);
+        Listeners((of | by) & self.triggers)
     }
 }
 
-/// The `of` triggers of an event in every phase. Damage and healing are a `Change` too.
-#[inline(always)]
-pub fn of_triggers(kind: EventKind) -> u64 {
-    let bit = |phase, kind| Trigger { phase, kind, role: Role::Of }.bit();
-    let as_change =
-        if matches!(kind, EventKind::Damage | EventKind::Heal) { bit(Phase::After, EventKind::Change) } else { 0 };
-    bit(Phase::Blocks, kind) | bit(Phase::Before, kind) | bit(Phase::After, kind) | as_change
+/// A set of trigger bits for which an event's two units hold rules. It is stale once any rule has run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Listeners(u64);
+
+impl Listeners {
+    /// Keeps those of one phase.
+    #[inline(always)]
+    pub fn in_phase(self, phase: Phase) -> Self {
+        Self(self.0 & Trigger::every_in(phase))
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether there are any in the phases before the event takes effect.
+    #[inline(always)]
+    pub fn may_refuse(self) -> bool {
+        self.0 & !Trigger::every_in(Phase::After) != 0
+    }
+
+    /// Gives the triggers for which the target holds a rule, or the source does.
+    #[inline(always)]
+    pub fn of_role(self, role: Role) -> u64 {
+        self.0 & Trigger::EVERY_OF << role as u32
+    }
 }
 
 /// Where an event comes from.

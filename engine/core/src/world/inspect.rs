@@ -21,6 +21,7 @@ pub struct StatParts<'a> {
     pub max: Option<Number>,
 }
 
+/// One modifier of a stat, with its value and whether it counts.
 #[derive(Clone, Copy, Debug)]
 pub struct ModifierPart<'a> {
     pub modifier: &'a Modifier,
@@ -28,6 +29,7 @@ pub struct ModifierPart<'a> {
     pub standing: Standing,
 }
 
+/// Whether a modifier counts, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Counts,
@@ -38,6 +40,7 @@ pub enum Standing {
     Overridden,
 }
 
+/// An ability's charges, cooldown and range on one unit.
 #[derive(Clone, Copy, Debug)]
 pub struct AbilityState {
     pub ability: AbilityId,
@@ -53,7 +56,7 @@ pub struct AbilityState {
 impl World {
     pub fn stat_parts(&self, unit: UnitRef, stat: StatId) -> StatParts<'_> {
         let mut scratch = super::Scratch::default();
-        let mut eval = Eval { catalog: &self.catalog, state: &self.state, scratch: &mut scratch };
+        let mut eval = Eval::new(&self.catalog, &self.state, &mut scratch);
         let mut terms = Terms::new();
         eval.gather_terms(unit, stat, &mut terms);
         let ruling = eval.ruling_override(&terms).map(std::ptr::from_ref);

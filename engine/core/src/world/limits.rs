@@ -13,10 +13,13 @@ pub const MAX_EFFORT: u64 = 50_000_000;
 pub const MAX_READ_EFFORT: u64 = 5_000_000;
 /// How often, in one cause, settling may move maxima and so start again.
 pub const MAX_SETTLING_ROUNDS: u32 = 1000;
+/// The most units that a world holds at once.
 pub const MAX_UNITS: usize = 200_000;
 /// Bounds units times stats, pools and links.
 pub const MAX_UNIT_CELLS: usize = 1 << 23;
+/// The most effect instances that a world holds at once.
 pub const MAX_INSTANCES: usize = 1_000_000;
+/// The most effect instances that one unit holds.
 pub const MAX_INSTANCES_ON_UNIT: usize = 10_000;
 /// The last tick: `now` must fit in a number. At 60 a second it is over 4,000 years away.
 pub const MAX_TICK: u64 = 9_000_000_000_000;

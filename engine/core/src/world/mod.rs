@@ -24,6 +24,7 @@ use crate::catalog::{Catalog, StatId};
 use crate::journal::{Journal, Level};
 use crate::number::Number;
 
+/// A catalog, the state that runs under it, and the journal of what has happened.
 #[derive(Clone, Debug)]
 pub struct World {
     pub catalog: Arc<Catalog>,
@@ -48,24 +49,32 @@ impl World {
 
     #[inline]
     pub fn run(&mut self) -> Run<'_> {
-        Run { catalog: &self.catalog, state: &mut self.state, scratch: &mut self.scratch, journal: &mut self.journal }
+        Run::new(&self.catalog, &mut self.state, &mut self.scratch, &mut self.journal)
     }
 
+    /// Runs every tick up to and including this one.
+    #[inline]
+    pub fn advance_to(&mut self, last_tick: u64) {
+        self.state.skip_idle_ticks(last_tick);
+        while self.state.now < last_tick {
+            self.run().run_next_tick(last_tick, u64::MAX);
+        }
+    }
+
+    /// Reads a stat. One that is cached needs no evaluator to be set up.
     #[inline]
     pub fn stat(&self, unit: UnitRef, stat: StatId) -> Number {
-        self.state.stats.get(unit, stat).get().unwrap_or_else(|| self.uncached_stat(unit, stat))
+        self.state.cached_stat(unit, stat).unwrap_or_else(|| self.uncached_stat(unit, stat))
     }
 
     #[inline(never)]
     fn uncached_stat(&self, unit: UnitRef, stat: StatId) -> Number {
-        eval::Own::new(&self.catalog, &self.state, unit)
-            .fresh_stat(stat)
-            .unwrap_or_else(|| self.look(|eval| eval.stat(unit, stat)))
+        self.look(|eval| eval.stat(unit, stat))
     }
 
     /// Evaluates with meters and dice of its own, so that the world cannot tell.
     #[inline]
     pub fn look<T>(&self, evaluate: impl FnOnce(&mut Eval) -> T) -> T {
-        evaluate(&mut Eval { catalog: &self.catalog, state: &self.state, scratch: &mut Scratch::default() })
+        evaluate(&mut Eval::new(&self.catalog, &self.state, &mut Scratch::default()))
     }
 }

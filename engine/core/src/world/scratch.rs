@@ -1,56 +1,57 @@
-//! What evaluating may change: the dice, the meters of work, and stacks that are empty between causes.
+//! What running and evaluating may change besides the state: the dice, the meters, and stacks that are empty between
+//! causes.
 
 use std::sync::Arc;
 
 use super::dice::Dice;
 use super::eval::Reads;
 use super::event::AddedTags;
-use super::limits::{MAX_EFFORT, MAX_READ_EFFORT, MAX_WORK};
+use super::limits::{MAX_EFFORT, MAX_WORK};
 use super::state::{InstanceId, UnitRef, Value, Waiting};
-use crate::catalog::{AbilityId, MeasureId, PoolId, RuleId, Table};
-use crate::journal::Fault;
+use crate::catalog::{AbilityId, MeasureId, RuleId, Table};
+use crate::journal::{Fault, Outcome};
 use crate::number::Number;
 use crate::syntax::Span;
 
-/// More faults than this in one line say nothing new.
+/// The most notes that one line keeps. More faults than this say nothing new.
 const MAX_NOTES: usize = 32;
+/// The most draws of one line that an explanation shows.
+const MAX_NOTED_DRAWS: usize = 8;
 
+/// A world's working memory. Only the dice belong in a snapshot.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     pub dice: Dice,
     /// The locals of every body under way.
     pub locals: Vec<Value>,
-    /// Groups being worked out or walked.
-    pub units: Vec<UnitRef>,
-    /// Candidates being sorted, each after its key.
-    pub ranked: Vec<(u128, UnitRef)>,
+    /// The groups that are being worked out or walked.
+    pub(super) units: Vec<UnitRef>,
+    /// The candidates that are being sorted, each after its key.
+    pub(super) ranked: Vec<(u128, UnitRef)>,
     /// The rules of every phase under way.
-    pub turns: Vec<Turn>,
-    /// The rules whose bodies are running.
-    pub running_rules: Vec<Turn>,
-    /// What pools held before the short cut for plain hits moved them.
-    pub moved_from: Vec<(UnitRef, PoolId, Number)>,
-    /// It has given up in this cause.
-    pub short_cut_failed: bool,
-    /// Instances being walked.
-    pub instances: Vec<InstanceId>,
+    pub(super) listed_rules: Vec<HeldRule>,
+    /// The instances that are being walked.
+    pub(super) instances: Vec<InstanceId>,
+    /// Finished waits, which the next casts use again.
     #[expect(clippy::vec_box, reason = "the boxes are what is kept for use again")]
-    pub spare_waits: Vec<Box<Waiting>>,
-    pub added_tags: AddedTags,
-    pub reads: Reads,
+    pub(super) spare_waits: Vec<Box<Waiting>>,
+    pub(super) added_tags: AddedTags,
+    pub(super) reads: Reads,
     /// What evaluating met, until the line that it belongs to journals it.
-    pub notes: Vec<Note>,
-    pub notes_draws: bool,
+    pub(super) notes: Vec<Note>,
+    /// Whether draws are noted, for an explanation.
+    pub(super) notes_draws: bool,
 
-    /// Since this was cleared, something has run, rolled, faulted or read the time.
-    pub stirred: bool,
-    pub depth: u32,
+    /// The first meter counts the cause's work as the language defines it: lines, loop turns, dice and so on.
     work: u64,
-    pub effort: u64,
-    /// A limit was passed: every action left in the cause is dropped.
-    pub cut: bool,
-    /// The cost of all finished causes, by which a play bounds itself.
+    /// The second counts what the cause looks at that the language does not count: units, rules and instances.
+    effort: u64,
+    /// The third sums both over all finished causes. A play bounds itself by it.
     pub total_cost: u64,
+    /// Whether a limit was passed, so that every action left in the cause is dropped.
+    is_cut: bool,
+    /// See [`Scratch::take_activity`].
+    was_active: bool,
 
     /// The `requires` line behind the latest `refused Requirement`.
     pub unmet: Option<(AbilityId, usize)>,
@@ -60,38 +61,42 @@ pub struct Scratch {
     pub samples: Option<Arc<Table<MeasureId, Vec<Number>>>>,
 }
 
+/// A rule of one instance, with the unit that holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct HeldRule {
     pub rule: RuleId,
     pub instance: InstanceId,
     pub holder: UnitRef,
 }
 
+/// Something that evaluating met, for the journal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
-    /// In the line itself, unless a place is given.
+    /// A fault in the line itself, unless a place is given.
     Fault(Fault, Option<Span>),
-    /// In a stat that the line read, at this place.
+    /// A fault in a stat that the line read, at this place.
     StatFault(Fault, Option<Span>),
     Draw(Number),
 }
 
 impl Scratch {
+    /// Keeps a note for the running line.
     #[cold]
-    pub fn fault(&mut self, fault: Fault) {
-        let note = if self.reads.spoil() { Note::StatFault(fault, None) } else { Note::Fault(fault, None) };
-        self.note(note);
-    }
-
-    pub fn note(&mut self, note: Note) {
+    pub(super) fn note(&mut self, note: Note) {
         if self.notes.len() < MAX_NOTES && (matches!(note, Note::Draw(_)) || !self.notes.contains(&note)) {
             self.notes.push(note);
         }
     }
 
+    /// Hands over the notes, for the journal.
+    pub(super) fn drain_notes(&mut self) -> std::vec::IntoIter<Note> {
+        self.was_active = true;
+        std::mem::take(&mut self.notes).into_iter()
+    }
+
     /// Gives a line to the faults noted since `start` that have none.
     #[inline]
-    pub fn place_notes(&mut self, start: usize, span: &Span) {
+    pub(super) fn place_notes(&mut self, start: usize, span: &Span) {
         for note in self.notes.iter_mut().skip(start) {
             if let Note::Fault(_, place @ None) = note {
                 *place = Some(*span);
@@ -99,65 +104,88 @@ impl Scratch {
         }
     }
 
+    /// Draws from the holder's stream.
+    #[inline]
+    pub(super) fn draw(&mut self, holder: Option<UnitRef>) -> Number {
+        self.was_active = true;
+        let draw = self.dice.draw(holder);
+        if self.notes_draws && self.notes.len() < MAX_NOTED_DRAWS {
+            self.note(Note::Draw(draw));
+        }
+        draw
+    }
+
+    /// Records that an expression has read the time.
+    #[inline]
+    pub(super) fn note_time_read(&mut self) {
+        self.was_active = true;
+    }
+
+    /// Records how an action ended.
+    #[inline]
+    pub(super) fn note_outcome(&mut self, outcome: Outcome) {
+        self.was_active |= !matches!(outcome, Outcome::Refused(_));
+    }
+
+    /// Says whether, since it was last asked, a body ran, an action was not refused, or an expression drew, faulted or
+    /// read the time. If not, doing the same again on a later tick would come to nothing too.
+    #[inline]
+    pub(super) fn take_activity(&mut self) -> bool {
+        std::mem::take(&mut self.was_active)
+    }
+
+    /// Records that a line of a body has begun.
+    #[inline(always)]
+    pub(super) fn note_line(&mut self) {
+        self.was_active = true;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     /// Drops the rest of the cause.
     #[cold]
-    pub fn cut_short(&mut self, fault: Fault) {
-        if !std::mem::replace(&mut self.cut, true) {
+    pub(super) fn cut_short(&mut self, fault: Fault) {
+        if !std::mem::replace(&mut self.is_cut, true) {
             self.notes.push(Note::Fault(fault, None));
         }
     }
 
     /// Counts work, and says whether the cause may go on.
-    #[inline]
-    pub fn spend(&mut self, work: u64) -> bool {
-        self.work = self.work.saturating_add(work);
+    #[inline(always)]
+    pub fn count_work(&mut self, work: u64) -> bool {
+        self.work += work.min(MAX_WORK + 1);
         if self.work > MAX_WORK {
             self.cut_short(Fault::TooMuchWork);
         }
-        !self.cut
+        !self.is_cut
     }
 
-    /// Counts work and effort, unless that would pass a limit.
-    #[inline]
-    pub fn spend_if_within_limits(&mut self, work: u64, effort: u64) -> bool {
-        let (work, effort) = (self.work + work, self.effort + effort);
-        let is_within = work <= MAX_WORK && effort <= MAX_EFFORT;
-        if is_within {
-            (self.work, self.effort) = (work, effort);
-        }
-        is_within
-    }
-
-    /// Counts effort. It must not depend on what is cached.
-    #[inline]
-    pub fn exert(&mut self, effort: usize) {
+    /// Counts effort. The amount must not depend on what is cached, or the cache could move a fault.
+    #[inline(always)]
+    pub fn count_effort(&mut self, effort: usize) {
         self.effort += effort as u64;
         if self.effort > MAX_EFFORT {
             self.cut_short(Fault::TooMuchWork);
         }
     }
 
-    /// Whether an expression should give up its loops. A stat goes on after a cut, since pools must still settle.
     #[inline]
-    pub fn must_stop(&mut self) -> bool {
-        let Some(effort_before) = self.reads.effort_before() else { return self.cut };
-        if self.effort - effort_before > MAX_READ_EFFORT {
-            self.abandon_read(Fault::TooMuchWork);
-        }
-        self.reads.abandoned
+    pub(super) fn effort(&self) -> u64 {
+        self.effort
     }
 
-    #[cold]
-    pub fn abandon_read(&mut self, fault: Fault) {
-        if !std::mem::replace(&mut self.reads.abandoned, true) {
-            self.fault(fault);
-        }
-    }
-
+    /// Adds the cause's work and effort to the total cost, and starts both afresh.
     #[inline]
-    pub fn end_cause(&mut self) {
+    pub(super) fn end_cause(&mut self) {
+        debug_assert!(self.listed_rules.is_empty(), "a phase outlived its cause");
+        debug_assert!(self.units.is_empty() && self.ranked.is_empty(), "a group outlived its cause");
+        debug_assert!(self.instances.is_empty(), "a list of instances outlived its cause");
+        debug_assert!(self.notes.is_empty(), "a fault was not journalled");
         self.total_cost += 1 + self.work.min(MAX_WORK) + self.effort / 8;
-        (self.work, self.effort, self.cut, self.short_cut_failed) = (0, 0, false, false);
+        (self.work, self.effort, self.is_cut) = (0, 0, false);
         self.added_tags.clear();
     }
 }

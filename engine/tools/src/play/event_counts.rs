@@ -75,7 +75,7 @@ impl EventCounts {
 
     /// Counts the events that match a pattern.
     pub fn count(&self, pattern: &EventPattern, eval: &mut Eval, frame: &Frame) -> u64 {
-        eval.scratch.exert(self.0.len());
+        eval.scratch.count_effort(self.0.len());
         let [of, by] =
             [&pattern.of, &pattern.credited_to].map(|unit| unit.as_ref().map(|unit| named_unit(unit, eval, frame)));
         let text = match &pattern.what {

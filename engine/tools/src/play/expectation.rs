@@ -22,6 +22,8 @@ pub struct LatestStep {
     /// This is a fault in the step before.
     pub fault: Option<Fault>,
     pub event_counts: EventCounts,
+    /// Whether the latest action or `advance` raised more events than the journal holds, so that some went uncounted.
+    pub has_lost_events: bool,
 }
 
 /// A mismatch says how an expectation failed.
@@ -118,12 +120,16 @@ impl ExpectationChecker<'_, '_> {
     fn events(&mut self, pattern: &EventPattern) -> Option<Mismatch> {
         let wanted = pattern.count.as_ref().map(|count| self.number(count).count());
         let seen = self.latest.event_counts.count(pattern, self.eval, self.frame);
-        if wanted.map_or(seen > 0, |wanted| wanted == seen as i64) {
+        if wanted.map_or(seen > 0, |wanted| wanted == seen as i64 && !self.latest.has_lost_events) {
             return None;
         }
         let what = self.narrator.sources().text(pattern.span);
         let count = |count: i64| if count == 0 { format!("no event {what}") } else { format!("{count} event {what}") };
-        Some(Mismatch::new(wanted.map_or_else(|| format!("at least 1 event {what}"), count), count(seen as i64), true))
+        let actual = match self.latest.has_lost_events {
+            true => format!("more events in one step than can be counted, and {seen} {what} among those that were"),
+            false => count(seen as i64),
+        };
+        Some(Mismatch::new(wanted.map_or_else(|| format!("at least 1 event {what}"), count), actual, true))
     }
 
     fn near(&mut self, comparison: &Comparison, tolerance: &NumberExpr) -> Option<Mismatch> {

@@ -55,10 +55,11 @@ pub fn assert_within_bounds(world: &World) {
 #[test]
 fn the_books_balance_and_pools_stay_within_bounds() {
     for_all(Cases::ANY, |case| {
-        let mut books = Books::default();
+        let (mut books, mut has_gaps) = (Books::default(), false);
         watch(case.runner(Level::Events), |entries, world| {
             // Only a runaway cause outgrows the journal.
-            if !world.journal.has_missing_file {
+            has_gaps |= world.journal.has_gaps;
+            if !has_gaps {
                 entries.iter().for_each(|entry| books.enter(entry));
                 books.assert_balanced(world);
             }

@@ -3,9 +3,9 @@
 mod books;
 mod cases;
 mod coverage;
+mod instructions;
 mod order;
 mod patching;
-mod plain;
 mod sameness;
 mod stats;
 mod trace;

@@ -45,9 +45,10 @@ fn advancing_in_parts_equals_advancing_at_once() {
 #[test]
 fn every_journal_level_gives_the_same_world() {
     for_all(Cases::ANY, |case| {
-        let [off, events, explain] =
-            [Level::Off, Level::Events, Level::Explain].map(|level| Trace::of(case.runner(level)).without_journal());
+        let [off, outcomes, events, explain] = [Level::Off, Level::Outcomes, Level::Events, Level::Explain]
+            .map(|level| Trace::of(case.runner(level)).without_journal());
         events.assert_same(&off, "with the journal off");
+        events.assert_same(&outcomes, "at the level of a game");
         events.assert_same(&explain, "at the explain level");
     });
 }

@@ -1,14 +1,11 @@
 //! The cache of stats never shows.
 
-use std::sync::Arc;
-
 use ledger_core::catalog::StatId;
 use ledger_core::journal::Level;
 use ledger_core::world::{UnitRef, World};
 
-use super::cases::{Case, Cases, start};
+use super::cases::{Case, Cases};
 use super::for_all;
-use super::plain::forget_plain_forms;
 use super::trace::{Trace, watch};
 
 /// Enough to take in the named units and some of any crowd.
@@ -32,12 +29,9 @@ fn a_cached_stat_equals_a_fresh_computation() {
 #[test]
 fn a_world_with_no_cache_runs_the_same() {
     for_all(Cases::ANY, |case| {
-        let mut compilation = case.compile();
-        let catalog = compilation.catalog.as_mut().and_then(Arc::get_mut).unwrap();
-        forget_plain_forms(catalog);
-        let plans = &mut catalog.plans.stat_plans;
-        plans.ids().for_each(|stat| plans[stat].volatile = true);
-        let uncached = Trace::of(start(compilation, Level::Events));
+        let uncached = Trace::of(case.runner_under(Level::Events, |catalog| {
+            catalog.plans.stat_plans.values_mut().for_each(|plan| plan.volatile = true);
+        }));
         Trace::of(case.runner(Level::Events)).assert_same(&uncached, "with no stat cached");
     });
 }
@@ -51,6 +45,16 @@ fn a_fault_in_a_stat_names_its_own_line_whatever_is_cached() {
         let fault = runner.run_to_end().failures[0].causes[0].span.unwrap();
         assert_eq!(runner.narrator().sources().line(fault), 3);
     }
+}
+
+/// Another thread may be filling the cache while a snapshot is taken, so a copy must hold none of it.
+#[test]
+fn a_copy_of_a_world_has_nothing_cached() {
+    let catalog = "stat Input = 5\nstat Double = 2 * holder.Input\narchetype Unit\n".to_owned();
+    let play = "catalog case.ledger\nplay \"p\"\n  make u Unit\n  expect u.Double = 10\n".to_owned();
+    let runner = watch(Case { catalog, play }.runner(Level::Off), |_, _| {});
+    let cached = |world: &World| stats(world).filter_map(|(unit, stat)| world.state.cached_stat(unit, stat)).count();
+    assert_eq!((cached(runner.world()), cached(&runner.world().clone())), (2, 0));
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::{Eval, Frame};
-use crate::catalog::{Ability, AbilityId, Phase, PoolId, Refusal, Targeting, UnitTargeting};
+use crate::catalog::{Ability, AbilityId, Phase, PoolId, Refusal, Role, Targeting, UnitTargeting};
 use crate::number::{ArithmeticFault, Number};
 use crate::syntax::Span;
 use crate::world::event::Event;
-use crate::world::scratch::Turn;
-use crate::world::state::{Aim, UnitRef};
+use crate::world::scratch::HeldRule;
+use crate::world::state::{Aim, InstanceStatus, UnitRef};
 
 /// What an activation will pay, once for each pool.
 pub type Costs = SmallVec<[(PoolId, Number); 2]>;
@@ -17,7 +17,7 @@ pub type Costs = SmallVec<[(PoolId, Number); 2]>;
 #[derive(Clone, Copy, Debug)]
 pub enum Denial {
     Plain(Refusal),
-    Blocked(Turn),
+    Blocked(HeldRule),
     /// This entry of the ability's requirements.
     Unmet(usize),
 }
@@ -46,30 +46,27 @@ fn refuse_if(condition: bool, refusal: Refusal) -> Result<(), Refusal> {
 impl Eval<'_> {
     /// A `blocks` line that refuses the event.
     #[inline]
-    pub fn blocker(&mut self, event: &Event) -> Option<Turn> {
-        let (of, by) = event.triggers(Phase::Blocks);
-        self.blocker_on(event.target.get(), of, event).or_else(|| self.blocker_on(event.source, by, event))
-    }
-
-    #[inline]
-    fn blocker_on(&mut self, unit: Option<UnitRef>, triggers: u64, event: &Event) -> Option<Turn> {
-        let unit = self.state.live(unit).filter(|&unit| self.state.unit(unit).triggers & triggers != 0)?;
-        self.find_blocker(unit, triggers, event)
+    pub fn blocker(&mut self, event: &Event) -> Option<HeldRule> {
+        let listeners = event.listeners(self.state).in_phase(Phase::Blocks);
+        let mut blocker_on = |unit: Option<UnitRef>, role| {
+            self.find_blocker(unit.filter(|_| listeners.of_role(role) != 0)?, role, listeners.of_role(role), event)
+        };
+        blocker_on(event.target.get(), Role::Of).or_else(|| blocker_on(event.source, Role::By))
     }
 
     #[inline(never)]
-    fn find_blocker(&mut self, unit: UnitRef, triggers: u64, event: &Event) -> Option<Turn> {
+    fn find_blocker(&mut self, unit: UnitRef, role: Role, triggers: u64, event: &Event) -> Option<HeldRule> {
         let (catalog, state) = (self.catalog, self.state);
         let hooks = &state.unit(unit).hooks;
-        self.scratch.exert(hooks.len());
-        let blocker = hooks.iter().filter(|hook| hook.is_among(triggers)).find(|hook| {
+        self.scratch.count_effort(hooks.count());
+        let blocker = hooks.group(Phase::Blocks, role).iter().filter(|hook| hook.is_among(triggers)).find(|hook| {
             let rule = &catalog.rules[hook.rule];
             let frame = Frame { event: Some(event), ..Frame::inside(hook.instance, unit) };
-            self.passes_filter(rule, event)
-                && !state.rests(catalog, state.instance(hook.instance))
+            event.passes(rule, &self.scratch.added_tags)
+                && state.instance(hook.instance).status == InstanceStatus::Active
                 && self.at(&rule.span, |eval| eval.allows(rule.when.as_ref(), &frame))
         });
-        blocker.map(|hook| Turn { rule: hook.rule, instance: hook.instance, holder: unit })
+        blocker.map(|hook| HeldRule { rule: hook.rule, instance: hook.instance, holder: unit })
     }
 
     pub fn is_granted(&self, unit: UnitRef, ability: AbilityId) -> bool {

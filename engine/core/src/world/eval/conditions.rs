@@ -1,8 +1,7 @@
 //! Truths.
 
 use super::{Eval, Frame};
-use crate::catalog::{Comparison, Condition, Rule, TagId, UnitState};
-use crate::world::event::Event;
+use crate::catalog::{Comparison, Condition, TagId, UnitState};
 use crate::world::state::{UnitRef, Value};
 
 impl Eval<'_> {
@@ -20,7 +19,7 @@ impl Eval<'_> {
         comparison.relation.holds(left, self.operand(&comparison.sides[1], frame))
     }
 
-    /// An absent condition holds.
+    /// Tests a condition that may be left out, in which case it holds.
     #[inline(always)]
     pub fn allows(&mut self, condition: Option<&Condition>, frame: &Frame) -> bool {
         condition.is_none_or(|condition| self.holds(condition, frame))
@@ -51,10 +50,12 @@ impl Eval<'_> {
                 UnitState::Busy => state.unit(unit).running.is_some(),
                 UnitState::Moving => state.unit(unit).motion.is_some(),
             }),
-            Condition::EventIs(tag) => frame.event.is_some_and(|event| self.event_is(event, *tag)),
+            Condition::EventIs(tag) => {
+                frame.event.is_some_and(|event| self.scratch.added_tags.contains(event.tags(), *tag))
+            }
             Condition::Chance(probability) => {
                 let probability = self.number(probability, frame);
-                self.draw(frame) < probability
+                self.scratch.draw(frame.holder) < probability
             }
             Condition::Choice(choice) => {
                 let chosen = self.choose(choice, frame);
@@ -67,22 +68,5 @@ impl Eval<'_> {
         let unit = self.state.unit(unit);
         self.catalog.archetypes[unit.archetype].tags.contains(tag)
             || unit.instances.iter().any(|&(effect, _)| self.catalog.effects[effect].tags.contains(tag))
-    }
-
-    /// Whether an event passes a rule's name, `having` and `lacking`.
-    #[inline(always)]
-    pub fn passes_filter(&self, rule: &Rule, event: &Event) -> bool {
-        rule.name.is_none_or(|name| event.name == Some(name))
-            && ((rule.having.is_empty() && rule.lacking.is_empty()) || self.tags_match(rule, event))
-    }
-
-    fn tags_match(&self, rule: &Rule, event: &Event) -> bool {
-        rule.having.iter().all(|&tag| self.event_is(event, tag))
-            && !rule.lacking.iter().any(|&tag| self.event_is(event, tag))
-    }
-
-    #[inline]
-    fn event_is(&self, event: &Event, tag: TagId) -> bool {
-        self.scratch.added_tags.contains(event.tags(), tag)
     }
 }

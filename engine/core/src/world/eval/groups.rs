@@ -5,7 +5,7 @@ use crate::catalog::{GroupExpr, Least, Selector, Side};
 use crate::number::{Number, Point};
 use crate::world::state::{Group, UnitRef, Value};
 
-/// In a crowd, `nearest` looks this far first, and then twice as far each time.
+/// How far `nearest` looks first in a crowd. It then looks twice as far each time.
 const FIRST_RING: Number = Number::whole(2);
 
 impl<'a> Eval<'a> {
@@ -43,7 +43,7 @@ impl<'a> Eval<'a> {
                 if let Value::Group(group) = self.variable(*variable, frame) {
                     let before = units.len();
                     units.extend(group.iter().filter(|&&unit| state.exists(unit)));
-                    self.scratch.exert(units.len() - before);
+                    self.scratch.count_effort(units.len() - before);
                 }
                 self.scratch.units = units;
             }
@@ -78,7 +78,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// With no damage pool, every unit counts.
+    /// Whether the unit's damage pool has a maximum above 0. With no damage pool, every unit counts.
     #[inline]
     fn can_be_hurt(&mut self, unit: UnitRef) -> bool {
         self.catalog.damage.is_none_or(|pool| self.level(unit, pool).max > Number::ZERO)
@@ -98,7 +98,7 @@ impl<'a> Eval<'a> {
         let mut wanted = count.unwrap_or(i64::MAX);
         let mut ring = (count.is_some() && self.state.is_crowded()).then_some(FIRST_RING);
         let (mut nearest, is_on_side) = (0, self.side_test(of, selector.side));
-        while wanted > 0 && !self.scratch.must_stop() {
+        while wanted > 0 && !self.must_stop() {
             ring = ring.filter(|&ring| within.is_none_or(|within| ring < within));
             let start = self.scratch.ranked.len();
             let (ranked, mut looked_at) = (&mut self.scratch.ranked, 0);
@@ -111,7 +111,7 @@ impl<'a> Eval<'a> {
                     }
                 }
             });
-            self.scratch.exert(looked_at);
+            self.scratch.count_effort(looked_at);
             let furthest = ring.filter(|_| !saw_all).and_then(Point::reach_squared);
             wanted -= self.pick_ranked(selector, frame, start, furthest.unwrap_or(limit), wanted);
             let Some(furthest) = furthest else { break };
@@ -130,15 +130,15 @@ impl<'a> Eval<'a> {
             }
         }
         self.scratch.ranked.truncate(end);
-        self.spend((end - start) as u64);
+        self.count_work((end - start) as u64);
         if end - start > 1 {
             self.scratch.ranked[start..].sort_unstable();
-            self.scratch.exert(4 * (end - start));
+            self.scratch.count_effort(4 * (end - start));
         }
         let mut picked = 0;
         for index in start..end {
             let (_, unit) = self.scratch.ranked[index];
-            if picked == wanted || self.scratch.must_stop() {
+            if picked == wanted || self.must_stop() {
                 break;
             }
             if self.allows(selector.filter.as_ref(), &frame.with_it(unit)) {
@@ -155,7 +155,7 @@ impl<'a> Eval<'a> {
         let (first, start) = (self.scratch.units.len(), self.scratch.ranked.len());
         self.push_group(&least.group, frame);
         for index in first..self.scratch.units.len() {
-            if self.scratch.must_stop() {
+            if self.must_stop() {
                 break;
             }
             let unit = self.scratch.units[index];

@@ -4,13 +4,12 @@ mod admission;
 mod conditions;
 mod groups;
 mod numbers;
-mod plain;
 mod pools;
 mod reads;
 mod stats;
 
 pub use admission::{Costs, Denial};
-pub use plain::Own;
+use reads::Reading;
 pub use reads::Reads;
 pub use stats::Terms;
 
@@ -18,12 +17,22 @@ use super::event::Event;
 use super::scratch::Scratch;
 use super::state::{Aim, InstanceId, State, UnitRef, Value};
 use crate::catalog::{Catalog, Choice, Id, PointExpr, TextExpr, UnitExpr, ValueExpr, Variable};
-use crate::number::{Checked, Number, Point};
+use crate::number::{ArithmeticFault, Checked, Number, Point};
 
+/// The evaluator of expressions.
 pub struct Eval<'a> {
     pub catalog: &'a Catalog,
     pub state: &'a State,
     pub scratch: &'a mut Scratch,
+    /// The innermost read of a stat that is under way.
+    reading: Option<&'a Reading<'a>>,
+}
+
+impl<'a> Eval<'a> {
+    #[inline(always)]
+    pub(super) fn new(catalog: &'a Catalog, state: &'a State, scratch: &'a mut Scratch) -> Self {
+        Self { catalog, state, scratch, reading: None }
+    }
 }
 
 /// What the words of an expression stand for.
@@ -71,7 +80,7 @@ impl Eval<'_> {
         }
     }
 
-    /// Never a unit that has despawned.
+    /// Evaluates to a unit. One that has despawned is `none`.
     #[inline(always)]
     pub fn unit(&mut self, expression: &UnitExpr, frame: &Frame) -> Option<UnitRef> {
         match expression {
@@ -105,7 +114,7 @@ impl Eval<'_> {
         self.state.live(unit)
     }
 
-    /// Absent for the position of `none`.
+    /// Evaluates to a point. The position of `none` is absent.
     pub fn point(&mut self, expression: &PointExpr, frame: &Frame) -> Option<Point> {
         match expression {
             PointExpr::Coordinates(parts) => {
@@ -123,7 +132,7 @@ impl Eval<'_> {
                 let [from, to] = points.each_ref().map(|point| self.point(point, frame));
                 let distance = self.number(distance, frame);
                 let (point, fault) = from?.toward(to?, distance);
-                fault.into_iter().for_each(|fault| self.scratch.fault(fault.into()));
+                fault.into_iter().for_each(|fault| self.fault(fault.into()));
                 Some(point)
             }
             PointExpr::Choice(choice) => {
@@ -150,10 +159,14 @@ impl Eval<'_> {
     /// The result of an operation, or what the world goes on with after its fault.
     #[inline(always)]
     pub fn checked(&mut self, result: Checked) -> Number {
-        result.unwrap_or_else(|fault| {
-            self.scratch.fault(fault.into());
-            fault.fallback()
-        })
+        result.unwrap_or_else(|fault| self.arithmetic_fault(fault))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn arithmetic_fault(&mut self, fault: ArithmeticFault) -> Number {
+        self.fault(fault.into());
+        fault.fallback()
     }
 
     #[inline]
@@ -176,7 +189,7 @@ impl Eval<'_> {
 
     /// Counts work as the language does: none inside a stat.
     #[inline]
-    fn spend(&mut self, work: u64) -> bool {
-        self.scratch.reads.is_under_way() || self.scratch.spend(work)
+    fn count_work(&mut self, work: u64) -> bool {
+        self.reading.is_some() || self.scratch.count_work(work)
     }
 }

@@ -3,7 +3,6 @@
 use super::{Eval, Frame};
 use crate::catalog::{AbilityId, Axis, Binary, MeasureId, Node, NumberExpr, Statistic, UnitExpr};
 use crate::number::{Number, statistics};
-use crate::world::scratch::Note;
 use crate::world::state::{Instance, UnitRef, duration_of};
 
 impl Eval<'_> {
@@ -27,8 +26,8 @@ impl Eval<'_> {
             (NumberExpr::Pool(UnitExpr::Holder, pool), Some(holder), _) => {
                 return self.state.pools.get(holder, *pool).value;
             }
-            (NumberExpr::Stat(UnitExpr::Holder, stat), Some(holder), _) if !self.scratch.reads.is_under_way() => {
-                if let Some(value) = self.state.stats.get(holder, *stat).get() {
+            (NumberExpr::Stat(UnitExpr::Holder, stat), Some(holder), _) if self.reading.is_none() => {
+                if let Some(value) = self.state.cached_stat(holder, *stat) {
                     return value;
                 }
             }
@@ -61,7 +60,9 @@ impl Eval<'_> {
     #[inline(never)]
     fn compute_rarer(&mut self, expression: &NumberExpr, frame: &Frame) -> Option<Number> {
         let state = self.state;
-        self.scratch.stirred |= Node::Number(expression).reads_time();
+        if Node::Number(expression).reads_time() {
+            self.scratch.note_time_read();
+        }
         Some(match expression {
             NumberExpr::Now => duration_of(state.now),
             NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
@@ -86,18 +87,18 @@ impl Eval<'_> {
             }
             NumberExpr::Power(operands) => {
                 let [base, exponent] = self.pair(operands, frame);
-                self.spend(exponent.count().unsigned_abs());
+                self.count_work(exponent.count().unsigned_abs());
                 self.checked(base.pow(exponent.count()))
             }
             NumberExpr::Random(bounds) => {
                 let [low, high] = self.pair(bounds, frame);
-                let (draw, width) = (self.draw(frame), self.checked(high.minus(low)));
+                let (draw, width) = (self.scratch.draw(frame.holder), self.checked(high.minus(low)));
                 let above = self.checked(draw.times(width));
                 self.checked(low.plus(above))
             }
             NumberExpr::Roll(operands) => {
                 let [dice, sides] = self.pair(operands, frame).map(|operand| operand.count().max(0));
-                self.spend(dice as u64).then(|| self.roll(dice, sides, frame))?
+                self.count_work(dice as u64).then(|| self.roll(dice, sides, frame))?
             }
             NumberExpr::Count(group) => Number::whole(self.with_group(group, frame, <[UnitRef]>::len) as i64),
             NumberExpr::Coordinate(axis, point) => {
@@ -133,15 +134,6 @@ impl Eval<'_> {
         (self.charge_limit(unit, ability) - i64::from(spent)).max(0)
     }
 
-    pub(super) fn draw(&mut self, frame: &Frame) -> Number {
-        self.scratch.stirred = true;
-        let draw = self.scratch.dice.draw(frame.holder);
-        if self.scratch.notes_draws && self.scratch.notes.len() < 8 {
-            self.scratch.note(Note::Draw(draw));
-        }
-        draw
-    }
-
     #[inline(always)]
     fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
         [self.number(left, frame), self.number(right, frame)]
@@ -153,14 +145,15 @@ impl Eval<'_> {
 
     fn roll(&mut self, dice: i64, sides: i64, frame: &Frame) -> Number {
         let scale = i128::from(Number::SCALE);
-        let total: i128 = (0..dice).map(|_| self.draw(frame).wide() * i128::from(sides) / scale + 1).sum();
+        let total: i128 =
+            (0..dice).map(|_| self.scratch.draw(frame.holder).wide() * i128::from(sides) / scale + 1).sum();
         self.checked(Number::from_wide(total * scale))
     }
 
     fn statistic(&mut self, measure: MeasureId, statistic: &Statistic, frame: &Frame) -> Option<Number> {
         let samples = self.scratch.samples.clone()?;
         let sorted = samples[measure].as_slice();
-        self.scratch.exert(sorted.len() / 8);
+        self.scratch.count_effort(sorted.len() / 8);
         Some(match statistic {
             Statistic::Mean => statistics::mean(sorted),
             Statistic::Lowest => *sorted.first()?,

@@ -26,14 +26,14 @@ impl Eval<'_> {
         PoolLevel { value: value.min(max), max }
     }
 
-    /// No action reads a maximum, so a fault in its stat is not journalled.
+    /// Works out a pool's maximum. No action reads it, so a fault in its stat is not journalled.
     pub fn maximum(&mut self, unit: UnitRef, pool: PoolId) -> Number {
         let pool = &self.catalog.pools[pool];
         let max = self.unseen(|eval| eval.number(&pool.max, &Frame::of(unit))).max(Number::ZERO);
         if pool.whole { Number::whole(max.count()) } else { max }
     }
 
-    /// Absent if the unit has no body.
+    /// Works out the radius of the unit's body, if it has one.
     pub fn radius(&mut self, unit: UnitRef) -> Option<Number> {
         let radius = self.catalog.archetypes[self.state.unit(unit).archetype].radius.as_ref()?;
         Some(self.unseen(|eval| eval.number(&radius.value, &Frame::of(unit))).max(Number::ZERO))

@@ -3,12 +3,16 @@
 //! Cycles are found as in Tarjan's algorithm, so that every stat on one reads 0 wherever the read began. A value that
 //! cannot be cached is remembered until the outermost read ends, so that no read takes exponential time.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
-use super::{Eval, Own};
+use super::Eval;
 use crate::catalog::{AbilityId, MAX_STAT_DEPTH, StatId};
 use crate::journal::Fault;
 use crate::number::Number;
+use crate::world::limits::MAX_READ_EFFORT;
+use crate::world::scratch::Note;
 use crate::world::state::UnitRef;
 
 /// What is being read, with its unit's slot. A count of charges can be on a cycle just as a stat can.
@@ -18,30 +22,35 @@ pub enum Subject {
     Charges(u32, AbilityId),
 }
 
+/// What the reads inside one outermost read share.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
-    /// The reads under way, outermost first.
-    stack: Vec<Reading>,
     remembered: FxHashMap<Subject, Remembered>,
-    /// Finished reads on a cycle through one that is still under way, each with its `order`.
+    /// The finished reads on a cycle through one that is still under way, each with its `order`.
     open: Vec<(u32, Subject)>,
+    /// How many reads have begun.
     begun: u32,
     effort_before: u64,
-    /// A limit was passed, so the outermost read gives 0.
-    pub abandoned: bool,
+    /// Whether a limit was passed, so that the outermost read gives 0.
+    is_abandoned: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Reading {
+/// A read that is under way. It lives on the call stack, so that reading allocates nothing.
+pub struct Reading<'a> {
     subject: Subject,
+    outer: Option<&'a Reading<'a>>,
+    /// How many reads are under way, this one included.
+    depth: u32,
+    /// Its place among the reads in the order that they began.
     order: u32,
     /// The `order` of the earliest read that this one leads back to.
-    leads_back_to: Option<u32>,
+    leads_back_to: Cell<Option<u32>>,
     /// How deep the reads inside it went.
-    below: u32,
-    cacheable: bool,
+    below: Cell<u32>,
+    is_cacheable: Cell<bool>,
 }
 
+/// A finished read whose value could not be cached.
 #[derive(Clone, Copy, Debug)]
 struct Remembered {
     value: Number,
@@ -49,132 +58,155 @@ struct Remembered {
     leads_back_to: Option<u32>,
 }
 
-impl Reads {
-    #[inline]
-    pub fn is_under_way(&self) -> bool {
-        !self.stack.is_empty()
-    }
-
-    #[inline]
-    pub fn effort_before(&self) -> Option<u64> {
-        self.is_under_way().then_some(self.effort_before)
-    }
-
-    /// Keeps the read under way out of the cache. Returns whether there is one.
-    #[inline]
-    pub fn spoil(&mut self) -> bool {
-        self.stack.last_mut().map(|reading| reading.cacheable = false).is_some()
-    }
-
-    /// Tells the read under way of one that has finished inside it.
-    #[inline]
-    fn absorb(&mut self, height: u32, leads_back_to: Option<u32>) {
-        if let Some(outer) = self.stack.last_mut() {
-            outer.below = outer.below.max(height);
-            if let Some(order) = leads_back_to {
-                outer.leads_back_to = Some(outer.leads_back_to.map_or(order, |earlier| earlier.min(order)));
-            }
-        }
-    }
-}
-
 impl Eval<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
-        match self.state.stats.get(unit, stat).get() {
-            Some(value) if !self.scratch.reads.is_under_way() => value,
+        match self.state.cached_stat(unit, stat) {
+            Some(value) if self.reading.is_none() => value,
             cached => self.read_stat(unit, stat, cached),
         }
     }
 
     #[inline(never)]
     fn read_stat(&mut self, unit: UnitRef, stat: StatId, cached: Option<Number>) -> Number {
-        if !self.scratch.reads.is_under_way()
-            && let Some(value) = Own::new(self.catalog, self.state, unit).fresh_stat(stat)
-        {
-            return value;
-        }
         let plan = &self.catalog.plans.stat_plans[stat];
         // The cache is used only where computing afresh could not pass the nesting limit, so it cannot hide that fault.
-        let fits = self.scratch.reads.stack.len() as u32 + plan.height <= MAX_STAT_DEPTH;
+        let fits = self.read_depth() + plan.height <= MAX_STAT_DEPTH;
         let value = match cached {
             Some(value) if fits => value,
-            _ => match self
-                .tracked(Subject::Stat(unit.slot, stat), fits && !plan.volatile, |eval| eval.fresh_stat(unit, stat))
-            {
-                (value, true) => {
-                    self.state.stats.get(unit, stat).set(value);
-                    value
+            _ => {
+                let subject = Subject::Stat(unit.slot, stat);
+                let (value, is_cacheable) =
+                    self.track(subject, fits && !plan.volatile, |eval| eval.fresh_stat(unit, stat));
+                if !is_cacheable {
+                    return value;
                 }
-                (value, false) => return value,
-            },
+                self.state.cache_stat(unit, stat, value);
+                value
+            }
         };
-        self.scratch.reads.absorb(plan.height, None);
+        self.note_inner_read(plan.height, None);
         value
     }
 
     /// Computes a value as one read. Returns it, and whether it may be cached.
-    #[inline]
-    pub(super) fn tracked(
+    #[inline(always)]
+    pub(super) fn track(
         &mut self,
         subject: Subject,
-        cacheable: bool,
-        compute: impl FnOnce(&mut Self) -> Number,
+        is_cacheable: bool,
+        compute: impl FnOnce(&mut Eval) -> Number,
     ) -> (Number, bool) {
-        if !self.scratch.reads.is_under_way() {
-            (self.scratch.reads.begun, self.scratch.reads.effort_before) = (0, self.scratch.effort);
-        } else if let Some(value) = self.known(subject) {
-            self.scratch.reads.spoil();
+        if self.reading.is_none() {
+            (self.scratch.reads.begun, self.scratch.reads.effort_before) = (0, self.scratch.effort());
+        } else if let Some(value) = self.known_value(subject) {
+            self.mark_uncacheable();
             return (value, false);
         }
-        let reads = &mut self.scratch.reads;
-        reads.begun = reads.begun.wrapping_add(1);
-        reads.stack.push(Reading { subject, order: reads.begun, leads_back_to: None, below: 0, cacheable });
-        let value = compute(self);
-        match self.scratch.reads.stack.pop() {
-            Some(reading) if !reading.cacheable => (self.finish_uncacheable(reading, value), false),
-            _ => (value, true),
+        self.scratch.reads.begun = self.scratch.reads.begun.wrapping_add(1);
+        let reading = Reading {
+            subject,
+            outer: self.reading,
+            depth: self.read_depth() + 1,
+            order: self.scratch.reads.begun,
+            leads_back_to: Cell::new(None),
+            below: Cell::new(0),
+            is_cacheable: Cell::new(is_cacheable),
+        };
+        let value = compute(&mut Eval { reading: Some(&reading), ..Eval::new(self.catalog, self.state, self.scratch) });
+        if reading.is_cacheable.get() { (value, true) } else { (self.finish_uncacheable(&reading, value), false) }
+    }
+
+    /// Notes a fault. One inside a stat keeps that stat out of the cache, so that every read of it meets the fault.
+    #[cold]
+    pub(super) fn fault(&mut self, fault: Fault) {
+        self.mark_uncacheable();
+        self.scratch.note(if self.reading.is_some() { Note::StatFault(fault, None) } else { Note::Fault(fault, None) });
+    }
+
+    /// Keeps the read under way, if there is one, out of the cache.
+    #[inline]
+    pub(super) fn mark_uncacheable(&self) {
+        if let Some(reading) = self.reading {
+            reading.is_cacheable.set(false);
         }
     }
 
-    /// The value of an inner read that must not or need not be computed.
+    /// Whether an expression should give up its loops. A stat goes on after a cut, since pools must still settle.
     #[inline]
-    fn known(&mut self, subject: Subject) -> Option<Number> {
-        let reads = &self.scratch.reads;
-        let under_way = reads.stack.iter().find(|reading| reading.subject == subject);
-        let known = match under_way {
-            Some(reading) => Some(Remembered { value: Number::ZERO, height: 0, leads_back_to: Some(reading.order) }),
-            None if reads.remembered.is_empty() => None,
-            None => reads.remembered.get(&subject).copied(),
-        };
-        if reads.stack.len() as u32 + known.map_or(1, |known| known.height) > MAX_STAT_DEPTH {
-            self.scratch.abandon_read(Fault::StatsTooDeep);
+    pub(super) fn must_stop(&mut self) -> bool {
+        if self.reading.is_none() {
+            return self.scratch.is_cut();
         }
-        if self.scratch.must_stop() {
+        if self.scratch.effort() - self.scratch.reads.effort_before > MAX_READ_EFFORT {
+            self.abandon_read(Fault::TooMuchWork);
+        }
+        self.scratch.reads.is_abandoned
+    }
+
+    #[cold]
+    fn abandon_read(&mut self, fault: Fault) {
+        if !std::mem::replace(&mut self.scratch.reads.is_abandoned, true) {
+            self.fault(fault);
+        }
+    }
+
+    #[inline(always)]
+    fn read_depth(&self) -> u32 {
+        self.reading.map_or(0, |reading| reading.depth)
+    }
+
+    /// Tells the read under way of one that has finished inside it.
+    #[inline(always)]
+    fn note_inner_read(&self, height: u32, leads_back_to: Option<u32>) {
+        if let Some(outer) = self.reading {
+            outer.below.set(outer.below.get().max(height));
+            if let Some(order) = leads_back_to {
+                outer.leads_back_to.set(Some(outer.leads_back_to.get().map_or(order, |earlier| earlier.min(order))));
+            }
+        }
+    }
+
+    /// Gives the value of an inner read that must not or need not be computed.
+    #[inline(always)]
+    fn known_value(&mut self, subject: Subject) -> Option<Number> {
+        let remembered = &self.scratch.reads.remembered;
+        let mut under_way = std::iter::successors(self.reading, |reading| reading.outer);
+        let known = match under_way.find(|reading| reading.subject == subject) {
+            Some(reading) => Some(Remembered { value: Number::ZERO, height: 0, leads_back_to: Some(reading.order) }),
+            None if remembered.is_empty() => None,
+            None => remembered.get(&subject).copied(),
+        };
+        if self.read_depth() + known.map_or(1, |known| known.height) > MAX_STAT_DEPTH {
+            self.abandon_read(Fault::StatsTooDeep);
+        }
+        if self.must_stop() {
             return Some(Number::ZERO);
         }
         let known = known?;
         if known.leads_back_to.is_some() {
-            self.scratch.fault(Fault::StatCycle);
+            self.fault(Fault::StatCycle);
         }
-        self.scratch.reads.absorb(known.height, known.leads_back_to);
+        self.note_inner_read(known.height, known.leads_back_to);
         Some(known.value)
     }
 
+    /// Ends a read that cannot be cached, and gives its value: 0 on a cycle or past a limit.
     #[inline(never)]
-    fn finish_uncacheable(&mut self, reading: Reading, value: Number) -> Number {
-        self.scratch.exert(8);
+    fn finish_uncacheable(&mut self, reading: &Reading, value: Number) -> Number {
+        self.scratch.count_effort(8);
+        self.mark_uncacheable();
         let reads = &mut self.scratch.reads;
-        let value = if reading.leads_back_to.is_some() || reads.abandoned { Number::ZERO } else { value };
-        if !reads.spoil() {
-            reads.abandoned = false;
+        let value = if reading.leads_back_to.get().is_some() || reads.is_abandoned { Number::ZERO } else { value };
+        if self.reading.is_none() {
+            reads.is_abandoned = false;
             reads.open.clear();
             if !reads.remembered.is_empty() {
                 reads.remembered.clear();
             }
             return value;
         }
-        let leads_back_to = reading.leads_back_to.filter(|&order| order < reading.order);
+        let leads_back_to = reading.leads_back_to.get().filter(|&order| order < reading.order);
         if leads_back_to.is_some() {
             reads.open.push((reading.order, reading.subject));
         } else {
@@ -182,9 +214,9 @@ impl Eval<'_> {
                 reads.remembered.entry(closed).and_modify(|known| known.leads_back_to = None);
             }
         }
-        let height = reading.below + 1;
+        let height = reading.below.get() + 1;
         reads.remembered.insert(reading.subject, Remembered { value, height, leads_back_to });
-        reads.absorb(height, leads_back_to);
+        self.note_inner_read(height, leads_back_to);
         value
     }
 }

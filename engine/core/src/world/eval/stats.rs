@@ -20,9 +20,12 @@ pub struct Term<'a> {
     pub counts: bool,
 }
 
+/// The modifiers of one stat whose conditions hold.
 pub type Terms<'a> = SmallVec<[Term<'a>; 8]>;
 
 impl<'a> Eval<'a> {
+    /// Works out a stat from its base, its modifiers and its limits.
+    #[inline(always)]
     pub(super) fn fresh_stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
         let earlier = self.scratch.notes.len();
         let base = self.base(unit, stat);
@@ -47,13 +50,14 @@ impl<'a> Eval<'a> {
             None => return 1,
             Some(Formula { value: NumberExpr::Constant(limit), .. }) => *limit,
             Some(formula) => {
-                self.tracked(Subject::Charges(unit.slot, ability), false, |eval| eval.formula(formula, unit)).0
+                self.track(Subject::Charges(unit.slot, ability), false, |eval| eval.formula(formula, unit)).0
             }
         };
         limit.count().clamp(0, u32::MAX.into())
     }
 
     /// The base, with what `add` has put on top.
+    #[inline(always)]
     pub fn base(&mut self, unit: UnitRef, stat: StatId) -> Number {
         let edited = self.state.unit(unit).bases.iter().find(|base| base.stat == stat);
         let base = match edited.and_then(|base| base.replaced) {
@@ -63,21 +67,23 @@ impl<'a> Eval<'a> {
         edited.map_or(base, |edited| self.checked(base.plus(edited.added)))
     }
 
+    #[inline(always)]
     pub fn base_formula(&self, unit: UnitRef, stat: StatId) -> Option<&'a Formula> {
         self.catalog.base_formula(self.state.unit(unit).archetype, stat)
     }
 
-    #[inline]
+    /// Evaluates the modifiers of a stat whose conditions hold.
+    #[inline(always)]
     pub fn gather_terms(&mut self, unit: UnitRef, stat: StatId, terms: &mut Terms<'a>) {
-        let mut any_compete = false;
+        let (mut any_compete, mut frame) = (false, Frame { source: None, ..Frame::of(unit) });
         for held in self.state.unit(unit).modifiers_of(stat) {
             let modifier = &self.catalog.modifiers[held.modifier];
             let earlier = self.scratch.notes.len();
             if self.catalog.plans.volatile_modifiers[held.modifier] {
-                self.scratch.reads.spoil();
-                self.scratch.exert(1);
+                self.mark_uncacheable();
+                self.scratch.count_effort(1);
             }
-            let frame = Frame::inside(held.instance, unit);
+            frame.instance = Some(held.instance);
             if self.state.muted != Some(held.instance) && self.allows(modifier.when.as_ref(), &frame) {
                 let value = self.number(&modifier.value, &frame);
                 terms.push(Term { modifier, instance: held.instance, value, counts: true });
@@ -90,6 +96,8 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// Leaves counting only the strongest of each kind of modifier with one `strongest` tag.
+    #[inline(never)]
     fn keep_strongest(&self, terms: &mut [Term]) {
         let strength = |term: &Term| {
             let neutral = if term.modifier.kind == ModifierKind::Multiply { Number::ONE } else { Number::ZERO };
@@ -118,7 +126,8 @@ impl<'a> Eval<'a> {
         overrides.max_by_key(|term| self.state.instance(term.instance).age)
     }
 
-    #[inline]
+    /// Applies the terms to the base, in the language's order.
+    #[inline(always)]
     fn combine(&mut self, base: Number, terms: &[Term<'a>]) -> Number {
         let (mut sum, mut factor) = (base.wide(), Number::ONE.wide());
         for term in terms.iter().filter(|term| term.counts) {
@@ -134,7 +143,7 @@ impl<'a> Eval<'a> {
         multipliers.fold(self.checked(sum.times(factor)), |value, term| self.checked(value.times(term.value)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn formula(&mut self, formula: &Formula, unit: UnitRef) -> Number {
         let earlier = self.scratch.notes.len();
         let value = self.number(&formula.value, &Frame::of(unit));
@@ -143,8 +152,15 @@ impl<'a> Eval<'a> {
     }
 
     /// Gives this line to the faults just met. The `earlier` notes belong to the lines that led here.
-    #[inline]
+    #[inline(always)]
     fn place_faults(&mut self, earlier: usize, span: &Span) {
+        if self.scratch.notes.len() > earlier {
+            self.place_new_faults(earlier, span);
+        }
+    }
+
+    #[cold]
+    fn place_new_faults(&mut self, earlier: usize, span: &Span) {
         for note in self.scratch.notes.iter_mut().skip(earlier) {
             if let Note::StatFault(_, place @ None) = note {
                 *place = Some(*span);

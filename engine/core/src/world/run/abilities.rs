@@ -1,7 +1,7 @@
 //! Activating an ability.
 
 use super::{Attempt, Run};
-use crate::catalog::{AbilityId, Catalog, EventKind, EventName, Targeting};
+use crate::catalog::{AbilityId, Catalog, EventKind, EventName, Phase, Targeting};
 use crate::journal::{Outcome, Record, Verdict};
 use crate::number::Number;
 use crate::world::eval::{Costs, Denial, Frame};
@@ -17,8 +17,9 @@ impl Run<'_> {
                 run.note_denial(denial, id, &event);
                 return Err(denial.refusal());
             }
-            if run.listens_before(&event) {
-                run.before(&event)?;
+            let listeners = event.listeners(run.state);
+            if !listeners.in_phase(Phase::Before).is_empty() {
+                run.before(&event, listeners)?;
                 run.read(origin, |eval| eval.readmit(actor, id, &costs))?;
                 if matches!(run.catalog.abilities[id].targeting, Targeting::Units(_)) {
                     retarget(&mut aim, event.target.get());
@@ -31,7 +32,7 @@ impl Run<'_> {
     fn note_denial(&mut self, denial: Denial, ability: AbilityId, event: &Event) {
         match denial {
             Denial::Plain(_) => {}
-            Denial::Blocked(turn) => self.note_turn(turn, event, Verdict::Blocked),
+            Denial::Blocked(blocker) => self.note_verdict(blocker, event, Verdict::Blocked),
             Denial::Unmet(index) => {
                 let requirement = &self.catalog.abilities[ability].requirements[index];
                 self.scratch.unmet = Some((ability, index));
@@ -45,7 +46,7 @@ impl Run<'_> {
         let frame = Frame { aim: Some(&aim), ..Frame::of(actor) };
         if waits {
             let age = self.state.take_age();
-            self.state.unit_mut(actor).running = Some(Running { ability: id, age, interrupted: false, waiting: None });
+            *self.state.running_mut(actor) = Some(Running { ability: id, age, interrupted: false, waiting: None });
         }
         self.spend_charge(actor, id, &frame);
         for &(pool, cost) in costs {
@@ -62,7 +63,7 @@ impl Run<'_> {
     }
 
     pub fn interrupt(&mut self, unit: UnitRef, origin: Origin) -> Outcome {
-        let Some(running) = &mut self.state.unit_mut(unit).running else { return Outcome::Already };
+        let Some(running) = self.state.running_mut(unit) else { return Outcome::Already };
         if std::mem::replace(&mut running.interrupted, true) {
             return Outcome::Done;
         }

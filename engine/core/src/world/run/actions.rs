@@ -2,7 +2,8 @@
 
 use super::{Applying, NO_TARGET, Run, Settings};
 use crate::catalog::{
-    Action, AimExpr, Application, EventKind, EventName, GroupExpr, Make, Node, Sending, Setting, Variable, Verb,
+    Action, AimExpr, Application, EventKind, EventName, GroupExpr, Make, Node, NumberExpr, PointExpr, Sending, Setting,
+    ValueExpr, Variable, Verb,
 };
 use crate::journal::{Outcome, Record};
 use crate::number::{Number, Point};
@@ -11,73 +12,74 @@ use crate::world::event::{Origin, Sender};
 use crate::world::state::{Aim, Group, UnitRef, Value};
 
 impl Run<'_> {
-    /// The commonest actions are done in place; the rest are a call away.
-    #[inline(always)]
-    pub(super) fn perform_in(&mut self, action: &Action, frame: &mut Frame, origin: Origin) -> Outcome {
-        match action {
-            Action::On(GroupExpr::One(unit), verb) => {
-                let Some(unit) = self.unit(unit, frame, origin) else { return NO_TARGET };
-                frame.it = Some(unit);
-                self.perform_on(unit, verb, frame, origin)
-            }
-            Action::Alter(alteration) => self.alter(alteration, frame, origin),
-            _ => self.perform(action, frame, origin),
-        }
-    }
-
-    #[inline(never)]
-    pub fn perform(&mut self, action: &Action, frame: &Frame, origin: Origin) -> Outcome {
+    /// Performs an action. The frame's `it` is left as the last unit that the action was for.
+    #[inline]
+    pub fn perform(&mut self, action: &Action, frame: &mut Frame, origin: Origin) -> Outcome {
         match action {
             Action::On(GroupExpr::One(unit), verb) => match self.unit(unit, frame, origin) {
-                Some(unit) => self.perform_on_other(unit, verb, &frame.with_it(unit), origin).unwrap_or(NO_TARGET),
+                Some(unit) => self.perform_on(unit, verb, frame, origin),
                 None => NO_TARGET,
             },
             Action::On(group, verb) => self.perform_on_each(group, verb, frame, origin),
-            Action::Alter(alteration) => self.alter(alteration, frame, origin),
-            Action::Assign(variable, value) => {
-                let value = self.read(origin, |eval| eval.value(value, frame));
-                self.edit_variable(*variable, frame, |variable| *variable = value)
+            Action::Alter(alteration) => {
+                let operand = alteration.operand().map(|operand| self.eval().number(operand, frame));
+                self.alter(alteration, operand.unwrap_or_default(), frame, origin)
             }
-            Action::Append(variable, group) => {
-                let added = self.read(origin, |eval| eval.group(group, frame));
-                let mut effort = 0;
-                let outcome = self.edit_variable(*variable, frame, |variable| {
-                    if let Value::Group(units) = variable {
-                        effort = units.len() * added.len() / 8;
-                        join(units, &added);
-                    }
-                });
-                self.scratch.exert(effort);
-                outcome
-            }
-            Action::RemoveSelf => match frame.instance.filter(|&id| self.state.instance(id).held) {
+            Action::Assign(variable, value) => self.assign(*variable, value, frame, origin),
+            Action::Append(variable, group) => self.append(*variable, group, frame, origin),
+            Action::RemoveSelf => match frame.instance.filter(|&id| self.state.instance(id).is_held()) {
                 Some(instance) => self.remove_instance(instance, false, origin),
                 None => Outcome::Already,
             },
             Action::Make(make) => self.perform_make(make, frame, origin),
-            Action::Chase { toward, speed } => {
-                let (toward, speed) = self.read(origin, |eval| (eval.point(toward, frame), eval.number(speed, frame)));
-                match (self.state.live(frame.holder), toward) {
-                    (Some(holder), Some(toward)) if !self.scratch.cut => self.chase(holder, toward, speed, origin),
-                    _ => NO_TARGET,
-                }
-            }
+            Action::Chase { toward, speed } => self.perform_chase(toward, speed, frame, origin),
         }
     }
 
-    fn perform_on_each(&mut self, group: &GroupExpr, verb: &Verb, frame: &Frame, origin: Origin) -> Outcome {
+    #[inline(never)]
+    fn assign(&mut self, variable: Variable, value: &ValueExpr, frame: &Frame, origin: Origin) -> Outcome {
+        let value = self.read(origin, |eval| eval.value(value, frame));
+        self.edit_variable(variable, frame, |variable| *variable = value)
+    }
+
+    #[inline(never)]
+    fn append(&mut self, variable: Variable, group: &GroupExpr, frame: &Frame, origin: Origin) -> Outcome {
+        let added = self.read(origin, |eval| eval.group(group, frame));
+        let mut effort = 0;
+        let outcome = self.edit_variable(variable, frame, |variable| {
+            if let Value::Group(units) = variable {
+                effort = units.len() * added.len() / 8;
+                join(units, &added);
+            }
+        });
+        self.scratch.count_effort(effort);
+        outcome
+    }
+
+    #[inline(never)]
+    fn perform_chase(&mut self, toward: &PointExpr, speed: &NumberExpr, frame: &Frame, origin: Origin) -> Outcome {
+        let (toward, speed) = self.read(origin, |eval| (eval.point(toward, frame), eval.number(speed, frame)));
+        match (self.state.live(frame.holder), toward) {
+            (Some(holder), Some(toward)) if !self.scratch.is_cut() => self.chase(holder, toward, speed, origin),
+            _ => NO_TARGET,
+        }
+    }
+
+    /// Performs a verb for each unit of a group. The outcome is `done` if any was, and otherwise the first's.
+    #[inline(never)]
+    fn perform_on_each(&mut self, group: &GroupExpr, verb: &Verb, frame: &mut Frame, origin: Origin) -> Outcome {
         let start = self.scratch.units.len();
         self.read(origin, |eval| eval.push_group(group, frame));
         let (mut outcome, mut first_unmet) = (None, None);
         for index in start..self.scratch.units.len() {
             let unit = self.scratch.units[index];
-            self.scratch.exert(8);
-            if self.scratch.cut {
+            self.scratch.count_effort(8);
+            if self.scratch.is_cut() {
                 break;
             }
             if self.state.exists(unit) {
-                let result = self.perform_on(unit, verb, &frame.with_it(unit), origin);
-                self.scratch.stirred |= result == Outcome::Already;
+                let result = self.perform_on(unit, verb, frame, origin);
+                self.scratch.note_outcome(result);
                 if outcome.is_none() || result == Outcome::Done {
                     (outcome, first_unmet) = (Some(result), self.scratch.unmet);
                 }
@@ -89,23 +91,20 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn perform_on(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Outcome {
-        let (kind, sending) = match verb {
-            Verb::Deal(sending) => (EventKind::Damage, sending),
-            Verb::Heal(sending) => (EventKind::Heal, sending),
-            _ => return self.perform_on_other(unit, verb, frame, origin).unwrap_or(NO_TARGET),
-        };
-        match self.sending(sending, frame, origin) {
-            Some((amount, sender)) => self.send(kind, unit, amount, &sender),
-            None => NO_TARGET,
-        }
+    fn perform_on(&mut self, unit: UnitRef, verb: &Verb, frame: &mut Frame, origin: Origin) -> Outcome {
+        frame.it = Some(unit);
+        self.perform_verb(unit, verb, frame, origin).unwrap_or(NO_TARGET)
     }
 
-    /// Absent if working out the operands passed a limit, or gave the position of `none`.
+    /// Works out a verb's operands, and does it. There is no outcome if they passed a limit, or gave the position of `none`.
     #[inline(never)]
-    fn perform_on_other(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Option<Outcome> {
+    fn perform_verb(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Option<Outcome> {
         Some(match verb {
-            Verb::Deal(_) | Verb::Heal(_) => self.perform_on(unit, verb, frame, origin),
+            Verb::Deal(sending) | Verb::Heal(sending) => {
+                let (amount, sender) = self.sending(sending, frame, origin)?;
+                let kind = if matches!(verb, Verb::Deal(_)) { EventKind::Damage } else { EventKind::Heal };
+                self.send(kind, unit, amount, sender)
+            }
             Verb::Raise(event, sending) => {
                 let (amount, sender) = self.sending(sending, frame, origin)?;
                 self.raise(EventName::Custom(*event), unit, amount, sender)
@@ -175,10 +174,10 @@ impl Run<'_> {
         })
     }
 
-    /// Absent if the cause has been cut short, in which case the action is dropped.
+    /// Evaluates an action's operands. There are none if the cause has been cut short, in which case the action is dropped.
     #[inline(always)]
     pub(super) fn operands<T>(&mut self, origin: Origin, evaluate: impl FnOnce(&mut super::Eval) -> T) -> Option<T> {
-        Some(self.read(origin, evaluate)).filter(|_| !self.scratch.cut)
+        Some(self.read(origin, evaluate)).filter(|_| !self.scratch.is_cut())
     }
 
     #[inline(always)]
@@ -220,6 +219,7 @@ impl Run<'_> {
         })
     }
 
+    #[inline(never)]
     fn perform_make(&mut self, make: &Make, frame: &Frame, origin: Origin) -> Outcome {
         let operands = self.operands(origin, |eval| {
             let mut settings = Settings::default();
@@ -246,13 +246,10 @@ impl Run<'_> {
         edit: impl FnOnce(&mut Value),
     ) -> Outcome {
         match (variable, frame.instance) {
-            _ if self.scratch.cut => {}
+            _ if self.scratch.is_cut() => {}
             (Variable::Local(local), _) => edit(self.local(local, frame)),
             (Variable::Effect(index), Some(id)) => {
-                let instance = self.state.instance_mut(id);
-                instance.lets.get_mut(index as usize).map(edit);
-                let (holder, effect) = (instance.holder, instance.effect);
-                self.state.instance_changed(self.catalog, holder, effect);
+                self.state.edit_instance(self.catalog, id, |instance| edit(&mut instance.lets[index as usize]));
             }
             (Variable::Effect(_), None) => {}
         }

@@ -1,7 +1,7 @@
 //! What `before` rules do to their event.
 
 use super::{NO_TARGET, Run};
-use crate::catalog::{Alteration, EventKind, Node, NumberExpr, Sink, UnitExpr, Variable};
+use crate::catalog::{Alteration, EventKind, NumberExpr, Sink, UnitExpr, Variable};
 use crate::journal::Outcome;
 use crate::number::Number;
 use crate::world::eval::Frame;
@@ -9,47 +9,44 @@ use crate::world::event::{Event, Origin, Sender};
 use crate::world::state::Value;
 
 impl Run<'_> {
-    #[inline(always)]
-    pub(super) fn alter(&mut self, alteration: &Alteration, frame: &Frame, origin: Origin) -> Outcome {
-        let Some(event) = frame.event else { return NO_TARGET };
-        self.try_alter(alteration, event, frame, origin).unwrap_or(NO_TARGET)
-    }
-
-    /// Absent if the action was dropped or aimed at no one.
-    #[inline(always)]
-    fn try_alter(&mut self, alteration: &Alteration, event: &Event, frame: &Frame, origin: Origin) -> Option<Outcome> {
+    /// Alters the running event. `operand` is the value of [`Alteration::operand`], if there is one.
+    #[inline(never)]
+    pub(super) fn alter(&mut self, alteration: &Alteration, operand: Number, frame: &Frame, origin: Origin) -> Outcome {
+        let Some(event) = self.event_to_alter(frame, origin) else { return NO_TARGET };
+        let limit = |written: &Option<NumberExpr>| if written.is_some() { operand } else { Number::MAX };
         match alteration {
             Alteration::Prevent => event.prevented.set(true),
-            Alteration::Scale(factor) => {
-                let factor = self.explained(factor, frame, origin)?;
-                let scaled = self.read(origin, |eval| eval.checked(event.amount.get().times(factor)));
-                event.amount.set(scaled.max(Number::ZERO));
+            Alteration::Scale(_) => return self.scale(operand, frame, origin),
+            Alteration::Amount(_) => event.amount.set(operand.max(Number::ZERO)),
+            Alteration::Absorb { into, up_to } => return self.absorb(event, *into, limit(up_to), frame, origin),
+            Alteration::Redirect { amount, to } => {
+                return self.redirect(event, limit(amount), to, frame, origin).unwrap_or(NO_TARGET);
             }
-            Alteration::Amount(amount) => event.amount.set(self.explained(amount, frame, origin)?.max(Number::ZERO)),
-            Alteration::Absorb { into, up_to } => {
-                let most = up_to.as_ref().map_or(Some(Number::MAX), |most| self.explained(most, frame, origin))?;
-                self.absorb(event, *into, most, frame, origin)?;
-            }
-            Alteration::Redirect { amount, to } => return self.redirect(event, amount.as_ref(), to, frame, origin),
-            Alteration::Lasts(duration) => {
-                let duration = self.explained(duration, frame, origin)?;
-                event.duration.set(event.duration.get().map(|_| duration.max(Number::ZERO)));
-            }
+            Alteration::Lasts(_) => event.duration.set(event.duration.get().map(|_| operand.max(Number::ZERO))),
             Alteration::Tag(added) => event.added_tags.set(self.scratch.added_tags.add(event.tags(), &added.0)),
         }
-        Some(Outcome::Done)
+        Outcome::Done
     }
 
+    /// Multiplies the running event's amount.
     #[inline(always)]
-    fn explained(&mut self, expression: &NumberExpr, frame: &Frame, origin: Origin) -> Option<Number> {
-        if self.journal.explains() {
-            self.explain(Node::Number(expression), frame, origin);
-        }
-        self.operands(origin, |eval| eval.number(expression, frame))
+    pub(super) fn scale(&mut self, factor: Number, frame: &Frame, origin: Origin) -> Outcome {
+        let Some(event) = self.event_to_alter(frame, origin) else { return NO_TARGET };
+        event.amount.set(self.checked(event.amount.get().times(factor)).max(Number::ZERO));
+        self.journal_notes(origin);
+        Outcome::Done
     }
 
-    #[inline(never)]
-    fn absorb(&mut self, event: &Event, into: Sink, most: Number, frame: &Frame, origin: Origin) -> Option<()> {
+    /// Journals what an operand met, and gives the running event unless that cut the cause short.
+    #[inline(always)]
+    fn event_to_alter<'e>(&mut self, frame: &Frame<'e>, origin: Origin) -> Option<&'e Event<'e>> {
+        self.journal_notes(origin);
+        frame.event.filter(|_| !self.scratch.is_cut())
+    }
+
+    /// Takes up to `most` from both the event's amount and a pool or a `let`.
+    #[inline(always)]
+    fn absorb(&mut self, event: &Event, into: Sink, most: Number, frame: &Frame, origin: Origin) -> Outcome {
         let take = |available: Number, whole: bool| {
             let taken = event.amount.get().min(available).min(most).max(Number::ZERO);
             let taken = if whole { Number::whole(taken.count()) } else { taken };
@@ -66,25 +63,26 @@ impl Run<'_> {
                 });
             }
             Sink::Pool(pool) => {
-                let holder = self.state.live(frame.holder)?;
+                let Some(holder) = self.state.live(frame.holder) else { return NO_TARGET };
                 self.settle_if_needed(holder, pool);
-                let taken = take(self.state.pools.get(holder, pool).value, self.catalog.pools[pool].whole);
+                let taken =
+                    take(self.state.pools.get(holder, pool).value, self.catalog.plans.pool_plans[pool].is_whole);
                 self.change(holder, pool, -taken, Sender { origin, ..event.sender() });
             }
         }
-        Some(())
+        Outcome::Done
     }
 
+    /// Moves up to `most` of the event to another unit. There is no outcome if the action was dropped or aimed at no one.
     #[inline(never)]
     fn redirect(
         &mut self,
         event: &Event,
-        amount: Option<&NumberExpr>,
+        most: Number,
         to: &UnitExpr,
         frame: &Frame,
         origin: Origin,
     ) -> Option<Outcome> {
-        let most = amount.map_or(Some(Number::MAX), |amount| self.explained(amount, frame, origin))?;
         let to = self.operands(origin, |eval| eval.unit(to, frame))?;
         if event.kind == EventKind::Activate {
             event.target.set(to);
@@ -94,13 +92,13 @@ impl Run<'_> {
         if self.state.unit(to).dead {
             return Some(Outcome::Refused(crate::catalog::Refusal::Dead));
         }
-        if event.redirected {
+        if event.is_redirected {
             return Some(Outcome::Already);
         }
         let whole = event.amount.get();
         let moved = if event.kind == EventKind::Apply { whole } else { most.clamp(Number::ZERO, whole) };
-        let mut child = Event::new(event.kind, event.name, Some(to), Sender { origin, ..event.sender() }, moved);
-        child.redirected = true;
+        let child =
+            Event::new(event.kind, event.name, Some(to), Sender { origin, ..event.sender() }, moved).redirected();
         event.amount.set(whole.saturating_sub(moved));
         if event.kind == EventKind::Apply {
             child.duration.set(event.duration.get());

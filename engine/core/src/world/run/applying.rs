@@ -8,8 +8,8 @@ use crate::journal::{Fault, Outcome};
 use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin, Sender};
-use crate::world::limits::{LONGEST_TICKS, MAX_INSTANCES, MAX_INSTANCES_ON_UNIT};
-use crate::world::state::{Instance, InstanceId, UnitRef, Value, whole_ticks};
+use crate::world::limits::LONGEST_TICKS;
+use crate::world::state::{Instance, InstanceId, InstanceStatus, UnitRef, Value, whole_ticks};
 
 /// An `apply`, with the parts that wait for `blocks` still unevaluated.
 pub struct Applying<'a> {
@@ -53,7 +53,7 @@ impl Run<'_> {
         event.values.set(values);
         let outcome = self.journalled(&event, |run| {
             run.unless_closed_to(holder, id)?;
-            run.unless_blocked(&event)?;
+            run.unless_blocked(&event, event.listeners(run.state))?;
             event.duration.set(run.push_values(holder, applying));
             run.finish_applying(holder, id, &event)
         });
@@ -64,7 +64,7 @@ impl Run<'_> {
     pub(super) fn apply_redirected(&mut self, holder: UnitRef, event: &Event) {
         let Some(EventName::Effect(id)) = event.name else { return };
         self.journalled(event, |run| {
-            run.unless_blocked(event)?;
+            run.unless_blocked(event, event.listeners(run.state))?;
             run.finish_applying(holder, id, event)
         });
     }
@@ -104,7 +104,7 @@ impl Run<'_> {
                 self.read(applying.origin, |eval| eval.value(value, applying.frame));
         }
 
-        let renewed = self.rivals(holder, applying.effect, applying.source).next();
+        let renewed = self.peers(holder, applying.effect, applying.source).next();
         let renewed = renewed.filter(|_| !matches!(effect.stacking, Stacking::Separate(_)));
         self.mute(renewed, true);
         let frame = Frame { source: applying.source, locals: start, ..Frame::of(holder) };
@@ -121,14 +121,12 @@ impl Run<'_> {
 
     fn mute(&mut self, instance: Option<InstanceId>, muted: bool) {
         if let Some(id) = instance {
-            self.state.muted = instance.filter(|_| muted);
-            let Instance { holder, effect, .. } = *self.state.instance(id);
-            self.state.forget_stats(self.catalog, holder, &self.catalog.plans.effect_plans[effect].touches);
+            self.state.set_muted(self.catalog, id, muted);
         }
     }
 
     fn finish_applying(&mut self, holder: UnitRef, effect: EffectId, event: &Event) -> Attempt {
-        self.before(event)?;
+        self.before(event, event.listeners(self.state))?;
         let (stacks, ticks) = (event.amount.get().count(), event.duration.get().map(whole_ticks));
         if stacks == 0 || ticks == Some(0) {
             return Err(Refusal::Prevented);
@@ -149,18 +147,18 @@ impl Run<'_> {
 
     /// The instances that the stacking policy weighs this application against, oldest first.
     #[inline]
-    fn rivals(&self, holder: UnitRef, effect: EffectId, source: Option<UnitRef>) -> impl Iterator<Item = InstanceId> {
+    fn peers(&self, holder: UnitRef, effect: EffectId, source: Option<UnitRef>) -> impl Iterator<Item = InstanceId> {
         let (state, per_source) = (&*self.state, self.catalog.effects[effect].per_source);
-        let is_rival =
+        let is_peer =
             move |&id: &InstanceId| !per_source || state.live(state.instance(id).source) == state.live(source);
-        state.unit(holder).instances_of(effect).filter(is_rival)
+        state.unit(holder).instances_of(effect).filter(is_peer)
     }
 
     /// Follows the stacking table. Returns the stacks gained, or nothing if the application was ignored.
     fn stack(&mut self, new: &Stacked) -> Option<i64> {
         let (effect, now) = (&self.catalog.effects[new.effect], self.state.now);
-        self.scratch.exert(self.state.unit(new.holder).instances.len());
-        let held = self.rivals(new.holder, new.effect, new.source).next();
+        self.scratch.count_effort(self.state.unit(new.holder).instances.len());
+        let held = self.peers(new.holder, new.effect, new.source).next();
         let mut expiry_tick = new.ticks.map(|ticks| now + ticks);
         let gained = match (&effect.stacking, held) {
             (Stacking::Separate(cap), _) => return Some(self.stack_separately(new, cap)),
@@ -190,23 +188,31 @@ impl Run<'_> {
         Some(gained)
     }
 
+    /// Adds an instance for each stack, just as that many applications of one would. Returns how many it added.
     fn stack_separately(&mut self, new: &Stacked, cap: &Option<Formula>) -> i64 {
-        let cap = self.cap(cap, new).map(|cap| usize::try_from(cap.count().max(0)).unwrap_or(usize::MAX));
         let mut gained = 0;
         for _ in 0..new.stacks {
-            self.scratch.exert(16 + self.state.unit(new.holder).instances.len());
-            let is_full =
-                |run: &Self| cap.is_some_and(|cap| run.rivals(new.holder, new.effect, new.source).count() >= cap);
-            if cap != Some(0) && is_full(self) {
-                let rivals = self.rivals(new.holder, new.effect, new.source);
-                let weakest = rivals.min_by_key(|&id| self.state.instance(id).expiry_tick.unwrap_or(u64::MAX));
-                weakest.map(|id| self.remove_instance(id, false, new.origin));
-            }
-            if is_full(self) || self.unless_closed_to(new.holder, new.effect).is_err() || !self.add_instance(new, 1) {
+            // The last stack may have moved the cap, by its modifiers or its `start` block.
+            let cap = self.cap(cap, new).map(|cap| usize::try_from(cap.count().max(0)).unwrap_or(usize::MAX));
+            self.scratch.count_effort(16 + self.state.unit(new.holder).instances.len());
+            if cap == Some(0) {
                 break;
             }
-            gained += 1;
-            if self.scratch.cut {
+            let is_full =
+                |run: &Self| cap.is_some_and(|cap| run.peers(new.holder, new.effect, new.source).count() >= cap);
+            if is_full(self) {
+                let peers = self.peers(new.holder, new.effect, new.source);
+                let shortest = peers.min_by_key(|&id| self.state.instance(id).expiry_tick.unwrap_or(u64::MAX));
+                shortest.map(|id| self.remove_instance(id, false, new.origin));
+            }
+            if !new.innate && self.unless_closed_to(new.holder, new.effect).is_err() {
+                break;
+            }
+            // Under a cap that has fallen, one removal may leave no room. That turns this stack away, but not the next.
+            if !is_full(self) {
+                gained += i64::from(self.add_instance(new, 1));
+            }
+            if self.scratch.is_cut() {
                 break;
             }
         }
@@ -219,15 +225,15 @@ impl Run<'_> {
     }
 
     fn renew(&mut self, id: InstanceId, effect: &Effect, new: &Stacked, gained: i64, expiry_tick: Option<u64>) {
-        let (now, instance) = (self.state.now, self.state.instance_mut(id));
-        instance.source = new.source;
-        instance.stacks += gained;
-        instance.lets.clone_from_slice(&self.scratch.locals[new.values..][..effect.lets.len()]);
-        // Its timer finds the later tick when it fires, so none is added here.
-        if instance.expiry_tick.is_some_and(|old| expiry_tick.is_none_or(|new| new > old)) {
-            (instance.expiry_tick, instance.since_tick) = (expiry_tick, now);
-        }
-        self.state.instance_changed(self.catalog, new.holder, new.effect);
+        let (now, values) = (self.state.now, &self.scratch.locals[new.values..][..effect.lets.len()]);
+        self.state.edit_instance(self.catalog, id, |instance| {
+            instance.source = new.source;
+            instance.stacks += gained;
+            instance.lets.clone_from_slice(values);
+            if instance.expiry_tick.is_some_and(|old| expiry_tick.is_none_or(|new| new > old)) {
+                (instance.expiry_tick, instance.since_tick) = (expiry_tick, now);
+            }
+        });
         for (index, beat) in effect.beats.iter().enumerate() {
             if beat.restart && index < self.state.instance(id).beats.len() {
                 self.schedule_beat(id, index, Number::ZERO);
@@ -235,10 +241,9 @@ impl Run<'_> {
         }
     }
 
-    /// Returns false if there is no room for another.
+    /// Adds an instance and starts it. Returns false if there is no room for another.
     fn add_instance(&mut self, new: &Stacked, stacks: i64) -> bool {
-        let on_unit = self.state.unit(new.holder).instances.len();
-        if on_unit >= MAX_INSTANCES_ON_UNIT || self.state.instance_count() >= MAX_INSTANCES {
+        if !self.state.has_room_for_instance(new.holder) {
             self.scratch.cut_short(Fault::TooManyInstances);
             self.journal_notes(new.origin);
             return false;
@@ -249,7 +254,7 @@ impl Run<'_> {
             source: new.source,
             age: self.state.take_age(),
             stacks,
-            held: true,
+            status: InstanceStatus::Active,
             innate: new.innate,
             since_tick: self.state.now,
             expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),
@@ -257,10 +262,6 @@ impl Run<'_> {
             beats: SmallVec::new(),
         };
         let id = self.state.attach(self.catalog, instance);
-        self.state.time_expiry(id);
-        if self.catalog.effects[new.effect].pauses {
-            self.state.follow_pause(self.catalog, new.holder);
-        }
         if !new.innate {
             self.start_instance(id);
         }

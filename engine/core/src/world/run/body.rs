@@ -1,143 +1,103 @@
-//! Walks the lines of a body.
+//! Bodies under way: how deep they nest, whose they are, and their locals.
+
+use std::cell::Cell;
 
 use super::Run;
-use crate::catalog::{Body, Id, Line, LocalId, Operation};
-use crate::journal::{Fault, Outcome};
-use crate::number::Number;
+use super::instructions::Exit;
+use crate::catalog::Body;
 use crate::world::eval::Frame;
-use crate::world::limits::MAX_BODY_DEPTH;
+use crate::world::scratch::HeldRule;
 use crate::world::state::Value;
 
-/// Where a body goes after a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Next,
-    Go(usize),
-    End,
-    /// The line is a `wait`, the end of one's block, or a play's step: for whoever is running the body to do.
-    Yield,
+/// A body that is under way, linked to the one that it runs inside. It lives on the call stack, and the rules of one
+/// phase share one, each in its turn.
+pub struct RunningBody<'a> {
+    outer: Option<&'a RunningBody<'a>>,
+    /// How many bodies are under way, this one included.
+    pub depth: u32,
+    /// The rule that it belongs to, as a [`rule_key`], or else [`NO_RULE`].
+    rule: Cell<u64>,
 }
 
-impl Run<'_> {
-    /// Runs a body that does not wait, with locals of its own.
+impl RunningBody<'_> {
+    /// Makes this the body of a rule, unless it would run inside that same rule of that same instance.
+    #[inline(always)]
+    pub fn begin_rule(&self, held: HeldRule) -> bool {
+        self.rule.set(rule_key(held));
+        std::iter::successors(self.outer, |body| body.outer).all(|body| body.rule.get() != rule_key(held))
+    }
+}
+
+/// The key of a body that is an ability's or an effect's block.
+const NO_RULE: u64 = u64::MAX;
+
+/// Packs a rule and its instance into one word, since every rule's turn compares it with those under way.
+#[inline(always)]
+fn rule_key(held: HeldRule) -> u64 {
+    u64::from(held.instance.0) << 32 | u64::from(held.rule.0)
+}
+
+impl<'a> Run<'a> {
+    /// Makes the record of a body that is about to run inside those under way.
+    #[inline(always)]
+    pub(super) fn inner_body(&self) -> RunningBody<'a> {
+        RunningBody { outer: self.body, depth: self.body.map_or(0, |outer| outer.depth) + 1, rule: Cell::new(NO_RULE) }
+    }
+
+    /// Gives an interpreter for what happens inside a body.
+    #[inline(always)]
+    pub(super) fn inside<'b>(&'b mut self, body: &'b RunningBody<'b>) -> Run<'b> {
+        Run { body: Some(body), ..Run::new(self.catalog, self.state, self.scratch, self.journal) }
+    }
+
+    /// Runs a body that does not wait and is no rule's.
     #[inline]
     pub(super) fn run_body(&mut self, body: &Body, frame: &Frame) {
-        self.run_body_in(body, &mut Frame { done: false, ..*frame });
+        let mut frame = Frame { done: false, ..*frame };
+        self.with_locals(body, &mut frame, |run, frame| run.run_from_line(body, 0, frame));
     }
 
-    /// As [`Run::run_body`], in a frame that it may write to.
-    #[inline(always)]
-    pub(super) fn run_body_in(&mut self, body: &Body, frame: &mut Frame) {
-        if body.locals.is_empty() {
-            self.run_lines(body, 0, frame);
-        } else {
-            self.run_with_locals(body, frame);
-        }
-    }
-
-    #[inline(never)]
-    fn run_with_locals(&mut self, body: &Body, frame: &mut Frame) {
-        frame.locals = self.scratch.locals.len();
-        self.scratch.locals.resize(frame.locals + body.locals.len(), Value::UNSET);
-        self.run_lines(body, 0, frame);
-        self.scratch.locals.truncate(frame.locals);
-    }
-
+    #[inline]
     pub(super) fn run_bodies(&mut self, bodies: &[Body], frame: &Frame) {
         bodies.iter().for_each(|body| self.run_body(body, frame));
     }
 
-    /// Runs from a line to the body's end, or to a line that yields, whose index it returns.
+    /// Runs a body that is no rule's from a line on. If it comes to a line that yields, it returns that line's index.
     #[inline(never)]
-    pub(super) fn run_lines(&mut self, body: &Body, mut index: usize, frame: &mut Frame) -> Option<usize> {
-        if self.scratch.depth == MAX_BODY_DEPTH {
-            self.scratch.cut_short(Fault::TooDeep);
-            self.journal_notes(Some(&body.lines.get(index)?.span));
-            return None;
+    pub(super) fn run_from_line(&mut self, body: &Body, line: usize, frame: &mut Frame) -> Option<usize> {
+        let running = self.inner_body();
+        match self.inside(&running).execute(body, body.code.starting_at(line), running.depth, frame) {
+            Exit::Yielded(line) => Some(line as usize),
+            Exit::Ended | Exit::WhenFalse => None,
         }
-        self.scratch.depth += 1;
-        self.scratch.stirred = true;
-        let yielded = loop {
-            let Some(line) = body.lines.get(index) else { break None };
-            match self.run_line(line, frame) {
-                Flow::Next => index += 1,
-                Flow::Go(target) => index = target,
-                Flow::End => break None,
-                Flow::Yield => break Some(index),
-            }
-        };
-        self.scratch.depth -= 1;
-        yielded
     }
 
+    /// Gives a body locals of its own while it runs.
     #[inline(always)]
-    pub fn run_line(&mut self, line: &Line, frame: &mut Frame) -> Flow {
-        let Operation::Action(action) = &line.operation else { return self.run_control(line, frame) };
-        if !self.spend_on(line) {
-            return Flow::End;
+    pub(super) fn with_locals<T>(
+        &mut self,
+        body: &Body,
+        frame: &mut Frame,
+        run: impl FnOnce(&mut Self, &mut Frame) -> T,
+    ) -> T {
+        if !body.locals.is_empty() {
+            self.push_locals(body, frame);
         }
-        frame.done = self.perform_in(action, frame, Some(&line.span)) == Outcome::Done;
-        if frame.event.is_some_and(|event| event.prevented.get()) { Flow::End } else { Flow::Next }
-    }
-
-    #[inline(always)]
-    pub(super) fn spend_on(&mut self, line: &Line) -> bool {
-        self.scratch.spend(1) || {
-            self.journal_notes(Some(&line.span));
-            false
+        let result = run(self, frame);
+        if !body.locals.is_empty() {
+            self.pop_locals(frame);
         }
+        result
     }
 
     #[inline(never)]
-    fn run_control(&mut self, line: &Line, frame: &Frame) -> Flow {
-        let origin = Some(&line.span);
-        match &line.operation {
-            Operation::Jump(target) => return Flow::Go(*target),
-            Operation::WaitTurn => return Flow::Yield,
-            Operation::RepeatTurn { left, exit } => match self.local(*left, frame) {
-                Value::Number(left) if *left >= Number::ONE => *left = left.saturating_sub(Number::ONE),
-                _ => return Flow::Go(*exit),
-            },
-            Operation::ForTurn { left, unit, exit } if !self.next_of_loop(*left, *unit, frame) => {
-                return Flow::Go(*exit);
-            }
-            _ => {}
-        }
-        if !self.spend_on(line) {
-            return Flow::End;
-        }
-        match &line.operation {
-            Operation::Let(local, value) => {
-                *self.local(*local, frame) = self.read(origin, |eval| eval.value(value, frame))
-            }
-            Operation::If { condition, otherwise } if !self.read(origin, |eval| eval.holds(condition, frame)) => {
-                return Flow::Go(*otherwise);
-            }
-            Operation::Repeat { count, left } => {
-                *self.local(*left, frame) = Value::Number(self.number(count, frame, origin))
-            }
-            Operation::For { group, left } => {
-                let mut units = self.read(origin, |eval| eval.group(group, frame));
-                units.reverse();
-                *self.local(*left, frame) = Value::Group(units);
-            }
-            Operation::Stop => return Flow::End,
-            Operation::Wait(_) | Operation::Step(_) => return Flow::Yield,
-            _ => {}
-        }
-        Flow::Next
+    fn push_locals(&mut self, body: &Body, frame: &mut Frame) {
+        frame.locals = self.scratch.locals.len();
+        self.scratch.locals.extend((0..body.locals.len()).map(|_| Value::UNSET));
     }
 
-    /// Takes the next unit that is still there from those left, which are held last first.
-    fn next_of_loop(&mut self, left: LocalId, unit: LocalId, frame: &Frame) -> bool {
-        let Value::Group(left) = &mut self.scratch.locals[frame.locals + left.index()] else { return false };
-        let next = std::iter::from_fn(|| left.pop()).find(|&unit| self.state.exists(unit));
-        *self.local(unit, frame) = Value::Unit(next);
-        next.is_some()
-    }
-
-    #[inline]
-    pub(super) fn local(&mut self, local: LocalId, frame: &Frame) -> &mut Value {
-        &mut self.scratch.locals[frame.locals + local.index()]
+    #[inline(never)]
+    fn pop_locals(&mut self, frame: &Frame) {
+        self.scratch.locals.truncate(frame.locals);
     }
 }

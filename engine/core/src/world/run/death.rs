@@ -11,7 +11,7 @@ impl Run<'_> {
     /// The `after` rules of a change that tests for death, and then the test.
     #[inline(never)]
     pub(super) fn after_emptying(&mut self, unit: UnitRef, pool: PoolId, change: &Event) -> Attempt {
-        self.state.unit_mut(unit).death_tests += 1;
+        self.state.count_death_tests(unit, 1);
         let attempt = self.after(change);
         if self.is_dying(unit, pool) {
             let mut death = Event::new(EventKind::Death, None, Some(unit), change.sender(), change.amount.get());
@@ -20,7 +20,7 @@ impl Run<'_> {
             death.delta.set(change.delta.get());
             self.journalled(&death, |run| run.die(unit, pool, &death));
         }
-        self.state.unit_mut(unit).death_tests -= 1;
+        self.state.count_death_tests(unit, -1);
         attempt
     }
 
@@ -29,18 +29,17 @@ impl Run<'_> {
     }
 
     fn die(&mut self, unit: UnitRef, pool: PoolId, death: &Event) -> Attempt {
-        self.before(death)?;
+        self.before(death, death.listeners(self.state))?;
         if !self.is_dying(unit, pool) {
             return Err(self.unless_dead(unit).err().unwrap_or(Refusal::Prevented));
         }
-        self.state.unit_mut(unit).dead = true;
-        self.state.state_changed(self.catalog, unit);
+        self.state.set_dead(self.catalog, unit, true);
         self.note(death.origin, || Record::Died(unit.number));
         self.after(death)?;
         if self.unless_dead(unit) == Err(Refusal::Dead) {
-            self.state.unit_mut(unit).resting = true;
+            self.state.set_resting(self.catalog, unit, true);
             self.interrupt(unit, death.origin);
-            self.end_motion(unit);
+            self.state.end_motion(unit);
             let effects = &self.catalog.effects;
             self.remove_where(unit, death.origin, |instance| !instance.innate && !effects[instance.effect].persists);
         }
@@ -54,21 +53,16 @@ impl Run<'_> {
             return Outcome::Refused(Refusal::Dead);
         }
         // The maximum may read whether the unit is dead, so it is looked at with the unit alive.
-        self.set_dead(unit, false);
+        self.state.set_dead(self.catalog, unit, false);
         if self.eval().level(unit, pool).max == Number::ZERO {
-            self.set_dead(unit, true);
+            self.state.set_dead(self.catalog, unit, true);
             return Outcome::Refused(Refusal::Dead);
         }
-        self.state.unit_mut(unit).resting = false;
+        self.state.set_resting(self.catalog, unit, false);
         let mark = self.journal.open(sender.origin, || Record::Revived(unit.number));
         self.settle_if_needed(unit, pool);
         self.change(unit, pool, health, sender);
         self.journal.close(mark);
         Outcome::Done
-    }
-
-    fn set_dead(&mut self, unit: UnitRef, dead: bool) {
-        self.state.unit_mut(unit).dead = dead;
-        self.state.state_changed(self.catalog, unit);
     }
 }

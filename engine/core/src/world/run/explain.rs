@@ -13,7 +13,7 @@ impl Run<'_> {
     pub(super) fn explain(&mut self, expression: Node, frame: &Frame, origin: Origin) {
         let mut scratch = Scratch::default();
         std::mem::swap(&mut scratch.locals, &mut self.scratch.locals);
-        let mut eval = Eval { catalog: self.catalog, state: self.state, scratch: &mut scratch };
+        let mut eval = Eval::new(self.catalog, self.state, &mut scratch);
         let (mut pending, mut seen) = (vec![expression], Vec::new());
         while let Some(node) = pending.pop() {
             if let Node::Number(number) = node

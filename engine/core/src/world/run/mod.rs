@@ -8,8 +8,9 @@ mod behaviours;
 mod body;
 mod death;
 mod explain;
+mod instructions;
+mod lines;
 mod motion;
-mod plain_hit;
 mod pools;
 mod recharge;
 mod removal;
@@ -20,7 +21,8 @@ mod units;
 mod waiting;
 
 pub use applying::Applying;
-pub use body::Flow;
+use body::RunningBody;
+pub use lines::Flow;
 pub use units::Settings;
 
 use super::eval::{Eval, Frame};
@@ -28,14 +30,29 @@ use super::event::{Event, Origin};
 use super::scratch::{Note, Scratch};
 use super::state::{State, UnitRef};
 use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, UnitExpr};
-use crate::journal::{Cause, EventRecord, Journal, Operand, Outcome, Record};
+use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record};
 use crate::number::Number;
 
+/// The interpreter: a world, borrowed in order to change it.
 pub struct Run<'a> {
     pub catalog: &'a Catalog,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
     pub journal: &'a mut Journal,
+    /// The innermost body under way.
+    body: Option<&'a RunningBody<'a>>,
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        catalog: &'a Catalog,
+        state: &'a mut State,
+        scratch: &'a mut Scratch,
+        journal: &'a mut Journal,
+    ) -> Self {
+        Self { catalog, state, scratch, journal, body: None }
+    }
 }
 
 /// An outcome on its way: a refusal leaves by `?`.
@@ -47,7 +64,7 @@ impl Run<'_> {
     /// Runs one cause to its end, settling included.
     #[inline]
     pub fn cause<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
-        (self.state.actors_are_stuck, self.state.busy_tick) = (false, 0);
+        self.state.end_idleness();
         self.metered(origin, cause, act)
     }
 
@@ -62,7 +79,7 @@ impl Run<'_> {
             self.journal.begin_cause(self.state.now, origin, cause);
         }
         let result = act(self);
-        if !self.state.unsettled.is_empty() {
+        if self.state.has_unsettled() {
             self.settle_all();
         }
         self.journal_notes(origin);
@@ -73,6 +90,9 @@ impl Run<'_> {
             }
         }
         self.scratch.end_cause();
+        if cfg!(debug_assertions) {
+            self.state.assert_invariants(self.catalog, self.scratch.total_cost);
+        }
         if self.journal.is_on() {
             self.journal.end_cause();
         }
@@ -81,7 +101,7 @@ impl Run<'_> {
 
     #[inline(always)]
     pub fn eval(&mut self) -> Eval<'_> {
-        Eval { catalog: self.catalog, state: self.state, scratch: self.scratch }
+        Eval::new(self.catalog, self.state, self.scratch)
     }
 
     /// Evaluates for a line, and journals the faults that it met.
@@ -103,7 +123,7 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn formula(&mut self, formula: &Formula, frame: &Frame) -> Number {
+    pub(super) fn formula(&mut self, formula: &Formula, frame: &Frame) -> Number {
         self.number(&formula.value, frame, Some(&formula.span))
     }
 
@@ -115,9 +135,9 @@ impl Run<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn write_notes(&mut self, origin: Origin) {
-        self.scratch.stirred = true;
-        for note in self.scratch.notes.drain(..) {
+        for note in self.scratch.drain_notes() {
             match note {
                 Note::Fault(fault, span) | Note::StatFault(fault, span) => {
                     let span = span.or(origin.copied());
@@ -137,8 +157,15 @@ impl Run<'_> {
     /// Runs an event under an entry of its own.
     #[inline(always)]
     fn journalled(&mut self, event: &Event, happen: impl FnOnce(&mut Self) -> Attempt) -> Outcome {
-        let mark = self.journal.reserve(event.origin);
-        let outcome = happen(self).unwrap_or_else(Outcome::Refused);
+        let mark = self.journal.open_event(event.origin);
+        let attempt = happen(self);
+        self.close_event(mark, event, attempt)
+    }
+
+    /// Writes how an event ended into its entry, and gives its outcome.
+    #[inline(always)]
+    fn close_event(&mut self, mark: Mark, event: &Event, attempt: Attempt) -> Outcome {
+        let outcome = attempt.unwrap_or_else(Outcome::Refused);
         if let Some(record) = self.journal.close(mark) {
             write_event(record, event, outcome, self.scratch);
         }

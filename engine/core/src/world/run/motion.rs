@@ -11,7 +11,7 @@ use crate::world::state::{Contact, Motion, UnitRef, whole_ticks};
 
 impl Run<'_> {
     pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {
-        self.end_motion(unit);
+        self.state.end_motion(unit);
         self.relocate(unit, at);
         self.note(origin, || Record::Placed { unit: unit.number, at });
         Outcome::Done
@@ -25,7 +25,7 @@ impl Run<'_> {
         height: Number,
         origin: Origin,
     ) -> Outcome {
-        self.end_motion(id);
+        self.state.end_motion(id);
         let (steps, since_tick) = (whole_ticks(duration).max(1), self.state.now);
         let from = self.state.unit(id).position;
         self.state.set_motion(id, Motion { from, to, height, steps_made: 0, steps, since_tick });
@@ -34,20 +34,13 @@ impl Run<'_> {
     }
 
     pub fn halt(&mut self, id: UnitRef, origin: Origin) -> Outcome {
-        let unit = self.state.unit_mut(id);
+        let unit = self.state.unit(id);
         if unit.motion.is_none() && !unit.chasing {
             return Outcome::Already;
         }
-        unit.halts = unit.halts.wrapping_add(1);
-        self.end_motion(id);
+        self.state.halt(id);
         self.note(origin, || Record::Halted(id.number));
         Outcome::Done
-    }
-
-    /// Also drops the rest of any step that the unit is making.
-    pub(super) fn end_motion(&mut self, id: UnitRef) {
-        let unit = self.state.unit_mut(id);
-        (unit.motion, unit.chasing, unit.stride) = (None, false, unit.stride.wrapping_add(1));
     }
 
     pub(super) fn chase(&mut self, unit: UnitRef, toward: Point, speed: Number, origin: Origin) -> Outcome {
@@ -58,41 +51,39 @@ impl Run<'_> {
         let length = speed.over(Number::whole(rate.into())).unwrap_or_default();
         let arrives = from.is_within(length, toward);
         let to = if arrives { toward } else { from.toward(toward, length).0 };
-        self.state.unit_mut(unit).chasing = true;
+        self.state.set_chasing(unit, true);
         self.step(unit, to, origin, || if arrives { from.speed_to(to, 1, rate) } else { speed.abs() });
-        self.state.unit_mut(unit).chasing = false;
+        self.state.set_chasing(unit, false);
         Outcome::Done
     }
 
-    pub(super) fn run_motions(&mut self, most_cost: u64) {
+    pub(super) fn run_motions(&mut self, max_cost: u64) {
         self.state.tidy_movers();
         for index in 0..self.state.movers.len() {
             let id = self.state.movers[index];
             let unit = self.state.unit(id);
             let is_due = unit.motion.as_ref().is_some_and(|motion| motion.since_tick < self.state.now);
-            if is_due && unit.pauses == 0 && self.state.exists(id) && self.scratch.total_cost <= most_cost {
+            if is_due && unit.pauses == 0 && self.state.exists(id) && self.scratch.total_cost <= max_cost {
                 self.cause(None, Cause::Motion(id.number), |run| run.step_motion(id));
             }
         }
     }
 
     fn step_motion(&mut self, id: UnitRef) {
-        let (unit, rate) = (self.state.unit_mut(id), self.catalog.rate);
-        let Some(motion) = &mut unit.motion else { return };
-        motion.steps_made += 1;
-        let (Motion { from, to, height, steps_made, steps, .. }, here) = (**motion, unit.position);
+        let Some(Motion { from, to, height, steps_made, steps, .. }) = self.state.count_step(id) else { return };
+        let (here, rate) = (self.state.unit(id).position, self.catalog.rate);
         let next = from.along(to, height, steps_made, steps);
         // Along a line, the speed comes from the whole motion, so that the rounding of each step does not show.
         let speed =
             || if height == Number::ZERO { from.speed_to(to, steps, rate) } else { here.speed_to(next, 1, rate) };
         if self.step(id, next, None, speed) && steps_made == steps {
-            self.state.unit_mut(id).motion = None;
+            self.state.finish_motion(id);
         }
     }
 
     /// Sweeps a unit to a point, meeting the bodies on the way. Returns false if the rest of the step was dropped.
     fn step(&mut self, unit: UnitRef, to: Point, origin: Origin, speed: impl Fn() -> Number) -> bool {
-        let (from, stride) = (self.state.unit(unit).position, self.state.unit(unit).stride);
+        let (from, motions_ended) = (self.state.unit(unit).position, self.state.unit(unit).motions_ended);
         for (_, other, share) in self.bodies_on_the_way(unit, to) {
             let at = from.part_way(to, share);
             // An earlier collision's rules may have killed or moved it.
@@ -100,20 +91,15 @@ impl Run<'_> {
                 continue;
             }
             self.relocate(unit, at);
-            self.state.set_contact(unit, other, true);
+            self.state.meet(unit, other);
             let halts = self.state.unit(unit).halts;
             let event =
                 Event::new(EventKind::Collide, None, Some(unit), Sender::new(Some(other), &[], origin), speed());
             self.journalled(&event, |run| run.after(&event));
-            let mover = self.state.unit_mut(unit);
-            if mover.halts != halts {
-                mover
-                    .contacts
-                    .iter_mut()
-                    .filter(|contact| contact.other == other)
-                    .for_each(|contact| contact.met = false);
+            if self.state.unit(unit).halts != halts {
+                self.state.forget_meeting(unit, other);
             }
-            if mover.stride != stride {
+            if self.state.unit(unit).motions_ended != motions_ended {
                 return false;
             }
         }
@@ -143,12 +129,12 @@ impl Run<'_> {
             }
         });
         self.scratch.total_cost += looked_at / 8;
-        self.scratch.exert(16 * met.len());
+        self.scratch.count_effort(16 * met.len());
         met.sort_unstable_by_key(|&(rank, id, _)| (rank, id));
         met
     }
 
-    /// Absent if it cannot be known without looking at every body each time.
+    /// Gives a radius that no body exceeds, unless that could only be known by looking at every body each time.
     fn widest_radius(&mut self) -> Option<Number> {
         if self.catalog.plans.radii_are_volatile || !self.state.is_crowded() {
             return None;
@@ -176,12 +162,8 @@ impl Run<'_> {
     fn end_broken_contacts(&mut self, unit: UnitRef) {
         for index in (0..self.state.unit(unit).contacts.len()).rev() {
             let Contact { other, .. } = self.state.unit(unit).contacts[index];
-            let exists = self.state.exists(other);
-            if !exists || !self.would_touch(unit, self.state.unit(unit).position, other) {
-                self.state.unit_mut(unit).contacts.remove(index);
-                if exists {
-                    self.state.unit_mut(other).contacts.retain(|contact| contact.other != unit);
-                }
+            if !self.state.exists(other) || !self.would_touch(unit, self.state.unit(unit).position, other) {
+                self.state.end_contact(unit, index);
             }
         }
     }

@@ -13,15 +13,10 @@ impl Run<'_> {
         if self.catalog.abilities[ability].cooldown.is_none() {
             return;
         }
-        let recharges = &mut self.state.unit_mut(unit).recharges;
-        let index = recharges.iter().position(|recharge| recharge.ability == ability).unwrap_or_else(|| {
-            recharges.push(Recharge { ability, spent: 0, since_tick: 0, due_tick: 0, remainder: Number::ZERO });
-            recharges.len() - 1
-        });
-        if recharges[index].spent == 0 {
-            self.start_recharge(unit, index, 1, frame);
-        } else {
-            recharges[index].spent = recharges[index].spent.saturating_add(1);
+        let index = self.state.recharge_index(unit, ability);
+        match self.state.unit(unit).recharges[index] {
+            Recharge { spent: 0, .. } => self.start_recharge(unit, index, 1, frame),
+            last => self.state.set_recharge(unit, index, Recharge { spent: last.spent.saturating_add(1), ..last }),
         }
     }
 
@@ -30,41 +25,41 @@ impl Run<'_> {
         let (now, last) = (self.state.now, self.state.unit(unit).recharges[index]);
         let cooldown = self.catalog.abilities[last.ability].cooldown.as_ref();
         let length = cooldown.map_or(Number::ZERO, |cooldown| self.formula(cooldown, frame));
-        let recharge = &mut self.state.unit_mut(unit).recharges[index];
-        if length <= Number::ZERO {
-            *recharge = Recharge { spent: 0, due_tick: now, remainder: Number::ZERO, ..last };
-            return;
-        }
-        let (ticks, remainder) = carry_ticks(length, if last.due_tick == now { last.remainder } else { Number::ZERO });
-        *recharge = Recharge { spent, since_tick: now, due_tick: now + ticks, remainder, ..last };
-        self.state.time_recharge(unit, last.ability, now + ticks);
+        let next = if length > Number::ZERO {
+            let (ticks, remainder) =
+                carry_ticks(length, if last.due_tick == now { last.remainder } else { Number::ZERO });
+            Recharge { spent, since_tick: now, due_tick: now + ticks, remainder, ..last }
+        } else {
+            Recharge { spent: 0, due_tick: now, remainder: Number::ZERO, ..last }
+        };
+        self.state.set_recharge(unit, index, next);
     }
 
+    /// Returns one charge now, and starts the next on its way.
     fn return_charge(&mut self, unit: UnitRef, index: usize) {
-        let now = self.state.now;
-        let recharge = &mut self.state.unit_mut(unit).recharges[index];
-        (recharge.spent, recharge.due_tick) = (recharge.spent - 1, now);
-        let spent = recharge.spent;
-        if spent > 0 {
-            self.start_recharge(unit, index, spent, &Frame::of(unit));
+        let last = self.state.unit(unit).recharges[index];
+        self.state.set_recharge(unit, index, Recharge { spent: last.spent - 1, due_tick: self.state.now, ..last });
+        if last.spent > 1 {
+            self.start_recharge(unit, index, last.spent - 1, &Frame::of(unit));
         }
     }
 
     /// Returns a charge, if the timer is still the one that it wants.
     pub(super) fn recharge_is_due(&mut self, slot: u32, ability: AbilityId) {
-        let (now, unit) = (self.state.now, &mut self.state.units[slot as usize]);
+        let (now, unit) = (self.state.now, &self.state.units[slot as usize]);
         let is_due =
             |recharge: &Recharge| recharge.ability == ability && recharge.spent > 0 && recharge.due_tick == now;
         let (Some(id), Some(index)) = (unit.id, unit.recharges.iter().position(is_due)) else { return };
+        // Only starting the next recharge evaluates anything, so the last charge needs no cause.
         if unit.recharges[index].spent == 1 {
-            unit.recharges[index].spent = 0;
-            self.state.actors_are_stuck = false;
+            self.return_charge(id, index);
         } else {
             let origin = self.catalog.abilities[ability].cooldown.as_ref().map(|cooldown| &cooldown.span);
             self.cause(origin, Cause::Recharge(id.number, ability), |run| run.return_charge(id, index));
         }
     }
 
+    /// Returns all the charges of some abilities, or shortens their recharges.
     pub fn recharge(&mut self, unit: UnitRef, which: AbilityFilter, by: Option<Number>, origin: Origin) -> Outcome {
         let mut abilities: smallvec::SmallVec<[(AbilityId, usize); 4]> =
             (self.state.unit(unit).recharges.iter().enumerate())
@@ -82,8 +77,8 @@ impl Run<'_> {
             match by {
                 Some(by) => self.shorten(unit, index, whole_ticks(by)),
                 None => {
-                    let recharge = &mut self.state.unit_mut(unit).recharges[index];
-                    (recharge.spent, recharge.remainder) = (0, Number::ZERO);
+                    let last = self.state.unit(unit).recharges[index];
+                    self.state.set_recharge(unit, index, Recharge { spent: 0, remainder: Number::ZERO, ..last });
                 }
             }
         }
@@ -91,17 +86,19 @@ impl Run<'_> {
     }
 
     fn shorten(&mut self, unit: UnitRef, index: usize, mut ticks: u64) {
-        while ticks > 0 && !self.scratch.cut {
-            self.scratch.exert(8);
+        while ticks > 0 && !self.scratch.is_cut() {
+            self.scratch.count_effort(8);
             let now = self.state.now;
-            let recharge = &mut self.state.unit_mut(unit).recharges[index];
+            let recharge = self.state.unit(unit).recharges[index];
             if recharge.spent == 0 {
                 return;
             }
             let Some(surplus) = ticks.checked_sub(recharge.due_tick - now) else {
-                recharge.due_tick -= ticks;
-                let Recharge { ability, due_tick, .. } = *recharge;
-                return self.state.time_recharge(unit, ability, due_tick);
+                return self.state.set_recharge(
+                    unit,
+                    index,
+                    Recharge { due_tick: recharge.due_tick - ticks, ..recharge },
+                );
             };
             ticks = surplus;
             self.return_charge(unit, index);

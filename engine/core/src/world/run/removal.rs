@@ -18,15 +18,14 @@ impl Run<'_> {
             unit,
             |instance| instance.effect == effect,
             |run, id| {
-                let instance = run.state.instance_mut(id);
-                let removed = wanted.min(instance.stacks).max(0);
+                let held = run.state.instance(id).stacks;
+                let removed = wanted.min(held).max(0);
                 wanted -= removed;
-                if removed == instance.stacks {
+                if removed == held {
                     run.remove_instance(id, false, origin);
                 } else if removed > 0 {
-                    instance.stacks -= removed;
-                    let left = instance.stacks;
-                    run.state.instance_changed(run.catalog, unit, effect);
+                    let left = held - removed;
+                    run.state.edit_instance(run.catalog, id, |instance| instance.stacks = left);
                     run.note(origin, || Record::StacksRemoved { unit: unit.number, effect, removed, left });
                 }
             },
@@ -57,12 +56,12 @@ impl Run<'_> {
         mut visit: impl FnMut(&mut Self, InstanceId),
     ) -> Outcome {
         let (start, held) = (self.scratch.instances.len(), &self.state.unit(unit).instances);
-        self.scratch.exert(held.len());
+        self.scratch.count_effort(held.len());
         self.scratch.instances.extend(held.iter().map(|held| held.1).filter(|&id| test(self.state.instance(id))));
         let end = self.scratch.instances.len();
         for index in start..end {
             let id = self.scratch.instances[index];
-            if self.state.instance(id).held {
+            if self.state.instance(id).is_held() {
                 visit(self, id);
             }
         }
@@ -83,11 +82,8 @@ impl Run<'_> {
         );
         event.delta.set(-event.original);
         self.journalled(&event, |run| {
-            run.scratch.exert(run.state.unit(holder).instances.len() / 4);
+            run.scratch.count_effort(run.state.unit(holder).instances.len() / 4);
             run.state.detach(run.catalog, id);
-            if effect.pauses {
-                run.state.follow_pause(run.catalog, holder);
-            }
             let frame = Frame::inside(id, holder);
             if expired {
                 run.run_bodies(&effect.expire, &frame);

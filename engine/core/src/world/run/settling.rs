@@ -3,6 +3,7 @@
 use super::Run;
 use crate::catalog::{NumberExpr, PoolId};
 use crate::journal::Fault;
+use crate::number::Number;
 use crate::world::event::Sender;
 use crate::world::limits::MAX_SETTLING_ROUNDS;
 use crate::world::state::UnitRef;
@@ -12,80 +13,85 @@ use crate::world::state::UnitRef;
 const ROUNDS_AFTER_CUT: u32 = 64;
 
 impl Run<'_> {
-    #[inline]
+    /// Settles a pool that is about to change.
+    #[inline(always)]
     pub(super) fn settle_if_needed(&mut self, unit: UnitRef, pool: PoolId) {
         if self.state.unit(unit).settling.may_be_due() {
-            self.settle(unit, pool);
+            self.settle_until_still(unit, pool);
         }
     }
 
+    /// Settles one pool for as long as that moves it, since the rules that hear a move may move its maximum again.
+    #[inline(never)]
+    fn settle_until_still(&mut self, unit: UnitRef, pool: PoolId) {
+        for _ in 0..MAX_SETTLING_ROUNDS {
+            // No rule runs after a cut, so a settling that begins then is the last.
+            let is_last = self.scratch.is_cut();
+            if !self.settle(unit, pool) || is_last {
+                return;
+            }
+        }
+        self.scratch.cut_short(Fault::TooMuchWork);
+        self.settle(unit, pool);
+    }
+
     /// Ends a cause. Settling raises events, whose rules may move maxima again, so it goes in rounds.
+    #[inline(never)]
     pub(super) fn settle_all(&mut self) {
         let (mut rounds, mut rounds_after_cut) = (0, 0);
-        while !self.state.unsettled.is_empty() || self.state.watched_are_stale {
-            if std::mem::take(&mut self.state.watched_are_stale) {
-                self.queue_watched();
-            }
+        while self.state.has_unsettled() {
             let start = self.scratch.units.len();
-            self.scratch.units.append(&mut self.state.unsettled);
-            self.scratch.units[start..].sort_unstable();
+            self.state.take_unsettled(&mut self.scratch.units);
             rounds += 1;
             if rounds > MAX_SETTLING_ROUNDS {
                 self.scratch.cut_short(Fault::TooMuchWork);
             }
-            rounds_after_cut += u32::from(self.scratch.cut);
+            rounds_after_cut += u32::from(self.scratch.is_cut());
             for index in start..self.scratch.units.len() {
                 let unit = self.scratch.units[index];
-                self.state.unit_mut(unit).settling.queued = false;
-                self.scratch.exert(16);
+                self.state.begin_settling(unit);
+                self.scratch.count_effort(16);
                 if rounds_after_cut <= ROUNDS_AFTER_CUT {
-                    self.catalog.pools.ids().for_each(|pool| self.settle(unit, pool));
+                    self.catalog.pools.ids().for_each(|pool| _ = self.settle(unit, pool));
                 } else if rounds_after_cut <= 2 * ROUNDS_AFTER_CUT {
                     self.catalog.pools.ids().for_each(|pool| self.settle_without_ratio(unit, pool));
                 }
-                let settling = &mut self.state.unit_mut(unit).settling;
-                settling.needed = settling.queued;
+                self.state.end_settling(unit);
             }
             self.scratch.units.truncate(start);
         }
     }
 
-    fn queue_watched(&mut self) {
-        let mut watched = std::mem::take(&mut self.state.watched);
-        watched.retain(|&unit| self.state.exists(unit));
-        watched.iter().for_each(|&unit| self.state.queue_settling(unit));
-        self.state.watched = watched;
-    }
-
+    /// Brings a pool into line with its maximum, once. Returns whether that moved it.
     #[inline(never)]
-    fn settle(&mut self, unit: UnitRef, pool: PoolId) {
+    fn settle(&mut self, unit: UnitRef, pool: PoolId) -> bool {
         if !self.state.exists(unit) {
-            return;
+            return false;
         }
         let settled = self.eval().settled(unit, pool);
         self.watch_if_uncached(unit, pool);
-        let level = self.state.pools.get_mut(unit, pool);
-        level.max = settled.max;
-        let by = settled.value.saturating_sub(level.value);
+        self.state.set_pool_maximum(unit, pool, settled.max);
+        let by = settled.value.saturating_sub(self.state.pools.get(unit, pool).value);
         self.change(unit, pool, by, Sender::default());
+        by != Number::ZERO
     }
 
     #[cold]
     fn settle_without_ratio(&mut self, unit: UnitRef, pool: PoolId) {
         if self.state.exists(unit) {
             // A pool is scaled only when its maximum differs from the one that it last settled to.
-            self.state.pools.get_mut(unit, pool).max = self.eval().maximum(unit, pool);
+            let max = self.eval().maximum(unit, pool);
+            self.state.set_pool_maximum(unit, pool, max);
             self.settle(unit, pool);
         }
     }
 
-    /// A maximum that was just read and is not in the cache may depend on other units.
+    /// Watches the unit if a maximum that was just read is not in the cache, since it may then depend on other units.
     pub(super) fn watch_if_uncached(&mut self, unit: UnitRef, pool: PoolId) {
         if let NumberExpr::Stat(_, stat) = self.catalog.pools[pool].max
-            && self.state.stats.get(unit, stat).get().is_none()
-            && !std::mem::replace(&mut self.state.unit_mut(unit).settling.watched, true)
+            && self.state.cached_stat(unit, stat).is_none()
         {
-            self.state.watched.push(unit);
+            self.state.watch_maxima(unit);
         }
     }
 }

@@ -5,57 +5,57 @@ use crate::catalog::AbilityId;
 use crate::journal::Cause;
 use crate::number::Number;
 use crate::world::eval::Frame;
-use crate::world::state::{Instance, InstanceId, Rhythm, Timer, TimerKind, UnitRef, carry_ticks};
+use crate::world::state::{Instance, InstanceId, InstanceStatus, Rhythm, Timer, TimerKind, UnitRef, carry_ticks};
 
 impl Run<'_> {
     /// Moves on to the next tick in which anything may happen, or to `last_tick` if that is sooner, and runs it.
-    /// Once the world's total cost passes `most_cost`, the rest of the tick is lost.
+    /// Once the world's total cost passes `max_cost`, the rest of the tick is lost.
     #[inline(never)]
-    pub fn run_next_tick(&mut self, last_tick: u64, most_cost: u64) {
+    pub fn run_next_tick(&mut self, last_tick: u64, max_cost: u64) {
         let state = &mut *self.state;
         let is_active = |unit: &UnitRef| state.exists(*unit) && state.unit(*unit).pauses == 0;
-        let is_idle = !state.movers.iter().any(is_active) && (state.actors.is_empty() || state.actors_are_stuck);
+        let is_idle = !state.movers.iter().any(is_active) && (state.actors.is_empty() || state.behaviours_are_idle);
         let (next, soonest) = (if is_idle { state.timers.next_tick(state.now) } else { 0 }, state.now + 1);
         self.scratch.total_cost += 1;
         if next > last_tick.max(soonest) {
-            (state.now, state.busy_tick) = (last_tick.max(soonest), next);
+            (state.now, state.idle_until_tick) = (last_tick.max(soonest), next);
             state.tidy_timers();
         } else {
-            self.run_tick(next.max(soonest), most_cost);
+            self.run_tick(next.max(soonest), max_cost);
         }
     }
 
-    fn run_tick(&mut self, tick: u64, most_cost: u64) {
+    fn run_tick(&mut self, tick: u64, max_cost: u64) {
         self.state.tidy_timers();
         self.state.now = tick;
         self.state.timers.begin_tick(tick);
         self.scratch.total_cost += self.state.movers.len() as u64 / 8;
 
         self.state.turn = Some((TimerKind::Recharge, 0));
-        self.run_timers(TimerKind::Recharge, most_cost);
+        self.run_timers(TimerKind::Recharge, max_cost);
         if !self.state.movers.is_empty() {
-            self.run_motions(most_cost);
+            self.run_motions(max_cost);
         }
-        self.run_timers(TimerKind::Expiry, most_cost);
+        self.run_timers(TimerKind::Expiry, max_cost);
         self.state.turn = None;
-        if !self.state.actors.is_empty() && !self.state.actors_are_stuck {
-            self.run_behaviours(most_cost);
+        if !self.state.actors.is_empty() && !self.state.behaviours_are_idle {
+            self.run_behaviours(max_cost);
         }
     }
 
     #[inline(always)]
-    fn run_timers(&mut self, last_kind: TimerKind, most_cost: u64) {
+    fn run_timers(&mut self, last_kind: TimerKind, max_cost: u64) {
         if self.state.timers.has_due(last_kind) {
-            self.run_due_timers(last_kind, most_cost);
+            self.run_due_timers(last_kind, max_cost);
         }
     }
 
     #[inline(never)]
-    fn run_due_timers(&mut self, last_kind: TimerKind, most_cost: u64) {
+    fn run_due_timers(&mut self, last_kind: TimerKind, max_cost: u64) {
         while let Some(timer) = self.state.timers.pop(last_kind) {
             self.state.turn = Some((timer.kind(), timer.age()));
             match timer.kind() {
-                _ if self.scratch.total_cost > most_cost => {}
+                _ if self.scratch.total_cost > max_cost => {}
                 TimerKind::Recharge => self.recharge_is_due(timer.slot, AbilityId(timer.part)),
                 TimerKind::Beat => self.beat(timer),
                 TimerKind::Wait => self.wake(timer.slot, timer.age()),
@@ -68,14 +68,14 @@ impl Run<'_> {
     #[inline]
     fn timed_instance(&self, timer: Timer) -> Option<&Instance> {
         Some(self.state.instance(InstanceId(timer.slot)))
-            .filter(|instance| instance.held && instance.age == timer.age())
+            .filter(|instance| instance.is_held() && instance.age == timer.age())
     }
 
     fn beat(&mut self, timer: Timer) {
         let (id, index, now) = (InstanceId(timer.slot), timer.part as usize, self.state.now);
-        let is_due = |instance: &&Instance| instance.held && instance.beats[index].due_tick == now;
+        let is_due = |instance: &&Instance| instance.is_held() && instance.beats[index].due_tick == now;
         let Some(instance) = self.timed_instance(timer).filter(is_due) else { return };
-        let (holder, effect, rests) = (instance.holder, instance.effect, self.state.rests(self.catalog, instance));
+        let (holder, effect, rests) = (instance.holder, instance.effect, instance.status == InstanceStatus::Resting);
         let beat = &self.catalog.effects[effect].beats[index];
         self.cause(Some(&beat.period.span), Cause::Beat(holder.number, effect), |run| {
             if !rests {
@@ -88,22 +88,19 @@ impl Run<'_> {
         });
     }
 
-    /// Schedules the first beat of each `every` block that has had none.
-    pub(in crate::world) fn start_beats(&mut self, id: InstanceId) {
-        let instance = self.state.instance(id);
-        for index in instance.beats.len()..self.catalog.effects[instance.effect].beats.len() {
-            self.state.instance_mut(id).beats.push(Rhythm::default());
+    /// Schedules the first beat of each `every` block.
+    pub(super) fn start_beats(&mut self, id: InstanceId) {
+        for index in 0..self.catalog.effects[self.state.instance(id).effect].beats.len() {
             self.schedule_beat(id, index, Number::ZERO);
         }
     }
 
     #[inline(always)]
-    pub(super) fn schedule_beat(&mut self, id: InstanceId, index: usize, remainder: Number) {
+    pub(in crate::world) fn schedule_beat(&mut self, id: InstanceId, index: usize, remainder: Number) {
         let Instance { effect, holder, .. } = *self.state.instance(id);
         let period = self.formula(&self.catalog.effects[effect].beats[index].period, &Frame::inside(id, holder));
         let (ticks, remainder) = carry_ticks(period, remainder);
-        self.state.instance_mut(id).beats[index] = Rhythm { due_tick: self.state.now + ticks, remainder };
-        self.state.time_beat(id, index);
+        self.state.set_rhythm(id, index, Rhythm { due_tick: self.state.now + ticks, remainder });
     }
 
     fn expire(&mut self, timer: Timer) {

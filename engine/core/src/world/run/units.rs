@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use super::Run;
 use crate::catalog::{ArchetypeId, Edit, LinkId, PoolId, StatId};
 use crate::journal::{Fault, Outcome, Record, UnitNumber};
-use crate::number::{Number, Point};
+use crate::number::{ArithmeticFault, Number, Point};
 use crate::world::event::Origin;
 use crate::world::limits::max_units;
-use crate::world::state::{Base, PoolLevel, UnitRef};
+use crate::world::state::{PoolLevel, UnitRef};
 
 /// What follows `with` in a `make`.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Settings {
 }
 
 impl Run<'_> {
-    /// Absent if the world has no room for another unit.
+    /// Makes a unit, unless the world has no room for another.
     pub fn make(
         &mut self,
         archetype: ArchetypeId,
@@ -38,24 +38,17 @@ impl Run<'_> {
             return None;
         };
         self.state.units_made = number.get();
-        self.scratch.exert(64 + self.catalog.stats.len() + self.catalog.pools.len());
+        self.scratch.count_effort(64 + self.catalog.stats.len() + self.catalog.pools.len());
         let unit = self.state.add_unit(self.catalog, UnitNumber(number), archetype, at);
         let mark = self.journal.open(origin, || Record::Made { unit: unit.number, archetype, name: name.cloned() });
 
-        // Nothing can depend on the new unit yet, so what it does to itself makes nothing else stale.
-        let stale_before = (self.state.watched_are_stale, self.state.widest_radius);
-        for &(link, to) in &settings.links {
-            *self.state.links.get_mut(unit, link) = to;
-        }
-        for &(stat, value) in &settings.bases {
-            *self.base_mut(unit, stat) = Base { stat, replaced: Some(value), added: Number::ZERO };
-        }
+        let staleness = self.state.bounds_staleness();
+        self.state.set_opening_values(unit, &settings.links, &settings.bases);
         let declared = &self.catalog.archetypes[archetype];
         declared.innate.iter().for_each(|&effect| self.apply_innate(unit, effect, origin));
         self.open_pools(unit, &declared.full, &settings.pools, origin);
         let radius = self.eval().radius(unit);
-        self.state.watched_are_stale = stale_before.0;
-        self.state.widest_radius = stale_before.1.map(|widest| widest.max(radius.unwrap_or_default()));
+        self.state.finish_new_unit(staleness, radius);
 
         self.for_each_instance(unit, |instance| instance.innate, Self::start_instance);
         self.journal.close(mark);
@@ -70,8 +63,7 @@ impl Run<'_> {
                 let max = self.eval().maximum(unit, pool);
                 self.watch_if_uncached(unit, pool);
                 let value = if full.contains(&pool) { max } else { Number::ZERO };
-                if std::mem::replace(self.state.pools.get_mut(unit, pool), PoolLevel { value, max }).value != value {
-                    self.pool_changed(unit, pool);
+                if self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max }) {
                     moved_a_bound |= self.catalog.plans.pool_plans[pool].feeds_bound;
                 }
             }
@@ -81,9 +73,8 @@ impl Run<'_> {
         }
         for &(pool, value) in given {
             let max = self.eval().maximum(unit, pool);
-            *self.state.pools.get_mut(unit, pool) =
-                PoolLevel { value: self.rounded(pool, value).clamp(Number::ZERO, max), max };
-            self.pool_changed(unit, pool);
+            let value = self.rounded(pool, value).clamp(Number::ZERO, max);
+            self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max });
         }
         for pool in self.catalog.pools.ids() {
             let value = self.state.pools.get(unit, pool).value;
@@ -94,40 +85,27 @@ impl Run<'_> {
     }
 
     pub fn edit_base(&mut self, unit: UnitRef, stat: StatId, edit: Edit, value: Number, origin: Origin) -> Outcome {
-        let base = self.base_mut(unit, stat);
-        if edit == Edit::Set {
-            *base = Base { stat, replaced: Some(value), added: Number::ZERO };
-        } else {
-            let sum = base.added.plus(value);
-            self.base_mut(unit, stat).added = self.read(origin, |eval| eval.checked(sum));
-        }
-        self.state.forget_stats(self.catalog, unit, &[stat]);
-        if self.catalog.plans.stat_plans[stat].feeds_bound {
-            self.state.bounds_changed(unit);
-        }
+        let mut sum = Ok(Number::ZERO);
+        self.state.edit_base(self.catalog, unit, stat, |base| {
+            match edit {
+                Edit::Set => base.replaced = Some(value),
+                Edit::Add => sum = base.added.plus(value),
+            }
+            base.added = sum.unwrap_or_else(ArithmeticFault::fallback);
+        });
+        self.read(origin, |eval| eval.checked(sum));
         self.note(origin, || Record::BaseSet { unit: unit.number, stat, value, added: edit == Edit::Add });
         Outcome::Done
     }
 
-    #[inline]
-    fn base_mut(&mut self, unit: UnitRef, stat: StatId) -> &mut Base {
-        let bases = &mut self.state.unit_mut(unit).bases;
-        let index = bases.iter().position(|base| base.stat == stat).unwrap_or_else(|| {
-            bases.push(Base { stat, replaced: None, added: Number::ZERO });
-            bases.len() - 1
-        });
-        &mut bases[index]
-    }
-
     pub fn set_link(&mut self, unit: UnitRef, link: LinkId, to: Option<UnitRef>, origin: Origin) -> Outcome {
-        *self.state.links.get_mut(unit, link) = to;
-        self.state.state_changed(self.catalog, unit);
+        self.state.set_link(self.catalog, unit, link, to);
         self.note(origin, || Record::LinkSet { unit: unit.number, link, to: to.map(|to| to.number) });
         Outcome::Done
     }
 
     pub fn despawn(&mut self, unit: UnitRef, origin: Origin) -> Outcome {
-        if std::mem::replace(&mut self.state.unit_mut(unit).leaving, true) {
+        if !self.state.begin_leaving(unit) {
             return Outcome::Done;
         }
         let mark = self.journal.open(origin, || Record::Despawned(unit.number));
@@ -136,9 +114,8 @@ impl Run<'_> {
         // What those `end` blocks started on it ends too, or goes with it.
         self.interrupt(unit, origin);
         self.for_each_instance(unit, |_| true, |run, id| run.state.detach(run.catalog, id));
-        self.end_motion(unit);
-        self.state.state_changed(self.catalog, unit);
-        self.state.remove_unit(unit);
+        self.state.end_motion(unit);
+        self.state.remove_unit(self.catalog, unit);
         self.journal.close(mark);
         Outcome::Done
     }

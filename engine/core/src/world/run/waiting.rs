@@ -13,30 +13,29 @@ impl Run<'_> {
         waiting.locals.clear();
         waiting.locals.resize(self.catalog.abilities[ability].body.locals.len(), Value::UNSET);
         (waiting.aim, waiting.done) = (aim, false);
-        self.go_on(unit, ability, waiting, false);
+        self.run_until_wait(unit, ability, waiting, false);
     }
 
     /// Gives a waiting body its turn in this tick, if the timer is still the one that it wants.
     pub(super) fn wake(&mut self, slot: u32, age: u64) {
-        let (now, unit) = (self.state.now, &mut self.state.units[slot as usize]);
-        let (Some(id), Some(running)) = (unit.id, unit.running.as_mut().filter(|running| running.age == age)) else {
-            return;
-        };
+        let (now, Some(id)) = (self.state.now, self.state.units[slot as usize].id) else { return };
+        let Some(running) = self.state.running_mut(id).as_mut().filter(|running| running.age == age) else { return };
         let is_due = |waiting: &mut Box<Waiting>| waiting.wake_tick == now && waiting.paused_tick.is_none();
         let Some(waiting) = running.waiting.take_if(is_due) else { return };
         let ability = running.ability;
         let span = &self.catalog.abilities[ability].body.lines[waiting.line].span;
-        self.cause(Some(span), Cause::Resume(id.number, ability), |run| run.go_on(id, ability, waiting, true));
+        self.cause(Some(span), Cause::Resume(id.number, ability), |run| run.run_until_wait(id, ability, waiting, true));
     }
 
-    fn go_on(&mut self, unit: UnitRef, ability: AbilityId, mut waiting: Box<Waiting>, resuming: bool) {
+    /// Runs a waiting body until it waits again or ends.
+    fn run_until_wait(&mut self, unit: UnitRef, ability: AbilityId, mut waiting: Box<Waiting>, resuming: bool) {
         let body = &self.catalog.abilities[ability].body;
         let Waiting { line, locals, aim, done, ends_tick, .. } = &mut *waiting;
         let mut frame = Frame { aim: Some(aim), locals: self.scratch.locals.len(), done: *done, ..Frame::of(unit) };
         self.scratch.locals.append(locals);
         let mut next = if resuming { self.after_a_tick(body, *line, &frame) } else { 0 };
         let suspends = loop {
-            let Some(index) = self.run_lines(body, next, &mut frame) else { break false };
+            let Some(index) = self.run_from_line(body, next, &mut frame) else { break false };
             let interrupted = self.state.unit(unit).running.as_ref().is_none_or(|running| running.interrupted);
             if let Some((wait, span)) = wait_at(body, index) {
                 if interrupted {
@@ -46,13 +45,13 @@ impl Run<'_> {
                     wait.duration.as_ref().map(|duration| whole_ticks(self.number(duration, &frame, Some(span))));
                 if ticks != Some(0) && self.read(Some(span), |eval| eval.allows(wait.condition.as_ref(), &frame)) {
                     (*line, *ends_tick) = (index, ticks.map(|ticks| self.state.now + ticks));
-                    break !self.scratch.cut;
+                    break !self.scratch.is_cut();
                 }
                 next = wait.exit;
             } else if ends_tick.is_some_and(|ends| ends <= self.state.now) {
                 next = index + 1;
             } else {
-                break !interrupted && !self.scratch.cut;
+                break !interrupted && !self.scratch.is_cut();
             }
         };
         *done = frame.done;
@@ -75,16 +74,16 @@ impl Run<'_> {
     }
 
     pub(in crate::world) fn end_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, waiting: Box<Waiting>) {
-        self.state.unit_mut(unit).running = None;
+        *self.state.running_mut(unit) = None;
         self.run_bodies(&self.catalog.abilities[ability].end, &Frame { aim: Some(&waiting.aim), ..Frame::of(unit) });
-        if self.scratch.spare_waits.len() < SPARE_WAITS {
+        if self.scratch.spare_waits.len() < MAX_SPARE_WAITS {
             self.scratch.spare_waits.push(waiting);
         }
     }
 }
 
 /// How many finished waits are kept, so that the next casts allocate nothing.
-const SPARE_WAITS: usize = 64;
+const MAX_SPARE_WAITS: usize = 64;
 
 fn wait_at(body: &Body, line: usize) -> Option<(&Wait, &Span)> {
     match &body.lines[line].operation {

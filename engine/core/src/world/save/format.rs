@@ -1,5 +1,7 @@
-//! Version 1 of what a save holds. Postcard writes fields by position, so nothing here, nor in the types that these
-//! hold, may be added, removed or reordered: a change is a new version, read beside this one.
+//! What a save holds. The body of format 1 is a [`Save`], and that of format 2 is a [`Save`] and then an [`Outline`].
+//!
+//! Postcard writes fields by position, so nothing here, nor in the types that these hold, may be added, removed or
+//! reordered: a change is a new version, read beside these.
 //!
 //! Everything is by name, and in an order that depends on nothing but the world's logical state.
 
@@ -12,6 +14,7 @@ use crate::number::{Number, Point};
 
 pub type Name = Arc<str>;
 
+/// A world's state.
 #[derive(Serialize, Deserialize)]
 pub struct Save {
     pub rate: u32,
@@ -28,6 +31,7 @@ pub struct Save {
     pub waits: Vec<Wait>,
 }
 
+/// A unit, without its instances and its waiting ability.
 #[derive(Serialize, Deserialize)]
 pub struct Unit {
     pub number: UnitNumber,
@@ -45,6 +49,7 @@ pub struct Unit {
     pub met: Vec<UnitNumber>,
 }
 
+/// A pool of one unit.
 #[derive(Serialize, Deserialize)]
 pub struct Pool {
     pub name: Name,
@@ -52,6 +57,7 @@ pub struct Pool {
     pub max: Number,
 }
 
+/// What `set`, `with` and `add` have done to a stat's base.
 #[derive(Serialize, Deserialize)]
 pub struct Base {
     pub stat: Name,
@@ -59,6 +65,7 @@ pub struct Base {
     pub added: Number,
 }
 
+/// The charges of one ability that have yet to return.
 #[derive(Serialize, Deserialize)]
 pub struct Recharge {
     pub ability: Name,
@@ -68,6 +75,7 @@ pub struct Recharge {
     pub remainder: Number,
 }
 
+/// A `move` that is under way.
 #[derive(Serialize, Deserialize)]
 pub struct Motion {
     pub from: Point,
@@ -77,6 +85,7 @@ pub struct Motion {
     pub steps: u64,
 }
 
+/// An instance of an effect.
 #[derive(Serialize, Deserialize)]
 pub struct Instance {
     pub effect: Name,
@@ -92,6 +101,7 @@ pub struct Instance {
     pub beats: Vec<(u64, Number)>,
 }
 
+/// An ability at a `wait`.
 #[derive(Serialize, Deserialize)]
 pub struct Wait {
     pub unit: UnitNumber,
@@ -106,4 +116,32 @@ pub struct Wait {
     pub point: Option<Point>,
     /// The `let` values and loops in scope, outermost first.
     pub locals: Vec<(Name, Datum)>,
+}
+
+/// Hashes of the lines that the state in a [`Save`] rests on. They tell a load which of those lines have been edited.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// Each effect that is held, in order of name.
+    pub effects: Vec<EffectOutline>,
+    /// Each ability that is recharging, in order of name, with the hash of its `charges` line.
+    pub charges: Vec<(Name, u64)>,
+}
+
+/// The hashes of an effect's `stack` line and `every` blocks.
+#[derive(Serialize, Deserialize)]
+pub struct EffectOutline {
+    pub name: Name,
+    pub stacking: u64,
+    pub beats: Vec<BeatOutline>,
+}
+
+/// The hashes by which an `every` block, which has no name, is known again.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct BeatOutline {
+    /// The hash of its `every` line.
+    pub head: u64,
+    /// The hash of its body.
+    pub body: u64,
+    /// The hash of its body with the numbers left out.
+    pub shape: u64,
 }

@@ -3,16 +3,20 @@
 //! The bytes are `LDGR`, the format's version (16 bits), the length of the body (64 bits), the body, and an XXH64 of all
 //! before it. Integers are little-endian.
 
+mod beats;
 mod format;
+mod losses;
+mod outline;
 mod read;
 mod refit;
+mod restack;
 mod validate;
 mod write;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use refit::LoadReport;
+pub use losses::LoadReport;
 use xxhash_rust::xxh64::xxh64;
 
 use super::World;
@@ -20,7 +24,7 @@ use crate::catalog::Catalog;
 use crate::journal::Level;
 
 const MAGIC: &[u8; 4] = b"LDGR";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER_BYTES: usize = 14;
 
 /// Why a save was refused.
@@ -74,37 +78,45 @@ impl fmt::Display for LoadError {
 impl std::error::Error for LoadError {}
 
 impl World {
+    /// Writes the world in the newest format.
     pub fn save(&self) -> Vec<u8> {
-        seal(&self.save_body())
+        let save = write::describe(self);
+        seal(&encode(&(&save, outline::outline(&self.catalog, &save))))
     }
 
     /// A hash of the logical state: the same on every platform, and after a save and load.
     pub fn checksum(&self) -> u64 {
-        xxh64(&self.save_body(), 0)
+        xxh64(&encode(&write::describe(self)), 0)
     }
 
+    /// Makes a world from a save of any format so far, under a catalog that may have been edited since.
     pub fn load(catalog: Arc<Catalog>, bytes: &[u8], level: Level) -> Result<(Self, LoadReport), LoadError> {
-        let save: format::Save = postcard::from_bytes(unseal(bytes)?).map_err(|_| LoadError::Damaged)?;
+        let decoded = match unseal(bytes)? {
+            (VERSION, body) => postcard::from_bytes(body),
+            (_, body) => postcard::from_bytes(body).map(|save| (save, format::Outline::default())),
+        };
+        let (save, outline): (format::Save, format::Outline) = decoded.map_err(|_| LoadError::Damaged)?;
         save.validate(&catalog)?;
         let mut world = Self::new(catalog, save.seed, level);
-        let report = world.run().restore(&save);
+        let report = world.run().restore(&save, &outline);
         Ok((world, report))
-    }
-
-    fn save_body(&self) -> Vec<u8> {
-        // Writing plain data to a vector cannot fail.
-        postcard::to_allocvec(&write::describe(self)).unwrap_or_default()
     }
 }
 
+fn encode(data: &impl serde::Serialize) -> Vec<u8> {
+    // Writing plain data to a vector cannot fail.
+    postcard::to_allocvec(data).unwrap_or_default()
+}
+
 /// Puts the header and the checksum around a body.
-pub fn seal(body: &[u8]) -> Vec<u8> {
+fn seal(body: &[u8]) -> Vec<u8> {
     let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &(body.len() as u64).to_le_bytes(), body].concat();
     bytes.extend(xxh64(&bytes, 0).to_le_bytes());
     bytes
 }
 
-fn unseal(bytes: &[u8]) -> Result<&[u8], LoadError> {
+/// Checks a save's frame, and gives its version and its body.
+fn unseal(bytes: &[u8]) -> Result<(u16, &[u8]), LoadError> {
     let not_a_save = if MAGIC.starts_with(bytes) { LoadError::CutOff } else { LoadError::NotASave };
     let rest = bytes.strip_prefix(MAGIC).ok_or(not_a_save)?;
     let (version, rest) = rest.split_first_chunk().ok_or(LoadError::CutOff)?;
@@ -115,5 +127,9 @@ fn unseal(bytes: &[u8]) -> Result<&[u8], LoadError> {
     let (length, rest) = rest.split_first_chunk().ok_or(LoadError::CutOff)?;
     let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| LoadError::CutOff)?;
     let (body, checksum) = rest.split_at_checked(length).filter(|(_, end)| end.len() >= 8).ok_or(LoadError::CutOff)?;
-    if checksum == xxh64(&bytes[..HEADER_BYTES + length], 0).to_le_bytes() { Ok(body) } else { Err(LoadError::Damaged) }
+    if checksum == xxh64(&bytes[..HEADER_BYTES + length], 0).to_le_bytes() {
+        Ok((version, body))
+    } else {
+        Err(LoadError::Damaged)
+    }
 }

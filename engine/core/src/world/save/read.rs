@@ -1,28 +1,30 @@
 //! Puts a save's state into an empty world. No rule runs here.
 
+use super::beats::pair_by_time;
 use super::format;
-use super::refit::{LoadReport, Refit};
-use crate::catalog::{Ability, Id, Stacking};
+use super::losses::{LoadReport, Loss};
+use super::refit::Refit;
+use crate::catalog::{Ability, Effect, Id};
 use crate::journal::UnitNumber;
 use crate::number::Number;
 use crate::world::run::Run;
-use crate::world::state::{Aim, Base, Instance, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting};
+use crate::world::state::{
+    Aim, Base, Instance, InstanceStatus, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting,
+};
 
 /// Stands for a target that has despawned: no unit has this slot.
 const GONE: UnitRef = UnitRef { number: UnitNumber(std::num::NonZeroU32::MAX), slot: u32::MAX };
 
 impl Run<'_> {
-    pub(super) fn restore(&mut self, save: &format::Save) -> LoadReport {
+    pub(super) fn restore(&mut self, save: &format::Save, outline: &format::Outline) -> LoadReport {
         (self.state.now, self.state.units_made) = (save.now, save.units_made);
         self.scratch.dice.skip(None, save.play_draws);
         save.queued_draws.iter().for_each(|&draw| self.scratch.dice.rig(draw));
 
-        let mut refit = Refit::default();
+        let mut refit = Refit::new(self.catalog, outline);
         for saved in &save.units {
-            if let Some(&archetype) = self.catalog.names.archetypes.get(&saved.archetype) {
+            if let Some(archetype) = refit.losses.find("archetype", &self.catalog.names.archetypes, &saved.archetype) {
                 self.state.add_unit(self.catalog, saved.number, archetype, saved.position);
-            } else {
-                refit.drop("archetype", &saved.archetype);
             }
         }
         // Links and values may name any unit, so all are made first.
@@ -38,32 +40,30 @@ impl Run<'_> {
         for saved in &save.waits {
             self.restore_wait(saved, &mut refit);
         }
-        self.state.rebuild_timers();
         self.refit(save, refit)
     }
 
     fn restore_unit(&mut self, id: UnitRef, saved: &format::Unit, refit: &mut Refit) {
         let (names, now) = (&self.catalog.names, self.state.now);
         self.scratch.dice.skip(Some(id), saved.draws);
-        let unit = self.state.unit_mut(id);
-        (unit.dead, unit.resting, unit.home) = (saved.dead, saved.dead, saved.home);
-        for base in &saved.bases {
-            let stat = refit.find("stat", &names.stats, &base.stat);
-            unit.bases.extend(stat.map(|stat| Base { stat, replaced: base.replaced, added: base.added }));
+        self.state.set_home(id, saved.home);
+        self.state.set_dead(self.catalog, id, saved.dead);
+        self.state.set_resting(self.catalog, id, saved.dead);
+        for &format::Base { ref stat, replaced, added } in &saved.bases {
+            if let Some(stat) = refit.losses.find("stat", &names.stats, stat) {
+                self.state.edit_base(self.catalog, id, stat, |base| *base = Base { stat, replaced, added });
+            }
         }
         for &format::Recharge { ref ability, spent, ticks_gone, ticks_left, remainder } in &saved.recharges {
-            let ability = refit.find("ability", &names.abilities, ability);
-            unit.recharges.extend(ability.map(|ability| Recharge {
-                ability,
-                spent,
-                since_tick: now.saturating_sub(ticks_gone),
-                due_tick: now + ticks_left,
-                remainder,
-            }));
+            if let Some(ability) = refit.losses.find("ability", &names.abilities, ability) {
+                let (since_tick, due_tick) = (now.saturating_sub(ticks_gone), now + ticks_left);
+                let index = self.state.recharge_index(id, ability);
+                self.state.set_recharge(id, index, Recharge { ability, spent, since_tick, due_tick, remainder });
+            }
         }
         for (name, to) in &saved.links {
-            if let Some(link) = refit.find("link", &names.links, name) {
-                *self.state.links.get_mut(id, link) = self.state.find(*to);
+            if let Some(link) = refit.losses.find("link", &names.links, name) {
+                self.state.set_link(self.catalog, id, link, self.state.find(*to));
             }
         }
         if let Some(format::Motion { from, to, height, steps_made, steps }) = saved.motion {
@@ -71,7 +71,7 @@ impl Run<'_> {
         }
         for &other in &saved.met {
             if let Some(other) = self.state.find(other) {
-                self.state.set_contact(id, other, true);
+                self.state.meet(id, other);
             }
         }
     }
@@ -79,13 +79,16 @@ impl Run<'_> {
     fn restore_pools(&mut self, unit: UnitRef, saved: &format::Unit, refit: &mut Refit) {
         let mut is_new = vec![true; self.catalog.pools.len()];
         for format::Pool { name, value, max } in &saved.pools {
-            let Some(pool) = refit.find("pool", &self.catalog.names.pools, name) else { continue };
+            let Some(pool) = refit.losses.find("pool", &self.catalog.names.pools, name) else { continue };
             let value = match self.catalog.pools[pool].whole {
-                _ if saved.dead && self.catalog.damage == Some(pool) => Number::ZERO,
-                true => value.ceil().unwrap_or(*value),
+                _ if saved.dead && self.catalog.damage == Some(pool) => {
+                    refit.losses.add(Loss::PoolOfTheDead, name, (*value > Number::ZERO).into());
+                    Number::ZERO
+                }
+                true => value.ceil().unwrap_or(Number::whole(value.count())),
                 false => *value,
             };
-            *self.state.pools.get_mut(unit, pool) = PoolLevel { value, max: value.max(*max) };
+            self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max: value.max(*max) });
             is_new[pool.index()] = false;
         }
         let full = &self.catalog.archetypes[self.state.unit(unit).archetype].full;
@@ -96,12 +99,49 @@ impl Run<'_> {
 
     fn restore_instance(&mut self, saved: &format::Instance, refit: &mut Refit) -> Option<()> {
         let (holder, now) = (self.state.find(saved.holder)?, self.state.now);
-        let id = refit.find("effect", &self.catalog.names.effects, &saved.effect)?;
+        let id = refit.losses.find("effect", &self.catalog.names.effects, &saved.effect)?;
         if saved.innate && !self.catalog.archetypes[self.state.unit(holder).archetype].innate.contains(&id) {
-            refit.drop("innate effect", &saved.effect);
+            refit.losses.add(Loss::Gone("innate effect"), &saved.effect, 1);
             return None;
         }
         let effect = &self.catalog.effects[id];
+        if self.state.unit(holder).dead && !saved.innate && !effect.persists {
+            refit.losses.add(Loss::OnTheDead, &saved.effect, 1);
+            return None;
+        }
+        let lets = self.kept_lets(effect, saved, refit);
+        let pairing = refit.pairings.get(&id).cloned().unwrap_or_else(|| pair_by_time(&saved.beats, &effect.beats));
+        let beats: Vec<Option<Rhythm>> = (pairing.into_iter())
+            .map(|index| saved.beats.get(index?).map(|&(ticks, remainder)| Rhythm { due_tick: now + ticks, remainder }))
+            .collect();
+        refit.losses.add(Loss::Rhythms, &saved.effect, (saved.beats.len() - beats.iter().flatten().count()) as u64);
+        // What is new in the effect gets a stand-in here, and its value once the whole world is in place.
+        let new_rhythm = Rhythm { due_tick: now + 1, remainder: Number::ZERO };
+        let instance = Instance {
+            effect: id,
+            holder,
+            source: saved.source.and_then(|source| self.state.find(source)),
+            age: self.state.take_age(),
+            stacks: saved.stacks,
+            status: InstanceStatus::Active,
+            innate: saved.innate,
+            since_tick: now.saturating_sub(saved.ticks_gone),
+            expiry_tick: saved.ticks_left.map(|ticks| now + ticks),
+            lets: lets.iter().map(|value| value.clone().unwrap_or(Value::UNSET)).collect(),
+            beats: beats.iter().map(|rhythm| rhythm.unwrap_or(new_rhythm)).collect(),
+        };
+        let instance = self.state.attach(self.catalog, instance);
+        refit.new_lets.extend((0..lets.len()).filter(|&index| lets[index].is_none()).map(|index| (instance, index)));
+        refit.new_beats.extend((0..beats.len()).filter(|&index| beats[index].is_none()).map(|index| (instance, index)));
+        if saved.ticks_left.is_none() && effect.lasts.is_some() {
+            refit.new_times.push(instance);
+            refit.losses.add(Loss::Untimed, &saved.effect, 1);
+        }
+        Some(())
+    }
+
+    /// Gives the saved value of each of an effect's `let` lines, where there is one of its name and type.
+    fn kept_lets(&self, effect: &Effect, saved: &format::Instance, refit: &mut Refit) -> Vec<Option<Value>> {
         let lets: Vec<Option<Value>> = (effect.lets.iter())
             .map(|declared| {
                 let (_, datum) = saved.lets.iter().find(|(name, _)| *name == declared.name.text)?;
@@ -110,34 +150,15 @@ impl Run<'_> {
             .collect();
         for (name, _) in &saved.lets {
             if !effect.lets.iter().zip(&lets).any(|(declared, kept)| declared.name.text == *name && kept.is_some()) {
-                refit.drop("value", &format!("{name} of {}", effect.name).into());
+                refit.losses.add(Loss::Gone("value"), &format!("{name} of {}", effect.name).into(), 1);
             }
         }
-        let beats = saved.beats.iter().take(effect.beats.len());
-        let instance = Instance {
-            effect: id,
-            holder,
-            source: saved.source.and_then(|source| self.state.find(source)),
-            age: self.state.take_age(),
-            stacks: if matches!(effect.stacking, Stacking::Add(_)) { saved.stacks } else { 1 },
-            held: true,
-            innate: saved.innate,
-            since_tick: now.saturating_sub(saved.ticks_gone),
-            expiry_tick: saved.ticks_left.map(|ticks| now + ticks),
-            lets: lets.iter().map(|value| value.clone().unwrap_or(Value::UNSET)).collect(),
-            beats: beats.map(|&(ticks, remainder)| Rhythm { due_tick: now + ticks, remainder }).collect(),
-        };
-        let instance = self.state.attach(self.catalog, instance);
-        refit.new_lets.extend((0..lets.len()).filter(|&index| lets[index].is_none()).map(|index| (instance, index)));
-        if saved.beats.len() < effect.beats.len() {
-            refit.new_beats.push(instance);
-        }
-        Some(())
+        lets
     }
 
     fn restore_wait(&mut self, saved: &format::Wait, refit: &mut Refit) -> Option<()> {
         let unit = self.state.find(saved.unit)?;
-        let ability = refit.find("ability", &self.catalog.names.abilities, &saved.ability)?;
+        let ability = refit.losses.find("ability", &self.catalog.names.abilities, &saved.ability)?;
         let targets =
             saved.targets.iter().map(|target| target.and_then(|number| self.state.find(number)).unwrap_or(GONE));
         let mut waiting = Box::new(Waiting {
@@ -149,14 +170,15 @@ impl Run<'_> {
         let mut running = Running { ability, age: self.state.take_age(), interrupted: false, waiting: None };
         if let Some(place) = self.place_in_body(&self.catalog.abilities[ability], saved) {
             (waiting.line, waiting.locals) = place;
-            self.state.unit_mut(unit).running = Some(running);
+            *self.state.running_mut(unit) = Some(running);
             self.state.suspend(self.catalog, unit, waiting);
         } else {
             // It has no place to go on from, so it is held still until it is interrupted.
             waiting.paused_tick = Some(self.state.now);
             running.waiting = Some(waiting);
-            self.state.unit_mut(unit).running = Some(running);
-            refit.interrupt(unit, &saved.ability);
+            *self.state.running_mut(unit) = Some(running);
+            refit.interrupts.push(unit);
+            refit.losses.add(Loss::Interrupted, &saved.ability, 1);
         }
         Some(())
     }

@@ -21,7 +21,7 @@ pub fn describe(world: &World) -> format::Save {
         )
     });
 
-    let mut instances: Vec<&Instance> = state.instances.iter().filter(|instance| instance.held).collect();
+    let mut instances: Vec<&Instance> = state.instances.iter().filter(|instance| instance.is_held()).collect();
     instances.sort_unstable_by_key(|instance| instance.age);
 
     let waiting = |&id: &UnitRef| Some((id, state.unit(id).running.as_ref()?, state.unit(id).waiting()?));

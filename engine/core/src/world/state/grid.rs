@@ -8,9 +8,11 @@ use crate::number::{Number, Point};
 /// Cells of about 4, 33 and 268 units, as powers of two in millionths. Games differ in scale, and so do their ranges.
 const CELL_BITS: [u32; 3] = [22, 25, 28];
 /// A search uses the finest cells of which it need visit no more than this.
-const MOST_CELLS: i128 = 144;
+const MAX_CELLS: i128 = 144;
+/// The end of a cell's list of slots.
 const END: u32 = u32::MAX;
 
+/// A cell's place along `x` and `y`.
 type Cell = (i64, i64);
 
 /// Indexes slots by `x` and `y`. Height is left to the exact test.
@@ -19,13 +21,14 @@ pub struct Grid {
     layers: [Layer; CELL_BITS.len()],
 }
 
-/// Each cell is a doubly linked list of slots.
+/// The cells of one size. Each is a doubly linked list of slots.
 #[derive(Clone, Debug, Default)]
 struct Layer {
     heads: FxHashMap<Cell, u32>,
     links: Vec<Links>,
 }
 
+/// A slot's neighbours in its cell's list.
 #[derive(Clone, Copy, Debug, Default)]
 struct Links {
     previous: u32,
@@ -57,7 +60,7 @@ impl Grid {
         let (low, high) = (corner(Ord::min, -range), corner(Ord::max, range));
         for (layer, bits) in self.layers.iter().zip(CELL_BITS) {
             let (low, high) = (cell(low, bits), cell(high, bits));
-            if i128::from(high.0 - low.0 + 1) * i128::from(high.1 - low.1 + 1) > MOST_CELLS {
+            if i128::from(high.0 - low.0 + 1) * i128::from(high.1 - low.1 + 1) > MAX_CELLS {
                 continue;
             }
             for cell in (low.0..=high.0).flat_map(|x| (low.1..=high.1).map(move |y| (x, y))) {

@@ -4,14 +4,16 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use super::growth::make_room;
-use super::{HeldModifier, Hook, State, UnitRef, Value};
-use crate::catalog::{Catalog, EffectId, Modifier, NumberExpr};
+use super::{HeldModifier, State, UnitRef, Value};
+use crate::catalog::{Catalog, EffectId};
 use crate::number::Number;
+use crate::world::limits::{MAX_INSTANCES, MAX_INSTANCES_ON_UNIT};
 
 /// A slot in the world's instances. It is not used again until the cause that freed it has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstanceId(pub u32);
 
+/// An effect as one unit holds it, with its stacks, its time and its values.
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub effect: EffectId,
@@ -20,8 +22,7 @@ pub struct Instance {
     /// Lower is older.
     pub age: u64,
     pub stacks: i64,
-    /// False once it has been taken off.
-    pub held: bool,
+    pub status: InstanceStatus,
     pub innate: bool,
     /// When its time last began.
     pub since_tick: u64,
@@ -32,6 +33,30 @@ pub struct Instance {
     pub beats: SmallVec<[Rhythm; 1]>,
 }
 
+/// Whether an instance's beats and rules run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstanceStatus {
+    Active,
+    /// It is innate and does not persist, and its holder is dead.
+    Resting,
+    /// It has been taken off, and can be read only until the cause ends.
+    Removed,
+}
+
+impl Instance {
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.status != InstanceStatus::Removed
+    }
+
+    /// Gives the status that it has on a holder who is resting, or who is not.
+    fn status_on(&self, catalog: &Catalog, holder_rests: bool) -> InstanceStatus {
+        let rests = holder_rests && self.innate && !catalog.effects[self.effect].persists;
+        if rests { InstanceStatus::Resting } else { InstanceStatus::Active }
+    }
+}
+
+/// When an `every` block next beats, and what rounding its period left over.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rhythm {
     pub due_tick: u64,
@@ -45,19 +70,14 @@ impl State {
     }
 
     #[inline]
-    pub fn instance_mut(&mut self, id: InstanceId) -> &mut Instance {
+    pub(super) fn instance_mut(&mut self, id: InstanceId) -> &mut Instance {
         &mut self.instances[id.0 as usize]
     }
 
-    /// Whether the instance's beats and rules are at rest because its holder is dead.
-    #[inline]
-    pub fn rests(&self, catalog: &Catalog, instance: &Instance) -> bool {
-        instance.innate && self.unit(instance.holder).resting && !catalog.effects[instance.effect].persists
-    }
-
-    /// Puts the newest instance on its holder.
-    pub fn attach(&mut self, catalog: &Catalog, instance: Instance) -> InstanceId {
+    /// Puts the newest instance on its holder, and sets its timers.
+    pub(in crate::world) fn attach(&mut self, catalog: &Catalog, mut instance: Instance) -> InstanceId {
         let (effect, holder) = (instance.effect, instance.holder);
+        instance.status = instance.status_on(catalog, self.unit(holder).resting);
         let id = match self.free_instances.pop() {
             Some(id) => {
                 *self.instance_mut(id) = instance;
@@ -73,35 +93,22 @@ impl State {
         unit.instances.push((effect, id));
         unit.pauses += u32::from(catalog.effects[effect].pauses);
         for &rule in &plan.rules {
-            let trigger = catalog.rules[rule].trigger.bit().ilog2() as u8;
-            unit.hooks
-                .insert(unit.hooks.partition_point(|hook| hook.rule <= rule), Hook { trigger, rule, instance: id });
-            unit.triggers |= 1 << trigger;
+            unit.hooks.add(rule, catalog.rules[rule].trigger, id);
         }
         for &modifier in &plan.modifiers {
-            let declared = &catalog.modifiers[modifier];
-            let (constant, is_constant) = match declared {
-                Modifier { value: NumberExpr::Constant(value), when: None, strongest: None, .. } => (*value, true),
-                _ => (Number::ZERO, false),
-            };
-            let held = HeldModifier {
-                stat: declared.stat,
-                modifier,
-                kind: declared.kind,
-                is_constant,
-                constant,
-                instance: id,
-            };
+            let held = HeldModifier { stat: catalog.modifiers[modifier].stat, modifier, instance: id };
             unit.modifiers.insert(unit.modifiers.partition_point(|other| other.modifier <= modifier), held);
         }
+        self.time_instance(id);
         self.presence_changed(catalog, holder, effect);
         id
     }
 
     /// Takes an instance off its holder. It can be read until the cause ends.
-    pub fn detach(&mut self, catalog: &Catalog, id: InstanceId) {
+    pub(in crate::world) fn detach(&mut self, catalog: &Catalog, id: InstanceId) {
         let instance = self.instance_mut(id);
-        instance.held = false;
+        debug_assert!(instance.is_held(), "an instance was removed twice");
+        instance.status = InstanceStatus::Removed;
         let (effect, holder) = (instance.effect, instance.holder);
         let (plan, unit) = (&catalog.plans.effect_plans[effect], self.unit_mut(holder));
         if let Some(index) = unit.instances.iter().position(|held| held.1 == id) {
@@ -109,8 +116,7 @@ impl State {
         }
         unit.pauses -= u32::from(catalog.effects[effect].pauses);
         if !plan.rules.is_empty() {
-            unit.hooks.retain(|hook| hook.instance != id);
-            unit.triggers = unit.hooks.iter().fold(0, |all, hook| all | 1 << hook.trigger);
+            unit.hooks.remove(id);
         }
         if !plan.modifiers.is_empty() {
             unit.modifiers.retain(|held| held.instance != id);
@@ -119,24 +125,63 @@ impl State {
         self.presence_changed(catalog, holder, effect);
     }
 
-    /// To be called when an instance's stacks, values or source have changed.
+    /// Changes an instance's stacks, values, source or time. An expiry may only be put off, since its timer stays as it
+    /// is and finds the later tick when it fires.
     #[inline]
-    pub fn instance_changed(&mut self, catalog: &Catalog, holder: UnitRef, effect: EffectId) {
+    pub(in crate::world) fn edit_instance(
+        &mut self,
+        catalog: &Catalog,
+        id: InstanceId,
+        edit: impl FnOnce(&mut Instance),
+    ) {
+        let instance = self.instance_mut(id);
+        let earlier_expiry = instance.expiry_tick.unwrap_or(u64::MAX);
+        edit(instance);
+        debug_assert!(instance.expiry_tick.unwrap_or(u64::MAX) >= earlier_expiry);
+        let (holder, effect) = (instance.holder, instance.effect);
+        self.invalidate_effect_readers(catalog, holder, effect);
+    }
+
+    /// Stops an instance's modifiers from counting while its values are worked out afresh, or lets them count again.
+    pub(in crate::world) fn set_muted(&mut self, catalog: &Catalog, id: InstanceId, is_muted: bool) {
+        self.muted = is_muted.then_some(id);
+        let Instance { holder, effect, .. } = *self.instance(id);
+        self.invalidate_stats(catalog, holder, &catalog.plans.effect_plans[effect].touches);
+    }
+
+    /// Puts a dead unit's innate effects to rest, or wakes them.
+    pub(in crate::world) fn set_resting(&mut self, catalog: &Catalog, id: UnitRef, rests: bool) {
+        let unit = &mut self.units[id.index()];
+        unit.resting = rests;
+        for &(_, instance) in &unit.instances {
+            let instance = &mut self.instances[instance.0 as usize];
+            instance.status = instance.status_on(catalog, rests);
+        }
+    }
+
+    #[inline]
+    fn invalidate_effect_readers(&mut self, catalog: &Catalog, holder: UnitRef, effect: EffectId) {
         let plan = &catalog.plans.effect_plans[effect];
-        self.forget_stats(catalog, holder, &plan.touches);
+        self.invalidate_stats(catalog, holder, &plan.touches);
         if plan.feeds_bound {
-            self.bounds_changed(holder);
+            self.invalidate_bounds(holder);
         }
     }
 
+    /// Brings up to date all that depends on whether the unit holds the effect.
     fn presence_changed(&mut self, catalog: &Catalog, holder: UnitRef, effect: EffectId) {
-        self.instance_changed(catalog, holder, effect);
+        self.invalidate_effect_readers(catalog, holder, effect);
         if !catalog.effects[effect].tags.0.is_empty() {
-            self.state_changed(catalog, holder);
+            self.invalidate_state_readers(catalog, holder);
+        }
+        if catalog.effects[effect].pauses {
+            self.follow_pause(catalog, holder);
         }
     }
 
-    pub fn instance_count(&self) -> usize {
-        self.instances.len() - self.free_instances.len()
+    /// Whether the unit and the world can each hold one more instance.
+    pub(in crate::world) fn has_room_for_instance(&self, holder: UnitRef) -> bool {
+        self.unit(holder).instances.len() < MAX_INSTANCES_ON_UNIT
+            && self.instances.len() - self.free_instances.len() < MAX_INSTANCES
     }
 }

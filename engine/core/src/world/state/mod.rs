@@ -3,35 +3,53 @@
 mod cache;
 mod grid;
 mod growth;
+mod hooks;
 mod instance;
+mod invariants;
+mod pools;
 mod rows;
 mod schedule;
+mod space;
 mod timers;
 mod unit;
 mod value;
 
-pub use cache::CachedStat;
+use cache::CachedStat;
 use grid::Grid;
-pub use instance::{Instance, InstanceId, Rhythm};
+pub use hooks::Hooks;
+pub use instance::{Instance, InstanceId, InstanceStatus, Rhythm};
+pub use pools::{PoolLevel, Settling};
 pub use rows::Rows;
 use rustc_hash::FxHashMap;
+pub use space::{Contact, Motion};
 pub use timers::{Timer, TimerKind, Timers, carry_ticks, duration_of, whole_ticks};
-pub use unit::*;
+pub use unit::{Base, HeldModifier, Recharge, Running, Unit, Waiting};
 pub use value::{Aim, Group, UnitRef, Value};
 
 use crate::catalog::{ArchetypeId, Catalog, LinkId, PoolId, StatId};
 use crate::journal::{Datum, UnitNumber};
 use crate::number::{Number, Point};
 
+/// What was known of maxima and radii before a unit was made.
+#[derive(Clone, Copy)]
+pub struct BoundsStaleness {
+    watched_are_stale: bool,
+    widest_radius: Option<Number>,
+}
+
+/// All that a world holds but its dice.
+///
+/// Units, instances and their rows are written only through this module's methods, each of which invalidates whatever
+/// depends on what it wrote.
 #[derive(Clone, Debug)]
 pub struct State {
     pub now: u64,
     /// The timer that is running. Before the tick's first beat it is the lowest, and after its last expiry, absent.
-    pub turn: Option<(TimerKind, u64)>,
-    pub timers: Timers,
+    pub(super) turn: Option<(TimerKind, u64)>,
+    pub(super) timers: Timers,
     timers_before_tidying: usize,
     /// The age of the next instance or activation.
-    pub next_age: u64,
+    pub(super) next_age: u64,
 
     pub units_made: u32,
     pub units: Vec<Unit>,
@@ -39,57 +57,36 @@ pub struct State {
     free_slots: Vec<u32>,
     /// Freed when the cause ends, so that nothing under way finds its slot taken.
     ended_slots: Vec<u32>,
-    pub stats: Rows<StatId, CachedStat>,
+    stats: Rows<StatId, CachedStat>,
     pub pools: Rows<PoolId, PoolLevel>,
     pub links: Rows<LinkId, Option<UnitRef>>,
 
     pub instances: Vec<Instance>,
     /// Its modifiers do not count, since its own values are being worked out afresh.
-    pub muted: Option<InstanceId>,
+    pub(super) muted: Option<InstanceId>,
     free_instances: Vec<InstanceId>,
     ended_instances: Vec<InstanceId>,
 
-    /// These four may hold units that have since despawned.
-    pub unsettled: Vec<UnitRef>,
-    pub watched: Vec<UnitRef>,
-    pub movers: Vec<UnitRef>,
+    /// The units whose pools must settle. This and the next three lists may hold units that have since despawned.
+    unsettled: Vec<UnitRef>,
+    /// The units with a maximum that reads other units.
+    watched: Vec<UnitRef>,
+    /// The units in motion.
+    pub(super) movers: Vec<UnitRef>,
     /// The units with a behaviour, oldest first.
-    pub actors: Vec<UnitRef>,
-    pub watched_are_stale: bool,
+    pub(super) actors: Vec<UnitRef>,
+    /// Whether a maximum may have moved since the watched units last settled.
+    watched_are_stale: bool,
     /// Every behaviour came to nothing on its last turn, whatever the time, and nothing has happened since. So each
     /// would come to nothing again.
-    pub actors_are_stuck: bool,
+    pub(super) behaviours_are_idle: bool,
     /// Nothing happens before this tick, unless a command comes first.
-    pub busy_tick: u64,
+    pub(super) idle_until_tick: u64,
 
     grid: Option<Box<Grid>>,
     max_units_without_grid: usize,
-    /// No body is wider.
-    pub widest_radius: Option<Number>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PoolLevel {
-    pub value: Number,
-    /// The maximum when the pool last settled.
-    pub max: Number,
-}
-
-impl PoolLevel {
-    /// How far a change would move the value.
-    #[inline(always)]
-    pub fn reach(self, by: Number) -> Number {
-        let (value, max) = (self.value.millionths(), self.max.millionths());
-        Number::from_millionths(by.millionths().max(-value).min(max - value))
-    }
-
-    /// Makes a change, and returns how far that moved the value.
-    #[inline(always)]
-    pub fn move_by(&mut self, by: Number) -> Number {
-        let delta = self.reach(by);
-        self.value = Number::from_millionths(self.value.millionths() + delta.millionths());
-        delta
-    }
+    /// A radius that no body exceeds, if one is known.
+    pub(super) widest_radius: Option<Number>,
 }
 
 impl State {
@@ -117,8 +114,8 @@ impl State {
             movers: Vec::new(),
             actors: Vec::new(),
             watched_are_stale: false,
-            actors_are_stuck: false,
-            busy_tick: 0,
+            behaviours_are_idle: false,
+            idle_until_tick: 0,
             grid: None,
             max_units_without_grid: catalog.plans.max_units_without_grid,
             widest_radius: None,
@@ -131,7 +128,7 @@ impl State {
     }
 
     #[inline]
-    pub fn unit_mut(&mut self, unit: UnitRef) -> &mut Unit {
+    fn unit_mut(&mut self, unit: UnitRef) -> &mut Unit {
         &mut self.units[unit.index()]
     }
 
@@ -165,7 +162,13 @@ impl State {
     }
 
     /// Adds the newest unit, with nothing in it.
-    pub fn add_unit(&mut self, catalog: &Catalog, number: UnitNumber, archetype: ArchetypeId, at: Point) -> UnitRef {
+    pub(super) fn add_unit(
+        &mut self,
+        catalog: &Catalog,
+        number: UnitNumber,
+        archetype: ArchetypeId,
+        at: Point,
+    ) -> UnitRef {
         let slot = self.free_slots.pop().unwrap_or(self.units.len() as u32);
         let id = UnitRef { number, slot };
         let unit = Unit::new(id, archetype, at);
@@ -196,7 +199,10 @@ impl State {
         id
     }
 
-    pub fn remove_unit(&mut self, id: UnitRef) {
+    /// Takes out a unit that holds no instance. Its slot is freed when the cause ends.
+    pub(super) fn remove_unit(&mut self, catalog: &Catalog, id: UnitRef) {
+        debug_assert!(self.unit(id).instances.is_empty());
+        self.invalidate_state_readers(catalog, id);
         self.unit_mut(id).id = None;
         self.stats.reset(id);
         self.pools.reset(id);
@@ -207,81 +213,72 @@ impl State {
         }
     }
 
+    /// Sets the links and bases of a unit that has just been added, and so has nothing cached. The last value of each wins.
+    pub(super) fn set_opening_values(
+        &mut self,
+        id: UnitRef,
+        links: &[(LinkId, Option<UnitRef>)],
+        bases: &[(StatId, Number)],
+    ) {
+        links.iter().for_each(|&(link, to)| *self.links.get_mut(id, link) = to);
+        bases.iter().for_each(|&(stat, value)| self.unit_mut(id).base_mut(stat).replaced = Some(value));
+    }
+
+    /// Notes what is stale before a new unit is set up, for [`State::finish_new_unit`].
+    pub(super) fn bounds_staleness(&self) -> BoundsStaleness {
+        BoundsStaleness { watched_are_stale: self.watched_are_stale, widest_radius: self.widest_radius }
+    }
+
+    /// Takes back what setting up the newest unit made stale, since nothing could depend on it yet.
+    pub(super) fn finish_new_unit(&mut self, before: BoundsStaleness, radius: Option<Number>) {
+        self.watched_are_stale = before.watched_are_stale;
+        self.widest_radius = before.widest_radius.map(|widest| widest.max(radius.unwrap_or_default()));
+    }
+
+    /// Changes what `set`, `with` and `add` have done to a stat's base.
     #[inline]
-    pub fn set_position(&mut self, id: UnitRef, to: Point) {
-        let from = std::mem::replace(&mut self.unit_mut(id).position, to);
-        if let Some(grid) = &mut self.grid {
-            grid.relocate(id.slot, Some(from), Some(to));
+    pub(super) fn edit_base(&mut self, catalog: &Catalog, unit: UnitRef, stat: StatId, edit: impl FnOnce(&mut Base)) {
+        edit(self.unit_mut(unit).base_mut(stat));
+        self.invalidate_stats(catalog, unit, &[stat]);
+        if catalog.plans.stat_plans[stat].feeds_bound {
+            self.invalidate_bounds(unit);
         }
     }
 
-    pub fn set_motion(&mut self, id: UnitRef, motion: Motion) {
-        let unit = self.unit_mut(id);
-        unit.motion = Some(Box::new(motion));
-        if !std::mem::replace(&mut unit.listed_as_mover, true) {
-            self.movers.push(id);
-        }
+    pub(super) fn set_link(&mut self, catalog: &Catalog, unit: UnitRef, link: LinkId, to: Option<UnitRef>) {
+        *self.links.get_mut(unit, link) = to;
+        self.invalidate_state_readers(catalog, unit);
     }
 
-    /// Leaves only the units in motion, oldest first.
-    pub fn tidy_movers(&mut self) {
-        self.movers.retain(|&id| {
-            let unit = &mut self.units[id.index()];
-            if unit.id == Some(id) {
-                unit.listed_as_mover = unit.motion.is_some();
-            }
-            unit.id == Some(id) && unit.listed_as_mover
-        });
-        self.movers.sort();
+    pub(super) fn set_dead(&mut self, catalog: &Catalog, unit: UnitRef, dead: bool) {
+        self.unit_mut(unit).dead = dead;
+        self.invalidate_state_readers(catalog, unit);
     }
 
-    /// Records that two bodies touch, and whether the first has met the second.
-    pub fn set_contact(&mut self, unit: UnitRef, other: UnitRef, met: bool) {
-        let contacts = &mut self.unit_mut(unit).contacts;
-        if let Some(contact) = contacts.iter_mut().find(|contact| contact.other == other) {
-            contact.met = met;
-        } else {
-            contacts.push(Contact { other, met });
-            self.unit_mut(other).contacts.push(Contact { other: unit, met: false });
-        }
+    /// Counts a change under way that will test the unit for death, or one that has.
+    pub(super) fn count_death_tests(&mut self, unit: UnitRef, change: i32) {
+        let tests = &mut self.unit_mut(unit).death_tests;
+        *tests = tests.wrapping_add_signed(change);
     }
 
-    #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.slots_in_use() > self.max_units_without_grid
+    /// Begins to despawn a unit. Returns false if that has already begun.
+    pub(super) fn begin_leaving(&mut self, unit: UnitRef) -> bool {
+        !std::mem::replace(&mut self.unit_mut(unit).leaving, true)
     }
 
-    /// Visits, in no set order, every unit within `range` of the line from `a` to `b`, and perhaps others.
-    /// Returns whether that was every unit there is.
-    #[inline]
-    pub fn near(&self, a: Point, b: Point, range: Option<Number>, mut visit: impl FnMut(UnitRef, &Unit)) -> bool {
-        let mut visit = |unit: &Unit| {
-            if let Some(id) = unit.id {
-                visit(id, unit);
-            }
-        };
-        if let Some((grid, range)) = self.grid.as_ref().zip(range)
-            && self.is_crowded()
-            && grid.search(a, b, range, |slot| visit(&self.units[slot as usize]))
-        {
-            return false;
-        }
-        self.units.iter().for_each(visit);
-        true
-    }
-
-    pub fn take_age(&mut self) -> u64 {
+    /// Gives the age of a new instance or activation.
+    pub(super) fn take_age(&mut self) -> u64 {
         self.next_age += 1;
         self.next_age - 1
     }
 
     #[inline]
-    pub fn has_ended_slots(&self) -> bool {
+    pub(super) fn has_ended_slots(&self) -> bool {
         !self.ended_instances.is_empty() || !self.ended_slots.is_empty()
     }
 
-    /// To be called as a cause ends.
-    pub fn free_ended_slots(&mut self) {
+    /// Frees the slots of the units and instances that a cause has ended.
+    pub(super) fn free_ended_slots(&mut self) {
         self.free_instances.append(&mut self.ended_instances);
         self.free_slots.append(&mut self.ended_slots);
     }

@@ -6,6 +6,7 @@ use super::UnitRef;
 use super::growth::make_room;
 use crate::catalog::Id;
 
+/// One value for each unit and column, in a single list.
 #[derive(Clone, Debug)]
 pub struct Rows<I, T> {
     cells: Vec<T>,
@@ -14,12 +15,12 @@ pub struct Rows<I, T> {
 }
 
 impl<I: Id, T: Default> Rows<I, T> {
-    pub fn new(width: usize) -> Self {
+    pub(super) fn new(width: usize) -> Self {
         Self { cells: Vec::new(), width, column: PhantomData }
     }
 
     /// Gives a new unit a row of defaults.
-    pub fn reset(&mut self, unit: UnitRef) {
+    pub(super) fn reset(&mut self, unit: UnitRef) {
         let end = (unit.index() + 1) * self.width;
         if end > self.cells.len() {
             let more = end - self.cells.len();
@@ -36,7 +37,7 @@ impl<I: Id, T: Default> Rows<I, T> {
     }
 
     #[inline]
-    pub fn get_mut(&mut self, unit: UnitRef, column: I) -> &mut T {
+    pub(super) fn get_mut(&mut self, unit: UnitRef, column: I) -> &mut T {
         &mut self.cells[unit.index() * self.width + column.index()]
     }
 

@@ -10,9 +10,10 @@ use crate::number::Number;
 
 /// Timers due within this many ticks go in a ring of lists, where adding one costs the same however many there are.
 const RING: u64 = 128;
+/// The end of a list of timers.
 const END: u32 = u32::MAX;
 
-/// In the order of a tick. Motions come after `Recharge`, and behaviours last.
+/// What a timer is for, in the order of a tick. Motions come after `Recharge`, and behaviours last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TimerKind {
     Recharge,
@@ -21,7 +22,7 @@ pub enum TimerKind {
     Expiry,
 }
 
-/// Ordered as a tick runs them.
+/// Something that is due in a tick. Timers are ordered as a tick runs them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timer {
     /// Its kind in the top two bits, and its age in the rest.
@@ -57,6 +58,7 @@ impl Timer {
     }
 }
 
+/// All that is due, by tick.
 #[derive(Clone, Debug)]
 pub struct Timers {
     heads: [u32; RING as usize],

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::{Aim, InstanceId, UnitRef, Value};
-use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, ModifierKind, RuleId, StatId};
+use super::{Aim, Contact, Hooks, InstanceId, Motion, Settling, UnitRef, Value};
+use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, StatId};
 use crate::number::{Number, Point};
 
-/// A list that many units leave empty is thin, to keep a unit small.
+/// A unit in the world. A list that many units leave empty is thin, to keep a unit small.
 #[derive(Clone, Debug)]
 pub struct Unit {
     /// Absent once it has despawned.
@@ -24,10 +24,7 @@ pub struct Unit {
     pub pauses: u32,
     pub settling: Settling,
 
-    /// The trigger bits of all its hooks.
-    pub triggers: u64,
-    /// In running order.
-    pub hooks: SmallVec<[Hook; 4]>,
+    pub hooks: Hooks,
     /// By stat, then in catalog order, then oldest first.
     pub modifiers: ThinVec<HeldModifier>,
     /// Oldest first.
@@ -42,39 +39,18 @@ pub struct Unit {
     /// Whether it is in the world's list of movers.
     pub listed_as_mover: bool,
     pub chasing: bool,
-    /// Counts what drops the rest of a step: halts, placings and new motions.
-    pub stride: u32,
+    /// How often a halt, a placing or a new motion has ended its motion. A step is dropped when this changes.
+    pub motions_ended: u32,
+    /// How often it has been halted.
     pub halts: u32,
     pub contacts: ThinVec<Contact>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Settling {
-    /// A maximum may have moved since the pools last settled.
-    pub needed: bool,
-    /// It is in the world's list of units to settle.
-    pub queued: bool,
-    /// A maximum reads other units, so it can move with no write to this one.
-    pub watched: bool,
-}
-
-/// A rule of an instance that the unit holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Hook {
-    /// Which bit its trigger is.
-    pub trigger: u8,
-    pub rule: RuleId,
-    pub instance: InstanceId,
-}
-
+/// A modifier of an instance that the unit holds.
 #[derive(Clone, Copy, Debug)]
 pub struct HeldModifier {
     pub stat: StatId,
     pub modifier: ModifierId,
-    pub kind: ModifierKind,
-    /// Whether it always counts, and has `constant` for its value.
-    pub is_constant: bool,
-    pub constant: Number,
     pub instance: InstanceId,
 }
 
@@ -86,6 +62,7 @@ pub struct Base {
     pub added: Number,
 }
 
+/// The charges of one ability that are on their way back to one unit.
 #[derive(Clone, Copy, Debug)]
 pub struct Recharge {
     pub ability: AbilityId,
@@ -108,6 +85,7 @@ pub struct Running {
     pub waiting: Option<Box<Waiting>>,
 }
 
+/// Where a running ability has stopped, with all that it needs to go on.
 #[derive(Clone, Debug, Default)]
 pub struct Waiting {
     /// The index of its `wait` in the body.
@@ -123,38 +101,6 @@ pub struct Waiting {
     pub paused_tick: Option<u64>,
     /// The one timer that is not stale.
     pub wake_tick: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Motion {
-    pub from: Point,
-    pub to: Point,
-    pub height: Number,
-    pub steps_made: u64,
-    pub steps: u64,
-    pub since_tick: u64,
-}
-
-/// A body that this one has touched without a break since one met the other. Both units hold the pair.
-#[derive(Clone, Copy, Debug)]
-pub struct Contact {
-    pub other: UnitRef,
-    /// Whether this unit met it, and was not halted there.
-    pub met: bool,
-}
-
-impl Hook {
-    #[inline(always)]
-    pub fn is_among(&self, triggers: u64) -> bool {
-        triggers >> self.trigger & 1 != 0
-    }
-}
-
-impl Settling {
-    #[inline]
-    pub fn may_be_due(self) -> bool {
-        self.needed | self.watched
-    }
 }
 
 impl Waiting {
@@ -175,8 +121,7 @@ impl Unit {
             death_tests: 0,
             pauses: 0,
             settling: Settling::default(),
-            triggers: 0,
-            hooks: SmallVec::new(),
+            hooks: Hooks::default(),
             modifiers: ThinVec::new(),
             instances: SmallVec::new(),
             bases: ThinVec::new(),
@@ -187,13 +132,23 @@ impl Unit {
             motion: None,
             listed_as_mover: false,
             chasing: false,
-            stride: 0,
+            motions_ended: 0,
             halts: 0,
             contacts: ThinVec::new(),
         }
     }
 
-    /// Its instances of one effect, oldest first.
+    /// Gives what has been done to a stat's base, adding an empty record if nothing has.
+    #[inline]
+    pub(super) fn base_mut(&mut self, stat: StatId) -> &mut Base {
+        let index = self.bases.iter().position(|base| base.stat == stat).unwrap_or_else(|| {
+            self.bases.push(Base { stat, replaced: None, added: Number::ZERO });
+            self.bases.len() - 1
+        });
+        &mut self.bases[index]
+    }
+
+    /// Gives its instances of one effect, oldest first.
     #[inline]
     pub fn instances_of(&self, effect: EffectId) -> impl Iterator<Item = InstanceId> {
         self.instances.iter().filter(move |held| held.0 == effect).map(|held| held.1)

@@ -22,8 +22,10 @@ impl UnitRef {
     }
 }
 
+/// An ordered list of units, without repeats.
 pub type Group = SmallVec<[UnitRef; 2]>;
 
+/// A value of any type, as a `let` holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Number(Number),

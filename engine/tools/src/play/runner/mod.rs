@@ -297,6 +297,7 @@ impl Runner {
         }
         if matches!(kind, StepKind::Action | StepKind::Advance) {
             self.latest.event_counts.clear();
+            self.latest.has_lost_events = false;
         }
         self.report.steps += 1;
         let (number, start_tick) = (self.report.steps, self.world.state.now);
@@ -336,6 +337,7 @@ impl Runner {
                 history.record(entries);
             }
         }
+        self.latest.has_lost_events |= self.world.journal.has_gaps;
         observer(entries, &self.narrator, &self.world);
         self.world.journal.clear();
     }

@@ -21,10 +21,10 @@ pub fn kind_of(step: &Step) -> StepKind {
 
 impl Runner {
     pub(super) fn act(&mut self, action: &Action, span: &Span) -> Flow {
-        let frame = self.frame();
+        let mut frame = self.frame();
         let (outcome, unmet) = self.world.run().cause(Some(span), Cause::Command, |run| {
-            run.scratch.spend(1);
-            (run.perform(action, &frame, Some(span)), run.scratch.unmet)
+            run.scratch.count_work(1);
+            (run.perform(action, &mut frame, Some(span)), run.scratch.unmet)
         });
         (self.latest.outcome, self.latest.unmet, self.done) = (Some(outcome), unmet, outcome == Outcome::Done);
         if let Some(step) = &mut self.step {

@@ -151,7 +151,7 @@ impl Recording {
         let lines = || (0..entries.len()).filter_map(|index| LogLine::of(entries, index, 0)).count();
         if self.steps.count() >= MAX_STEPS {
             Some("the timeline keeps 500,000 steps")
-        } else if world.journal.has_missing_file || marks > MAX_MARKS {
+        } else if world.journal.has_gaps || marks > MAX_MARKS {
             Some("more happens than the timeline can keep")
         } else if may_overflow && self.lines.len() + lines() > MAX_LINES {
             Some("the log keeps 500,000 lines")

@@ -56,6 +56,19 @@ impl Case {
         Self { play: rewritten.collect(), ..self.clone() }
     }
 
+    /// Edits the catalog. `edit` is given each line without its margin, and gives its replacement; with none, the line is
+    /// dropped with its block.
+    pub fn with_rules(&self, mut edit: impl FnMut(&str) -> Option<String>) -> Self {
+        let (lines, mut catalog, mut index): (Vec<&str>, _, _) = (self.catalog.lines().collect(), String::new(), 0);
+        while let Some(line) = lines.get(index) {
+            let (indent, text) = line.split_at(margin(line));
+            let edited = edit(text);
+            index += if edited.is_some() { 1 } else { block_length(&lines[index..]) };
+            catalog.extend(edited.map(|text| format!("{indent}{text}\n")));
+        }
+        Self { catalog, ..self.clone() }
+    }
+
     /// Lines are counted back from the end of the play to the top of the catalog. A head takes its block with it.
     fn without_line(&self, from_end: usize) -> Option<Self> {
         let (mut catalog, mut play): (Vec<_>, Vec<_>) = (self.catalog.lines().collect(), self.play.lines().collect());
@@ -79,7 +92,7 @@ impl fmt::Debug for Case {
     }
 }
 
-pub fn start(compilation: Compilation, level: Level) -> Runner {
+fn start(compilation: Compilation, level: Level) -> Runner {
     let errors = compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     let errors: Vec<_> = errors.map(|error| (&error.message, compilation.sources.line(error.span))).collect();
     assert!(errors.is_empty(), "the generated text does not compile: {errors:?}");
