@@ -178,7 +178,8 @@ impl Eval<'_> {
         value.unwrap_or(const { &Value::UNSET })
     }
 
-    fn choose<'e, T>(&mut self, choice: &'e Choice<T>, frame: &Frame) -> &'e T {
+    /// Gives the option that an `if()` or a `pick()` chooses.
+    pub fn choose<'e, T>(&mut self, choice: &'e Choice<T>, frame: &Frame) -> &'e T {
         match choice {
             Choice::If(condition, yes, no) => [no, yes][usize::from(self.holds(condition, frame))],
             Choice::Pick(index, options) => {

@@ -1,18 +1,19 @@
 //! This module runs a trial's `overall` block on the statistics of one combination.
 //!
-//! A measure that no run recorded has no statistics. A line that mentions one, itself or through a `let`, is therefore
-//! never evaluated: an `expect` fails, and so does an `if`, since it would decide which expectations are tested. The
-//! place in the line makes no difference, so `a or b` and `b or a` agree.
+//! A measure that no run recorded has no statistics. A line that needs one, itself or through a `let`, is therefore
+//! never evaluated: an `expect` fails, and so does an `if`, since it would decide which expectations are tested. As
+//! everywhere, `and`, `or`, `if()` and `pick()` need only the parts that decide them.
 
 use std::sync::Arc;
 
 use ledger_core::catalog::{
-    Condition, Expectation, GroupExpr, Line, LocalId, MeasureId, Node, NumberExpr, Operation, PointExpr, Step, Table,
-    TextExpr, UnitExpr, Variable,
+    Choice, Condition, Expectation, GroupExpr, Line, LocalId, MeasureId, Node, NumberExpr, Operation, PointExpr, Step,
+    Table, TextExpr, UnitExpr, Variable,
 };
 use ledger_core::journal::Level;
 use ledger_core::number::Number;
 use ledger_core::syntax::Span;
+use ledger_core::world::{Eval, Frame, World};
 use rustc_hash::FxHashMap;
 
 use super::TrialPlan;
@@ -46,7 +47,9 @@ pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallRes
     let mut passed = Vec::new();
     loop {
         let index = runner.next_line();
-        if let Some((line, measure)) = lines.get(index).and_then(|line| Some((line, unrecorded.in_line(line)?))) {
+        if let Some((line, measure)) =
+            lines.get(index).and_then(|line| Some((line, unrecorded.in_line(line, runner.world())?)))
+        {
             if let Operation::Let(local, _) = line.operation {
                 unrecorded.locals.insert(local, measure);
             }
@@ -68,15 +71,17 @@ pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallRes
 
 impl Unrecorded<'_> {
     /// Finds the first such measure that a line rests on.
-    fn in_line(&self, line: &Line) -> Option<MeasureId> {
+    fn in_line(&self, line: &Line, world: &World) -> Option<MeasureId> {
         match &line.operation {
-            Operation::Let(_, value) => self.in_expression(value.into()),
-            Operation::If { condition, .. } => self.in_expression(Node::Condition(condition)),
+            Operation::Let(_, value) => self.in_expression(value.into(), world),
+            Operation::If { condition, .. } => self.in_expression(Node::Condition(condition), world),
             Operation::Step(step) if let Step::Expect { expectation, .. } = step.as_ref() => match expectation {
-                Expectation::Holds(condition) => self.in_expression(Node::Condition(condition)),
-                Expectation::Near { comparison, tolerance } => {
-                    comparison.sides.iter().chain([tolerance]).find_map(|side| self.in_expression(Node::Number(side)))
-                }
+                Expectation::Holds(condition) => self.in_expression(Node::Condition(condition), world),
+                Expectation::Near { comparison, tolerance } => comparison
+                    .sides
+                    .iter()
+                    .chain([tolerance])
+                    .find_map(|side| self.in_expression(Node::Number(side), world)),
                 // The checker allows none of these in `overall`.
                 Expectation::Done
                 | Expectation::Already
@@ -88,10 +93,41 @@ impl Unrecorded<'_> {
         }
     }
 
-    fn in_expression(&self, expression: Node) -> Option<MeasureId> {
-        let mut found = None;
-        expression.walk(&mut |node| found = found.or_else(|| self.in_node(node)));
-        found
+    fn in_expression(&self, expression: Node, world: &World) -> Option<MeasureId> {
+        match expression {
+            Node::Condition(both @ (Condition::And(pair) | Condition::Or(pair))) => {
+                let needs_second = || {
+                    self.evaluate(world, |eval, frame| eval.holds(&pair[0], frame)) == matches!(both, Condition::And(_))
+                };
+                let in_part = |part| self.in_expression(Node::Condition(part), world);
+                in_part(&pair[0]).or_else(|| needs_second().then(|| in_part(&pair[1]))?)
+            }
+            Node::Number(NumberExpr::Choice(choice)) => self.in_choice(choice, Node::Number, world),
+            Node::Condition(Condition::Choice(choice)) => self.in_choice(choice, Node::Condition, world),
+            _ => {
+                let mut found = self.in_node(expression);
+                expression.parts(&mut |part| found = found.or_else(|| self.in_expression(part, world)));
+                found
+            }
+        }
+    }
+
+    fn in_choice<'e, T>(&self, choice: &'e Choice<T>, node: fn(&'e T) -> Node<'e>, world: &World) -> Option<MeasureId> {
+        let chooser = match choice {
+            Choice::If(condition, ..) => Node::Condition(condition),
+            Choice::Pick(index, _) => Node::Number(index),
+        };
+        let chosen = || node(self.evaluate(world, |eval, frame| eval.choose(choice, frame)));
+        self.in_expression(chooser, world).or_else(|| self.in_expression(chosen(), world))
+    }
+
+    /// Evaluates with the block's `let` values and statistics, so that the run cannot tell.
+    fn evaluate<T>(&self, world: &World, evaluate: impl FnOnce(&mut Eval, &Frame) -> T) -> T {
+        world.look(|eval| {
+            eval.scratch.locals.clone_from(&world.scratch.locals);
+            eval.scratch.samples.clone_from(&world.scratch.samples);
+            evaluate(eval, &Frame::default())
+        })
     }
 
     fn in_node(&self, node: Node) -> Option<MeasureId> {

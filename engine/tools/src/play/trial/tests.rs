@@ -147,7 +147,7 @@ fn every_statistic_of_an_unrecorded_measure_fails_wherever_it_stands() {
             "0 = S",
             "not S > 12",
             "S < 12 or mean(one) = 1",
-            "mean(one) = 1 or S < 12",
+            "mean(one) = 2 or S < 12",
             "mean(one) = 1 and not (S > 1 and S < 5)",
             "S = 0 +- 1",
             "0 = S +- 1",
@@ -160,6 +160,19 @@ fn every_statistic_of_an_unrecorded_measure_fails_wherever_it_stands() {
             let failure = format!("{line}: no run recorded `never`, so it has no statistics");
             assert_eq!(overall(&line), (vec![failure], vec![]));
         }
+    }
+}
+
+#[test]
+fn a_statistic_that_the_line_does_not_need_fails_nothing() {
+    for condition in [
+        "mean(one) = 1 or mean(never) < 12",
+        "not (mean(one) = 2 and mean(never) < 12)",
+        "if(mean(one) = 1, 5, mean(never)) = 5",
+        "pick(mean(one), 5, mean(never)) = 5",
+    ] {
+        let line = format!("expect {condition}");
+        assert_eq!(overall(&line), (vec![], vec![line.clone()]));
     }
 }
 
