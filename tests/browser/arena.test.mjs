@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, useSite } from "./playground.mjs";
-import { PHONE } from "./site.mjs";
-import { announces, boxes, keys, openDuel, overlaps } from "./views.mjs";
+import { eventually, link, useSite } from "./playground.mjs";
+import { DESKTOP, PHONE } from "./site.mjs";
+import { announces, boxes, filesOf, keys, openDuel, overlaps } from "./views.mjs";
 
 const suite = useSite();
-const picture = (it) => it.page.locator(".arena svg").innerHTML();
+const picture = (it) => it.page.locator(".arena > svg").innerHTML();
 
 for (const [name, options] of [["on a desktop", {}], ["on a phone", { viewport: PHONE }]]) {
   test(`the shove shows six numbers, none covering another, ${name}`, async () => {
@@ -70,4 +70,29 @@ test("with reduced motion a number does not float", async () => {
 test("a cue is text, never markup", async () => {
   const it = await openDuel(suite, ['cue "<img src=x>" on d']);
   await it.says(".overhead", "<img src=x>");
+});
+
+test("each absorbed hit shows, and a heal shows only what there was room for", async () => {
+  const it = await openDuel(suite, ["deal 10 to h", "deal 10 to h", "deal 10 to h", "heal 50 to d"]);
+  await eventually(async () => (await boxes(it, ".overhead")).map(({ text }) => text).sort(), ["+0 · 50 overheal", ...Array(3).fill("−10 Shield")]);
+});
+
+// The arena's own tests place every number of every event. This one holds their estimates to the real font.
+test("through the ARPG's first events, at three sizes, no number covers another or leaves the pane", async () => {
+  const it = await suite.open(link(filesOf("content/slices/arpg"), { playFile: "arpg.play" }));
+  await it.says(".overhead:has-text('Mana')", /Mana/);
+  await it.page.evaluate(() => document.fonts.ready);
+  for (const viewport of [DESKTOP, { width: 1920, height: 1080 }, PHONE]) {
+    await it.page.setViewportSize(viewport);
+    if (viewport === PHONE) await it.page.locator("[data-pane=arena]").click();
+    for (let event = 0; event < 6; event += 1) {
+      const before = await it.page.getByRole("slider").getAttribute("aria-valuetext");
+      await keys(it, "e");
+      await eventually(async () => (await it.page.getByRole("slider").getAttribute("aria-valuetext")) !== before, true);
+      await eventually(async () => {
+        const [[pane], all] = [await boxes(it, ".arena"), await boxes(it, ".overhead")];
+        return [...overlaps(all), ...all.filter((box) => box.left < pane.left || box.right > pane.right).map(({ text }) => text)];
+      }, []);
+    }
+  }
 });

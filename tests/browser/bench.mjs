@@ -7,7 +7,7 @@ import { startSite } from "./site.mjs";
 const EDITS = 5;
 const JUMPS = 100;
 /** The track begins after the lanes' labels. */
-const LABELS_PX = 200;
+const LABELS_PX = 280;
 
 const site = await startSite();
 const quantile = (values, part) => values.toSorted((a, b) => a - b)[Math.ceil(part * values.length) - 1];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { eventually, useSite } from "./playground.mjs";
-import { announces, keys, openDuel, readout, showTab } from "./views.mjs";
+import { announces, boxes, keys, middleOf, openDuel, readout, scrollTop, showTab } from "./views.mjs";
 
 const suite = useSite();
 const STEPS = ["deal 60 to h from d", "deal 30 to h from d", "heal 5 to h", "act h Dash", "deal 9 to h from d"];
@@ -79,4 +79,57 @@ test("a long log holds only the rows in view, follows the playhead, exports whol
   await it.page.keyboard.press("Enter");
   await announces(it, /^Step 20001 of 20002: deal 1 to d/);
   await it.says(".cause.asked .what", "d takes 1 damage");
+});
+
+test("Why, the account and an open stat stay on their unit when a unit and a pool are added above", async () => {
+  const it = await openDuel(suite, STEPS);
+  await showTab(it, "Log");
+  await it.page.getByLabel("Account").selectOption("h.Health");
+  await it.page.locator(`${readout("h", "Speed")} > button:first-child`).click();
+  await it.page.locator(`${readout("h", "Health")} > button:first-child`).click();
+  await it.edit("a.ledger", "pool Health", "pool Mana max 7\npool Health");
+  await it.edit("a.play", "  make h Hero", "  make first Hero\n  make h Hero");
+  await it.says(".unit-card-head .unit-name", "first\nh\nd");
+  await it.says(`${readout("h", "Mana")} .aside`, "/ 7");
+  await it.says(".why-title p", "Why h.Health is 65");
+  await it.says(".unit-card:has(.parts) .unit-card-head .unit-name", "h");
+  await showTab(it, "Log");
+  await it.says(".account", "Opening 100 + 5 − 40 = closing 65");
+});
+
+test("the log keeps its place after Why, and forgets its search with the recipe", async () => {
+  const it = await openDuel(suite, ["repeat 200", "  deal 0.25 to d", "  add Speed 0 on d"]);
+  await showTab(it, "Log");
+  await it.says(".account", "202 lines");
+  await eventually(async () => (await scrollTop(it, ".log-list")) > 5000, true);
+  const [end, middle] = [await scrollTop(it, ".log-list"), await middleOf(it, ".log-list")];
+  await it.page.mouse.move(middle.x, middle.y);
+  await it.page.mouse.wheel(0, -3000);
+  await eventually(() => scrollTop(it, ".log-list"), end - 3000);
+  const row = `#log-row-${Math.ceil((end - 3000) / 30) + 3}`;
+  await it.page.locator(row).hover();
+  await it.page.locator(`${row} .ask`).click();
+  await it.says(".cause.asked .what", "d takes 0.25 damage");
+  await showTab(it, "Log");
+  await it.says(`${row}[aria-selected=true] .sentence`, "d takes 0.25 damage");
+  await eventually(() => scrollTop(it, ".log-list"), end - 3000);
+
+  await it.page.getByLabel("Search the log").pressSequentially("zebra");
+  await it.says(".account", "Nothing matches.");
+  await it.openRecipe("shove");
+  await it.says(".account", /^\d+ lines$/);
+  assert.equal(await it.page.getByLabel("Search the log").inputValue(), "");
+});
+
+test("a card shows two decimals with the exact value on hover, and a stat's parts open in view", async () => {
+  const crowd = ["a", "b", "c"].map((name) => `make ${name} Hero`);
+  const it = await openDuel(suite, [...crowd, "deal 1 / 3 to d", "act c Dash"]);
+  await it.says(`${readout("d", "Health")} .value`, "99.67");
+  assert.equal(await it.page.locator(`${readout("d", "Health")} .value`).getAttribute("title"), "99.666667");
+  await it.page.locator(`${readout("c", "Speed")} > button:first-child`).evaluate((stat) => stat.scrollIntoView({ block: "end" }));
+  await it.page.locator(`${readout("c", "Speed")} > button:first-child`).click();
+  await eventually(async () => {
+    const [[list], [parts]] = [await boxes(it, ".readouts"), await boxes(it, ".parts")];
+    return parts?.top >= list.top && parts.bottom <= list.bottom + 1;
+  }, true);
 });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, useSite } from "./playground.mjs";
-import { announces, boxes, duel, keys, openDuel, readout, showTab } from "./views.mjs";
+import { eventually, link, useSite } from "./playground.mjs";
+import { PHONE } from "./site.mjs";
+import { COMBAT, announces, boxes, duel, keys, middleOf, openDuel, readout, showTab } from "./views.mjs";
 
 const suite = useSite();
 
@@ -82,4 +83,72 @@ test("while the text is broken nothing is written, and the page says why", async
   await press(it, "Dash");
   await it.says(".toast", /without errors/);
   await reads(it, []);
+});
+
+test("a pin inside an advance keeps its until, and the expects of its events", async () => {
+  const it = await takeOver(["apply Burning to d", "advance 9s until d.Health < 95", "expect 3 event Damage"], { step: 3 });
+  await keys(it, "e");
+  await it.press("Add expect d.Health = 98");
+  const halves = ["advance 0.5s until d.Health < 95", "expect 1 event Damage", "expect d.Health = 98", "advance 8.5s until d.Health < 95"];
+  await reads(it, ["apply Burning to d", ...halves, "expect 2 event Damage"]);
+  await it.status(/8 steps, all passing/);
+});
+
+test("a pin during Run writes the value that holds where it lands, however slow the worker is", async () => {
+  const profile = await suite.profile();
+  await profile.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function slowly(message) {
+      setTimeout(() => post.call(this, message), 150);
+    };
+  });
+  const it = await takeOver(["act h Dash", "move d to 90 over 600s"], { profile });
+  await press(it, "Run");
+  await eventually(() => it.text("a.play"), /advance/);
+  await it.page.locator(`${readout("d", "x")} .pin`).click();
+  await eventually(() => it.text("a.play"), /expect d\.x = [\d.]+\n {2}advance/);
+  await press(it, "Stop");
+  await it.status(/7 steps, all passing/);
+});
+
+test("an amount may have decimals, and one that is no number is refused", async () => {
+  const it = await takeOver([]);
+  await it.page.getByLabel("Amount").fill("lots");
+  await press(it, "Deal…");
+  await it.says(".toast", /must be a number/);
+  await it.page.getByLabel("Amount").fill("2.5");
+  await press(it, "Deal…");
+  await it.page.locator(".aim").getByRole("button", { name: "2 d" }).click();
+  await reads(it, ["deal 2.5 to d from h"]);
+});
+
+for (const [choice, later] of [["Update", ["expect d.Health = 88"]], ["Drop", []]]) {
+  test(`a takeover names the later steps that it breaks, and can ${choice.toLowerCase()} them`, async () => {
+    const it = await takeOver(["deal 5 to d", "expect d.Health = 95 from design: five", "expect h.Health = 100"], { step: 2 });
+    await press(it, "Strike");
+    await it.page.keyboard.press("2");
+    await it.says(".repairs p", "This breaks 1 later step:expect d.Health = 95 from design: five");
+    await press(it, choice);
+    await reads(it, ["act h Strike at d", "deal 5 to d", ...later, "expect h.Health = 100"]);
+    await it.passes();
+    await it.says(".repairs", "");
+  });
+}
+
+test("in a trial, the Sandbox says that a step goes into every run", async () => {
+  const trial = duel([]).replace('play "one"', 'trial "one" runs 30\n  vary n over 1, 2');
+  const it = await suite.open(link({ "a.ledger": COMBAT, "a.play": trial }));
+  await showTab(it, "Sandbox");
+  await it.says(".sandbox-note", /all 60 of its runs/);
+});
+
+test("on a phone the Sandbox shows the arena, and a target is picked in it", async () => {
+  const it = await openDuel(suite, [], { profile: await suite.profile({ viewport: PHONE, isMobile: true, hasTouch: true }) });
+  await it.page.locator("[data-pane=inspect]").tap();
+  await showTab(it, "Sandbox");
+  await press(it, "Strike");
+  await eventually(async () => (await middleOf(it, ".figure >> nth=1")).x > PHONE.width / 2, true);
+  const target = await middleOf(it, ".figure >> nth=1");
+  await it.page.touchscreen.tap(target.x, target.y);
+  await it.status(/3 steps/);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, useSite } from "./playground.mjs";
-import { announces, boxes, keys, openDuel, readout } from "./views.mjs";
+import { announces, boxes, keys, middleOf, openDuel, readout } from "./views.mjs";
 
 const suite = useSite();
 const STEPS = ["apply 2 Burning to d from h", "act h Dash", "act h Dash", "save", "advance 3s", "expect d.Health = 1"];
@@ -65,4 +65,34 @@ test("a play of 100,000 steps draws only what fits, and can be entered anywhere"
   await it.page.mouse.click(rail.x + rail.width / 2, rail.y);
   await announces(it, /^Step (49|50)\d{3} of 100003/);
   assert.ok((await it.page.locator(".axis svg *").count()) < 500);
+});
+
+test("the arrow keys go on working after a click on a lane or on any button of the transport", async () => {
+  const it = await openDuel(suite, STEPS);
+  const lane = await middleOf(it, ".lane-cooldown");
+  const clicks = [() => it.page.mouse.click(lane.x, lane.y), ...["Next event (E)", "Zoom in (+)", "Previous step (Left)", "Play"].map((name) => () => it.press(name))];
+  for (const click of clicks) {
+    await click();
+    for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) await it.page.keyboard.press(key);
+    await announces(it, "Step 2 of 8: make d Dummy at 10");
+    await keys(it, "End");
+    await announces(it, /^Step 8/);
+  }
+});
+
+test("the lanes keep the run from before a whole burst of typing as a ghost", async () => {
+  const it = await openDuel(suite, ["deal 80 to d", "advance 1s"]);
+  const drop = async (selector) => Math.round((await boxes(it, selector))[0]?.height ?? -1);
+  await eventually(() => drop(".lane-line"), 13);
+  await it.page.clock.setFixedTime(2e12);
+  for (const [from, to] of [["80", "50"], ["50", "25"]]) {
+    await it.edit("a.play", `deal ${from}`, `deal ${to}`);
+    await it.says(`${readout("d", "Health")} .value`, String(100 - Number(to)));
+    await eventually(() => drop(".lane-ghost"), 13);
+  }
+  await it.page.clock.setFixedTime(2e12 + 10_000);
+  await it.edit("a.play", "deal 25", "deal 100");
+  await eventually(() => drop(".lane-ghost"), 4);
+  await it.press("Hide the run from before the edit");
+  await eventually(() => it.page.locator(".lane-ghost").count(), 0);
 });

@@ -1,4 +1,5 @@
 // What the tests of the run's views share.
+import { readFileSync, readdirSync } from "node:fs";
 import { eventually, link } from "./playground.mjs";
 
 export const COMBAT = `stat MaxHealth = 100
@@ -59,6 +60,38 @@ export async function openDuel(suite, steps, { step = 1e9, place, profile } = {}
   const it = await suite.open(link({ "a.ledger": COMBAT, "a.play": duel(steps, place) }, { step }), profile);
   await it.says(".whereabouts .count", step === 1e9 ? /^Step ([1-9]\d*) of \1$/ : new RegExp(`^Step ${step} of`));
   return it;
+}
+
+/** Reads a folder of the repository, as the files of a link. */
+export function filesOf(folder) {
+  const url = new URL(`../../${folder}/`, import.meta.url);
+  return Object.fromEntries(readdirSync(url).map((name) => [name, readFileSync(new URL(name, url), "utf8")]));
+}
+
+/** Opens the fight of forty, at its end. */
+export async function openBattle(suite, profile) {
+  const it = await suite.open(link(filesOf("tests/fights"), { playFile: "battle.play", step: 1e9 }), profile);
+  await announces(it, /advance 50s$/);
+  return it;
+}
+
+/** Gives the middle of the first element that a selector finds, once there is one. */
+export async function middleOf(it, selector) {
+  await eventually(async () => (await boxes(it, selector)).length > 0, true);
+  const [box] = await boxes(it, selector);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** Drags with the mouse from a point, by so many pixels. */
+export async function drag(it, { x, y }, across, down) {
+  await it.page.mouse.move(x, y);
+  await it.page.mouse.down();
+  await it.page.mouse.move(x + across, y + down, { steps: 3 });
+  await it.page.mouse.up();
+}
+
+export function scrollTop(it, selector) {
+  return it.page.locator(selector).evaluate((list) => Math.round(list.scrollTop));
 }
 
 export async function keys(it, ...presses) {

@@ -7,7 +7,7 @@ use super::tabs::FileTabs;
 use super::tree::FileTree;
 use super::{Editor, FileEditor};
 use crate::icon::{self, Icon};
-use crate::state::{App, Dialog, Pane};
+use crate::state::{App, Dialog};
 use crate::{browser, paths};
 
 /// With more files than this, a pane starts with its tree open. Paths with folders are longer, so fewer of them fit.
@@ -19,8 +19,7 @@ const NARROW: &str = "(max-width: 640px)";
 #[component]
 pub fn EditorPane(plays: bool) -> impl IntoView {
     let app = App::get();
-    let (shown, pane) = if plays { (app.play_file, Pane::Play) } else { (app.rules_file, Pane::Rules) };
-    let is_enlarged = move || app.enlarged.get() && app.pane.get() == pane;
+    let shown = if plays { app.play_file } else { app.rules_file };
     let own_paths = Memo::new(move |_| {
         app.files.with(|files| files.keys().filter(|path| paths::is_play(path) == plays).cloned().collect::<Vec<_>>())
     });
@@ -73,18 +72,6 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 on:click=move |_| app.editor(&shown.get_untracked()).iter().for_each(Editor::format)
             >
                 <Icon path=icon::FORMAT />
-            </button>
-            <button
-                class="button quiet square small enlarge full-only"
-                aria-label=if plays { "Enlarge the play" } else { "Enlarge the rules" }
-                title="Enlarge"
-                aria-pressed=move || is_enlarged().to_string()
-                on:click=move |_| {
-                    app.enlarged.set(!is_enlarged());
-                    app.pane.set(pane);
-                }
-            >
-                <Icon path=icon::ENLARGE />
             </button>
         </div>
         <div class="editors" class:has-tree=has_tree>

@@ -58,8 +58,6 @@ pub struct App {
 
     pub tab: RwSignal<Tab>,
     pub pane: RwSignal<Pane>,
-    /// This says whether the editor of `pane` takes the other one's room.
-    pub enlarged: RwSignal<bool>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub dark: RwSignal<bool>,
     pub toast: RwSignal<Option<String>>,
@@ -89,6 +87,7 @@ pub enum Move {
 pub enum Tab {
     Why,
     Log,
+    Meters,
     Pipeline,
     Sandbox,
     Lab,
@@ -138,7 +137,6 @@ impl App {
             frame: RwSignal::default(),
             tab: RwSignal::new(Tab::Why),
             pane: RwSignal::new(Pane::Rules),
-            enlarged: RwSignal::default(),
             dialog: RwSignal::default(),
             dark: RwSignal::default(),
             toast: RwSignal::default(),

@@ -7,6 +7,11 @@ use crate::state::App;
 
 /// Asks `query` whenever it or the run changes, one request at a time.
 pub fn latest(query: Signal<Option<Query>>) -> ReadSignal<Option<Answer>> {
+    latest_with(query, Signal::stored(0))
+}
+
+/// Does as [`latest`], and also asks again whenever `revision` changes.
+pub fn latest_with(query: Signal<Option<Query>>, revision: Signal<u32>) -> ReadSignal<Option<Answer>> {
     let app = App::get();
     let (answer, set_answer) = signal(None);
     // Counts the runs, since even one recorded again under the same id has forgotten what it was asked.
@@ -20,7 +25,7 @@ pub fn latest(query: Signal<Option<Query>>) -> ReadSignal<Option<Answer>> {
             return set_answer.set(None);
         }
         let Some(query) = query.get() else { return };
-        let question = Some((run, query.clone()));
+        let question = Some((run, revision.get(), query.clone()));
         if awaited.get() == Some(run) || asked.with_value(|asked| *asked == question) {
             return;
         }

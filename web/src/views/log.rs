@@ -1,53 +1,68 @@
-//! The battle log: plain sentences, filters, and each pool's account. Only the rows in view exist.
+//! Shows the battle log: plain sentences, filters, and each pool's account. Only the rows in view exist.
 
 use ledger_tools::timeline::view::{
-    Account, Answer, LogFilter, LogFormat, LogKind, LogRow, LogSlice, Query, Seek, Subject, Summary,
+    Account, Answer, LogFilter, LogFormat, LogKind, LogRow, LogSlice, Query, Seek, Subject,
 };
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::drawing::size_of;
-use super::glyph::{self, icon_button, select, span, text_button};
-use super::inquiry::Inquiry;
+use super::controls::{self, fold_button, icon_button, select, span, text_button, unit_select};
+use super::dom::size_of;
 use super::latest::latest;
 use super::playhead::Playhead;
+use super::selection::Selection;
 use super::text::{direction, plural, seconds, signed};
 use crate::browser;
 use crate::state::{App, Tab};
 
 const ROW_HEIGHT: i32 = 30;
-/// Rows kept beyond each edge, so that scrolling meets no gap.
+/// This many rows are kept beyond each edge, so that scrolling meets no gap.
 const SPARE_ROWS: i32 = 8;
 
 #[component]
 pub fn Log() -> impl IntoView {
-    let (app, playhead, inquiry) = (App::get(), Playhead::get(), Inquiry::get());
-    let filter = RwSignal::new(LogFilter::default());
+    let (app, playhead, selection) = (App::get(), Playhead::get(), Selection::get());
+    // The unit is the one that every view shares; the rest of the filter is the log's own.
+    let own_filter = RwSignal::new(LogFilter::default());
+    let filter = Memo::new(move |_| LogFilter { selection: selection.units.get(), ..own_filter.get() });
+    Effect::new(move || app.opened.with(|_| own_filter.set(LogFilter::default())));
+    Effect::new(move || {
+        if selection.units.read().unit.is_none() {
+            own_filter.write().account = None;
+        }
+    });
     let list = NodeRef::<Div>::new();
     let (size, scrolled) = (size_of(list), RwSignal::new(0));
+    // A hidden list has no height, so it asks nothing and keeps its rows, and it is put back where it was.
+    let is_visible = Memo::new(move |_| app.tab.get() == Tab::Log && size.get().1 > 0);
+    Effect::new(move || {
+        list.get_untracked()
+            .iter()
+            .filter(|_| is_visible.get())
+            .for_each(|list| list.set_scroll_top(scrolled.get_untracked()));
+        is_visible.track();
+    });
+    let scroll = move |event| {
+        let list = event_target::<web_sys::Element>(&event);
+        if list.client_height() > 0 {
+            scrolled.set(list.scroll_top());
+        }
+    };
     let answer = latest(Signal::derive(move || {
         let first = (scrolled.get() / ROW_HEIGHT - SPARE_ROWS).max(0) as u32;
         let count = (size.get().1 / ROW_HEIGHT + 2 * SPARE_ROWS) as u32;
-        (app.tab.get() == Tab::Log).then(|| Query::Log { filter: filter.get(), at: app.position.get(), first, count })
+        is_visible.get().then(|| Query::Log { filter: filter.get(), at: app.position.get(), first, count })
     }));
     let slice = Memo::new(move |_| match answer.get() {
         Some(Answer::Log(slice)) => slice,
         _ => LogSlice::default(),
     });
-    // Another run may lack the unit or the account that was chosen.
-    Effect::new(move || {
-        let summary = playhead.summary.read();
-        filter.update(|filter| {
-            filter.unit = filter.unit.filter(|&unit| summary.units.iter().any(|other| other.unit == unit));
-            filter.account = filter.account.filter(|&account| accounts(&summary).any(|other| other.0 == account));
-        });
-    });
 
     let cursor = RwSignal::new(0);
     let move_cursor = move |index: u32| {
         cursor.set(index);
-        let Some(list) = list.get_untracked() else { return };
+        let Some(list) = list.get_untracked().filter(|list| list.client_height() > 0) else { return };
         let top = index as i32 * ROW_HEIGHT;
         list.set_scroll_top(list.scroll_top().max(top + ROW_HEIGHT - list.client_height()).min(top));
     };
@@ -55,7 +70,7 @@ pub fn Log() -> impl IntoView {
         let slice = slice.read_untracked();
         slice.rows.get(cursor.get_untracked().checked_sub(slice.first)? as usize).cloned()
     };
-    let progress = Memo::new(move |_| (slice.read().reached, slice.read().total, size.get().1));
+    let progress = Memo::new(move |_| (slice.read().reached, slice.read().total));
     Effect::new(move || {
         let last_reached = progress.get().0.saturating_sub(1);
         if cursor_row().is_none_or(|row| row.position != app.position.get_untracked()) {
@@ -66,7 +81,7 @@ pub fn Log() -> impl IntoView {
     let visit = move |row: &LogRow, explain: bool| {
         playhead.seek(Seek::To(row.position));
         if explain {
-            inquiry.open(Subject::Entry(row.entry));
+            selection.explain(Subject::Entry(row.entry));
         }
     };
     let key = move |event: KeyboardEvent| {
@@ -117,15 +132,18 @@ pub fn Log() -> impl IntoView {
     };
     let footer = move || match &*slice.read() {
         LogSlice { account: Some(account), .. } => sum(account),
-        LogSlice { total: 0, .. } if *filter.read() == LogFilter::default() => vec![span("muted", "Nothing happens.")],
-        LogSlice { total: 0, .. } => vec![span("muted", "Nothing matches.")],
-        LogSlice { total, .. } => vec![span("muted", plural(*total, "line"))],
+        LogSlice { total: 0, folded: 0, .. } if *filter.read() == LogFilter::default() => {
+            vec![span("muted", "Nothing happens.")]
+        }
+        LogSlice { total: 0, folded: 0, .. } => vec![span("muted", "Nothing matches.")],
+        LogSlice { total, folded: 0, .. } => vec![span("muted", plural(*total, "line"))],
+        LogSlice { total, folded, .. } => vec![span("muted", format!("{}, {folded} folded", plural(*total, "line")))],
     };
     let export = move |format| move || export(app, filter.get_untracked(), format, 0, String::new());
 
     view! {
         <div class="log">
-            {filters(filter, playhead)}
+            {filters(own_filter, playhead, selection)}
             <div
                 class="log-list"
                 role="listbox"
@@ -134,14 +152,15 @@ pub fn Log() -> impl IntoView {
                 aria-description="Space goes to a line. Enter explains it."
                 aria-activedescendant=active
                 node_ref=list
-                on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top())
+                on:scroll=scroll
                 on:keydown=key
             >
                 <div style=move || format!("height:{}px", slice.read().total as i32 * ROW_HEIGHT)>{rows}</div>
             </div>
             <div class="log-foot">
                 <p class="account number spacer" role="status">{footer}</p>
-                {icon_button(glyph::COPY, "Copy as text", "small", export(LogFormat::Text))}
+                {move || slice.read().account.is_none().then(fold_button)}
+                {icon_button(controls::COPY, "Copy as text", "small", export(LogFormat::Text))}
                 {text_button("CSV", "quiet", export(LogFormat::Csv))}
                 {text_button("JSON", "quiet", export(LogFormat::Json))}
             </div>
@@ -186,52 +205,52 @@ fn sum(account: &Account) -> Vec<AnyView> {
     ]
 }
 
-fn accounts(summary: &Summary) -> impl Iterator<Item = ((u32, u32), String)> {
-    summary.units.iter().flat_map(move |unit| {
-        let named = move |&pool: &u32| Some((pool, summary.pools.get(pool as usize)?));
-        unit.pools
-            .iter()
-            .filter_map(named)
-            .map(move |(pool, name)| ((unit.unit, pool), format!("{}.{name}", unit.label)))
-    })
+/// Lists each unit's pools, or only the selected unit's, as a label and a pool's name.
+fn accounts(playhead: Playhead, selection: Selection) -> Vec<(String, String)> {
+    let (summary, selected) = (playhead.summary.read(), selection.units.get().unit);
+    let listed = summary.units.iter().filter(|unit| selected.as_ref().is_none_or(|selected| *selected == unit.label));
+    let pools = listed.flat_map(|unit| unit.pools.iter().map(|&pool| (&unit.label, pool as usize)));
+    let accounts: Vec<_> =
+        pools.filter_map(|(unit, pool)| Some((unit.clone(), summary.pools.get(pool)?.clone()))).collect();
+    match selected {
+        Some(unit) if accounts.is_empty() => summary.pools.iter().map(|pool| (unit.clone(), pool.clone())).collect(),
+        _ => accounts,
+    }
 }
 
-/// A list whose first choice is none of the others.
-fn optional<T: Copy + PartialEq + 'static>(
-    (label, none): (&'static str, &'static str),
-    choices: impl Fn() -> Vec<(T, String)> + Copy + Send + Sync + 'static,
-    filter: RwSignal<LogFilter>,
-    field: fn(&mut LogFilter) -> &mut Option<T>,
-) -> AnyView {
-    let listed = Signal::derive(move || {
-        let (choices, chosen) = (choices(), *field(&mut filter.get()));
-        let index = choices.iter().position(|choice| Some(choice.0) == chosen).map_or(0, |index| index + 1);
-        ([none.to_owned()].into_iter().chain(choices.into_iter().map(|choice| choice.1)).collect(), index)
-    });
-    let choose = move |index: usize| {
-        let chosen = index.checked_sub(1).and_then(|index| Some(untrack(choices).get(index)?.0));
-        filter.update(|filter| {
-            // An account leaves nothing out, so choosing one clears the filters, and the other way round.
-            filter.account = None;
-            *field(filter) = chosen;
-            if filter.account.is_some() {
-                *filter = LogFilter { account: filter.account, ..LogFilter::default() };
-            }
-        });
+/// Makes the row of filters. An account leaves nothing out, so choosing one clears the others, and the other way round.
+fn filters(filter: RwSignal<LogFilter>, playhead: Playhead, selection: Selection) -> impl IntoView {
+    let after = |none: &str, texts: Vec<String>, chosen: Option<usize>| {
+        ([vec![none.to_owned()], texts].concat(), chosen.map_or(0, |index| index + 1))
     };
-    select(label, listed, Box::new(choose))
-}
-
-fn filters(filter: RwSignal<LogFilter>, playhead: Playhead) -> impl IntoView {
-    let units = move || playhead.summary.read().units.iter().map(|unit| (unit.unit, unit.label.clone())).collect();
-    let kinds = || LogKind::ALL.iter().map(|&kind| (kind, kind.name().to_owned())).collect();
-    let pools = move || accounts(&playhead.summary.read()).collect();
+    let kinds = Signal::derive(move || {
+        let chosen = LogKind::ALL.iter().position(|&kind| Some(kind) == filter.read().kind);
+        after("All kinds", LogKind::ALL.iter().map(|kind| kind.name().to_owned()).collect(), chosen)
+    });
+    let choose_kind = move |index: usize| {
+        filter
+            .update(|filter| (filter.kind, filter.account) = (LogKind::ALL.get(index.wrapping_sub(1)).copied(), None));
+    };
+    let accounts = Memo::new(move |_| accounts(playhead, selection));
+    let account_names = Signal::derive(move || {
+        let (accounts, pool) = (accounts.read(), filter.get().account);
+        let chosen =
+            accounts.iter().position(|account| selection.is_selected(&account.0) && pool.as_ref() == Some(&account.1));
+        after("Account", accounts.iter().map(|(unit, pool)| format!("{unit}.{pool}")).collect(), chosen)
+    });
+    let choose_account = move |index: usize| {
+        let (unit, account) = accounts.with_untracked(|accounts| accounts.get(index.wrapping_sub(1)).cloned()).unzip();
+        if unit.is_some() {
+            selection.select(unit);
+        }
+        filter.set(LogFilter { account, ..LogFilter::default() });
+    };
     let search =
         move |event| filter.update(|filter| (filter.text, filter.account) = (event_target_value(&event), None));
     view! {
         <div class="log-filters">
-            {optional(("Unit", "All units"), units, filter, |filter| &mut filter.unit)}
-            {optional(("Kind", "All kinds"), kinds, filter, |filter| &mut filter.kind)}
+            {unit_select("Unit")}
+            {select("Kind", kinds, Box::new(choose_kind))}
             <input
                 class="field small"
                 type="search"
@@ -240,7 +259,7 @@ fn filters(filter: RwSignal<LogFilter>, playhead: Playhead) -> impl IntoView {
                 prop:value=move || filter.read().text.clone()
                 on:input=search
             />
-            {optional(("Account", "Account"), pools, filter, |filter| &mut filter.account)}
+            {select("Account", account_names, Box::new(choose_account))}
         </div>
     }
 }

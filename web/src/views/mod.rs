@@ -1,20 +1,24 @@
-//! What the playground shows of a run. Each view draws the answers of the worker's timeline and holds no rules.
+//! Holds what the playground shows of a run. Each view draws the answers of the worker's timeline and holds no rules.
 
 mod arena;
-mod drawing;
-mod glyph;
-mod inquiry;
+mod baseline;
+mod controls;
+mod dom;
 mod latest;
 mod log;
+mod meters;
 mod playhead;
 mod readouts;
 mod sandbox;
 mod scrubber;
+mod selection;
 pub mod text;
 mod why;
 
 pub use arena::Arena;
+pub use controls::toggle_button;
 pub use log::Log;
+pub use meters::Meters;
 pub use playhead::Playhead;
 pub use readouts::Readouts;
 pub use sandbox::Sandbox;
@@ -23,7 +27,8 @@ pub use why::Why;
 
 /// Sets up what the views share. Call it once, after the `App` is provided.
 pub fn provide() {
-    inquiry::Inquiry::provide();
+    selection::Selection::provide();
+    baseline::Baseline::provide();
     Playhead::provide();
-    sandbox::Take::provide();
+    sandbox::StepWriter::provide();
 }

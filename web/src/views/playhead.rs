@@ -1,4 +1,4 @@
-//! Where in the run the views are looking, and playback.
+//! Holds where in the run the views are looking, and plays the run back.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,16 +6,17 @@ use std::sync::Arc;
 use ledger_tools::timeline::view::{Answer, Frame, Position, Query, Seek, Subject, Summary};
 use leptos::prelude::*;
 
-use super::inquiry::Inquiry;
-use crate::state::{App, Move};
+use super::selection::Selection;
+use crate::state::{App, Move, Tab};
 
 /// After a longer gap, such as a hidden tab, playback goes on from where it was.
-const LONGEST_FRAME_MS: f64 = 100.0;
+const MAX_FRAME_MS: f64 = 100.0;
 
+/// The place in the run that every view shows.
 #[derive(Clone, Copy)]
 pub struct Playhead {
     app: App,
-    inquiry: Inquiry,
+    selection: Selection,
     pub(super) summary: Memo<Arc<Summary>>,
     pub(super) playing: RwSignal<bool>,
     pub(super) speed: RwSignal<f64>,
@@ -23,17 +24,18 @@ pub struct Playhead {
     pub(super) clock_ms: RwSignal<f64>,
     /// The run that the frame on show belongs to.
     pub(super) shown_run: RwSignal<Option<u32>>,
-    page: StoredValue<u32>,
+    /// The page of cards that the user has turned to, or `None` for the selected unit's.
+    page: StoredValue<Option<u32>>,
     moves: StoredValue<Moves>,
 }
 
-/// Moves go to the worker one at a time, since each starts where the last one ended.
+/// The queue of moves. They go to the worker one at a time, since each starts where the last one ended.
 #[derive(Default)]
 struct Moves {
     waiting: VecDeque<Seek>,
     under_way: Option<Seek>,
     landing: Option<Seek>,
-    /// Tells the animation loop of an earlier playback to end.
+    /// A count of playbacks, which tells the animation loop of an earlier playback to end.
     playback: u32,
 }
 
@@ -43,13 +45,13 @@ impl Playhead {
         let summary = move || app.run.with(|run| run.as_ref().map(|run| run.summary.clone()));
         let playhead = Self {
             app,
-            inquiry: Inquiry::get(),
+            selection: Selection::get(),
             summary: Memo::new(move |_| Arc::new(summary().unwrap_or_default())),
             playing: RwSignal::new(false),
             speed: RwSignal::new(1.0),
             clock_ms: RwSignal::new(0.0),
             shown_run: RwSignal::new(None),
-            page: StoredValue::new(0),
+            page: StoredValue::new(None),
             moves: StoredValue::default(),
         };
         provide_context(playhead);
@@ -62,6 +64,15 @@ impl Playhead {
                 untrack(|| playhead.enter_run());
             }
         });
+        let units = Memo::new(move |_| playhead.selection.units.get());
+        Effect::new(move |has_run: Option<()>| {
+            // With no unit selected any more, the cards stay on their page.
+            let page = units.read().unit.is_none().then(|| untrack(|| playhead.frame().page));
+            if has_run.is_some() {
+                playhead.page.set_value(page);
+                playhead.enqueue(Seek::Steps(0));
+            }
+        });
     }
 
     pub fn get() -> Self {
@@ -71,22 +82,44 @@ impl Playhead {
     /// Stops playback and moves.
     pub fn seek(self, seek: Seek) {
         self.playing.set(false);
-        self.inquiry.release_entry();
+        self.selection.release_entry();
         self.enqueue(seek);
     }
 
     /// Says where to go in the next run, in place of keeping the present place.
     pub fn land_on(self, seek: Seek) {
         self.playing.set(false);
+        self.page.set_value(None);
         if seek == Seek::Opening {
-            self.inquiry.subject.set(Subject::Step);
+            self.selection.subject.set(Subject::Step);
         }
         self.moves.write_value().landing = Some(seek);
     }
 
     pub(super) fn turn_to_page(self, page: u32) {
-        self.page.set_value(page);
+        self.page.set_value(Some(page));
         self.enqueue(Seek::Steps(0));
+    }
+
+    /// Goes to a unit's death, selects the unit, and opens Why on it.
+    pub(super) fn show_death(self, victim: &str, at: Position) {
+        self.seek(Seek::To(at));
+        self.selection.select(Some(victim.to_owned()));
+        self.app.show(Tab::Why);
+    }
+
+    /// Makes the meters' range start, or end, at the playhead.
+    pub(super) fn bound_range(self, is_start: bool) {
+        let (axis, length) = untrack(|| (self.frame().axis, self.summary.read().axis_length));
+        self.selection.bound_range(is_start, axis, length);
+    }
+
+    /// Finds the label of a unit that is in the frame, or whose numbers are.
+    pub(super) fn label_of(self, unit: u32) -> Option<String> {
+        let frame = self.frame();
+        let present = frame.units.iter().map(|unit| (unit.unit, &unit.label));
+        let mut all = present.chain(frame.overheads.iter().map(|over| (over.unit, &over.label)));
+        all.find(|other| other.0 == unit).map(|other| other.1.clone())
     }
 
     pub(super) fn frame(self) -> Arc<Frame> {
@@ -101,7 +134,7 @@ impl Playhead {
         let at_end = now >= self.summary.read_untracked().clock_ms;
         self.clock_ms.set(if at_end { 0.0 } else { now as f64 });
         self.playing.set(true);
-        self.inquiry.release_entry();
+        self.selection.release_entry();
         self.moves.write_value().playback += 1;
         let playback = self.moves.read_value().playback;
         self.play_on(playback, js_sys::Date::now());
@@ -113,7 +146,7 @@ impl Playhead {
                 return;
             }
             let now = js_sys::Date::now();
-            let passed = (now - since_ms).clamp(0.0, LONGEST_FRAME_MS) * self.speed.get_untracked();
+            let passed = (now - since_ms).clamp(0.0, MAX_FRAME_MS) * self.speed.get_untracked();
             let clock = self.clock_ms.get_untracked() + passed;
             self.clock_ms.set(clock);
             if clock >= self.summary.read_untracked().clock_ms as f64 {
@@ -126,7 +159,7 @@ impl Playhead {
     }
 
     fn enter_run(self) {
-        self.inquiry.release_entry();
+        self.selection.release_entry();
         let here = self.app.frame.get().map_or(Seek::Opening, |frame| Seek::Anchor(frame.anchor));
         self.moves.update_value(|moves| {
             // The old run will never answer, so a move that it left unanswered is still owed.
@@ -156,7 +189,8 @@ impl Playhead {
         let Some(seek) = moves.waiting.pop_front() else { return };
         moves.under_way = Some(seek);
         drop(moves);
-        let query = Query::Frame { from: self.app.position.get_untracked(), seek, page: self.page.get_value() };
+        let (from, selection) = (self.app.position.get_untracked(), self.selection.units.get_untracked());
+        let query = Query::Frame { from, seek, page: self.page.get_value(), selection };
         self.app.ask(query, move |answer| {
             self.moves.write_value().under_way = None;
             if let Answer::Frame(frame) = answer {

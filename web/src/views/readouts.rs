@@ -1,166 +1,202 @@
-//! A card for each unit: its pools, stats, effects and abilities at the playhead.
+//! Shows a card for each unit: its pools, stats, effects and abilities at the playhead.
 
 use ledger_tools::timeline::view::{
-    AbilityView, EffectView, FULL, PAGE_UNITS, PoolView, StatPart, StatView, Subject, Timer, UnitView,
+    AbilityView, EffectView, FULL, PAGE_UNITS, PoolView, Readout, ReadoutKind, SelectedUnit, StatPart, StatView,
+    Subject, Timer, UnitView,
 };
+use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::glyph::{self, button, icon_button, span, text_button};
-use super::inquiry::Inquiry;
+use super::controls::{self, button, figure, fold_button, icon_button, pressable, span, text_button};
+use super::dom::{bring_into_view, size_of};
 use super::playhead::Playhead;
-use super::sandbox::Take;
-use super::text::{direction, literal, pool_tone, signed, time};
+use super::sandbox::{StepWriter, expectation};
+use super::selection::Selection;
+use super::text::{direction, plural, pool_tone, time};
 use crate::state::App;
 
 #[component]
 pub fn Readouts() -> impl IntoView {
-    let playhead = Playhead::get();
+    let (playhead, selection, list) = (Playhead::get(), Selection::get(), NodeRef::<Div>::new());
     let cards =
-        Cards { app: App::get(), playhead, inquiry: Inquiry::get(), take: Take::get(), opened: RwSignal::default() };
+        Cards { app: App::get(), playhead, selection, writer: StepWriter::get(), list, opened: RwSignal::default() };
+    Effect::new(move || selection.play_changes.with(|_| cards.opened.set(Vec::new())));
+    let size = size_of(list);
+    let place = Memo::new(move |_| {
+        let frame = playhead.frame();
+        (frame.page, frame.selected.as_ref().map(|selected| selected.unit), size.get().1 > 0)
+    });
+    Effect::new(move |last_page: Option<u32>| {
+        let page = place.get().0;
+        list.get_untracked().iter().filter(|_| last_page != Some(page)).for_each(|list| list.set_scroll_top(0));
+        bring_into_view(list, ".unit-card.selected");
+        page
+    });
     let all = move || {
         let frame = playhead.frame();
-        let shown = |token| frame.units.iter().filter(move |unit| unit.detailed && unit.token == token);
-        shown(false).chain(shown(true)).map(|unit| cards.card(unit)).collect::<Vec<_>>()
+        let shown = |token| frame.units.iter().filter(move |unit| unit.has_card && unit.token == token);
+        shown(false).chain(shown(true)).map(|unit| cards.card(unit, frame.selected.as_ref())).collect::<Vec<_>>()
     };
-    let pages = Memo::new(move |_| (playhead.frame().page, playhead.frame().unit_count));
+    let pages = Memo::new(move |_| (playhead.frame().page, playhead.frame().card_count));
     let pager = move || match pages.get() {
-        (_, 0) => {
-            view! { <p class="empty">"No units yet. A play makes them with "<code>"make"</code>"."</p> }.into_any()
-        }
-        (_, ..=PAGE_UNITS) => ().into_any(),
+        (_, count @ ..=PAGE_UNITS) => vec![span("count number truncate spacer", plural(count, "unit"))],
         (page, count) => {
             let (first, last) = (page * PAGE_UNITS + 1, ((page + 1) * PAGE_UNITS).min(count));
             let total = count.div_ceil(PAGE_UNITS);
             let turn = move |by| move || playhead.turn_to_page((page + by) % total);
-            view! {
-                <div class="toolbar pager">
-                    {span("muted number spacer", format!("Units {first} to {last} of {count}"))}
-                    {icon_button(glyph::BACK, "Earlier units", "small", turn(total - 1))}
-                    {icon_button(glyph::FORWARD, "Later units", "small", turn(1))}
-                </div>
-            }
-            .into_any()
+            vec![
+                span("count number truncate spacer", format!("{first}–{last} of {count}")),
+                icon_button(controls::BACK, "Earlier units", "small", turn(total - 1)),
+                icon_button(controls::FORWARD, "Later units", "small", turn(1)),
+            ]
         }
     };
-    view! { <div class="readouts" role="group" aria-label="Readouts" tabindex="0">{pager}{all}</div> }
+    view! {
+        <div class="pane-bar pager">{pager}{fold_button()}</div>
+        <div class="readouts" role="group" aria-label="Readouts" tabindex="0" node_ref=list>
+            <p class="empty" hidden=move || { playhead.frame().unit_count > 0 }>
+                "No units yet. A play makes them with "<code>"make"</code>"."
+            </p>
+            <div class="unit-cards">{all}</div>
+        </div>
+    }
 }
 
+/// Says what becomes of the selected unit. If it dies, a click goes to its death.
+pub fn fate(label: &str, selected: &SelectedUnit) -> AnyView {
+    let words = vec![span("unit-name code", label), span("", format!(" {}", selected.fate))];
+    let (Some(at), playhead, label) = (selected.death, Playhead::get(), label.to_owned()) else {
+        return view! { <p class="fate">{words}</p> }.into_any();
+    };
+    button("fate", "", words.into_any(), Box::new(move || playhead.show_death(&label, at)))
+}
+
+/// What the cards are built with.
 #[derive(Clone, Copy)]
 struct Cards {
     app: App,
     playhead: Playhead,
-    inquiry: Inquiry,
-    take: Take,
-    /// The units and stats whose parts are on show.
-    opened: RwSignal<Vec<(u32, u32)>>,
+    selection: Selection,
+    writer: StepWriter,
+    list: NodeRef<Div>,
+    /// The stats whose parts are on show, the latest last.
+    opened: RwSignal<Vec<Readout>>,
 }
 
 /// One value on a card.
-struct Readout {
+struct Row {
     class: String,
-    name: String,
+    readout: Readout,
     content: Vec<AnyView>,
-    /// What follows the unit's name in an `expect` that holds now.
-    claim: String,
-    expanded: Option<bool>,
-    act: Box<dyn Fn()>,
+    /// For a stat, this is the view of its parts if they are open.
+    parts: Option<AnyView>,
+}
+
+impl Row {
+    fn new(class: &str, unit: &UnitView, kind: ReadoutKind, name: &str, content: Vec<AnyView>) -> Self {
+        let readout = Readout { unit: unit.label.clone(), kind, name: name.to_owned() };
+        Self { class: class.to_owned(), readout, content, parts: None }
+    }
 }
 
 impl Cards {
-    fn card(self, unit: &UnitView) -> AnyView {
-        let mut head = vec![span("muted truncate spacer", &unit.archetype)];
+    fn card(self, unit: &UnitView, selected: Option<&SelectedUnit>) -> AnyView {
+        let (selected, label) = (selected.filter(|selected| selected.unit == unit.unit), unit.label.clone());
+        let name = label.clone().into_any();
+        let name = pressable(
+            "unit-name code",
+            "",
+            Some(selected.is_some()),
+            name,
+            Box::new(move || self.selection.toggle(&label)),
+        );
+        let mut head = vec![name, span("muted truncate spacer", &unit.archetype)];
         head.extend(unit.dead.then(|| span("chip bad", "dead")));
         head.extend(unit.busy_with.iter().map(|ability| span("chip accent", format!("busy: {ability}"))));
         head.extend(unit.links.iter().map(|(link, to)| span("chip", format!("{link} {to}"))));
+        head.extend(
+            (unit.readouts_left_out > 0)
+                .then(|| span("chip warn", format!("{} more not shown", unit.readouts_left_out))),
+        );
+        let fate = selected.filter(|selected| selected.death.is_some()).map(|selected| fate(&unit.label, selected));
 
-        let mut rows: Vec<_> = unit.pools.iter().map(|pool| self.row(unit, self.pool(unit, pool))).collect();
-        let stats = unit.stats.iter();
-        rows.extend(stats.clone().map(|stat| self.row(unit, self.stat(unit, stat))));
-        rows.extend(self.coordinates(unit).map(|readout| self.row(unit, readout)));
-        // One slot for all that are open, so that the rows below keep their elements, and the focus.
-        let open = stats.filter(|stat| self.opened.read().contains(&(unit.unit, stat.stat)));
-        rows.push(open.map(|stat| self.parts(unit, stat)).collect::<Vec<_>>().into_any());
+        let pools = unit.pools.iter().map(|pool| self.pool(unit, pool));
+        let stats = unit.stats.iter().map(|stat| self.stat(unit, stat)).chain(coordinates(unit));
         let abilities = unit.abilities.iter().map(|ability| self.ability(unit, ability));
         let effects = unit.effects.iter().map(|effect| self.effect(unit, effect));
-        rows.extend(abilities.chain(effects).map(|readout| self.row(unit, readout)));
+        let rows: Vec<_> = pools.chain(stats).chain(abilities).chain(effects).map(|row| self.row(unit, row)).collect();
         view! {
-            <div class="unit-card" role="group" aria-label=unit.label.clone()>
-                <div class="unit-card-head">{span("unit-name code", &unit.label)}{head}</div>
+            <div class="unit-card" class:selected=selected.is_some() role="group" aria-label=unit.label.clone()>
+                <div class="unit-card-head">{head}</div>
+                {fate}
                 <div class="unit-card-rows">{rows}</div>
             </div>
         }
         .into_any()
     }
 
-    fn row(self, unit: &UnitView, readout: Readout) -> AnyView {
-        let Readout { class, name, content, claim, expanded, act } = readout;
-        let pin = unit.name.as_ref().map(|unit| {
-            let line = format!("expect {unit}{claim}");
-            icon_button(glyph::PIN, &format!("Add {line}"), "small pin", move || self.take.expect(line.clone()))
+    fn row(self, unit: &UnitView, Row { class, readout, content, parts }: Row) -> AnyView {
+        let pin = expectation(unit, &readout, self.playhead.summary.read().rate).map(|line| {
+            let readout = readout.clone();
+            icon_button(controls::PIN, &format!("Add {line}"), "small pin", move || self.writer.expect(readout.clone()))
         });
+        let (name, is_stat, is_open) = (readout.name.clone(), readout.kind == ReadoutKind::Stat, parts.is_some());
+        let click = move |_| match (is_stat, is_open) {
+            (false, _) => self.selection.explain(Subject::Readout(readout.clone(), None)),
+            (true, true) => self.opened.write().retain(|other| *other != readout),
+            (true, false) => {
+                self.opened.write().push(readout.clone());
+                bring_into_view(self.list, ".parts.latest");
+            }
+        };
         view! {
             <div class=format!("readout {class}") data-name=name.clone()>
-                <button type="button" aria-expanded=expanded.map(|open| open.to_string()) on:click=move |_| act()>
+                <button type="button" aria-expanded=is_stat.then(|| is_open.to_string()) on:click=click>
                     {span("name truncate", name.clone())}
                     {content}
                 </button>
                 {pin}
             </div>
+            {parts}
         }
         .into_any()
     }
 
-    fn explain(self, subject: Subject) -> Box<dyn Fn()> {
-        Box::new(move || self.inquiry.open(subject))
-    }
-
-    fn pool(self, unit: &UnitView, pool: &PoolView) -> Readout {
+    fn pool(self, unit: &UnitView, pool: &PoolView) -> Row {
         let gauge = match pool.pips {
-            Some((held, most)) => {
-                let pips: Vec<_> = (0..most).map(|pip| span(if pip < held { "pip held" } else { "pip" }, "")).collect();
+            Some((held, max)) => {
+                let pips: Vec<_> = (0..max).map(|pip| span(if pip < held { "pip held" } else { "pip" }, "")).collect();
                 view! { <span class="pips">{pips}</span> }.into_any()
             }
             None => gauge("bar", pool.fill, pool.fill_before),
         };
-        let change = pool.change.as_deref().unwrap_or_default();
-        Readout {
-            class: format!("pool {}", pool_tone(&self.playhead.summary.read(), pool.pool)),
-            name: pool.name.clone(),
-            content: vec![
-                span(direction(change), signed(change)),
-                span("value", &pool.value),
-                span("most", format!("/ {}", pool.max)),
-                gauge,
-            ],
-            claim: format!(".{} = {}", pool.name, pool.value),
-            expanded: None,
-            act: self.explain(Subject::Pool { unit: unit.unit, pool: pool.pool, entry: None }),
-        }
+        let (change, max) = (pool.change.as_deref().unwrap_or_default(), format!("/ {}", pool.max));
+        let content =
+            vec![figure(direction(change), change), figure("value", &pool.value), figure("aside", &max), gauge];
+        let class = format!("pool {}", pool_tone(&self.playhead.summary.read(), pool.pool));
+        Row::new(&class, unit, ReadoutKind::Pool, &pool.name, content)
     }
 
-    fn stat(self, unit: &UnitView, stat: &StatView) -> Readout {
-        let key = (unit.unit, stat.stat);
-        let open = self.opened.read().contains(&key);
-        let toggle = move || {
-            self.opened.update(|opened| if open { opened.retain(|other| *other != key) } else { opened.push(key) });
-        };
-        let was = stat.was.as_ref().map_or(String::new(), |was| format!("{} →", signed(was)));
-        Readout {
-            class: if stat.parts.len() > 1 { "stat modified" } else { "stat" }.to_owned(),
-            name: stat.name.clone(),
-            content: vec![span("most", was), span("value", signed(&stat.value))],
-            claim: format!(".{} = {}", stat.name, stat.value),
-            expanded: Some(open),
-            act: Box::new(toggle),
-        }
+    fn stat(self, unit: &UnitView, stat: &StatView) -> Row {
+        let was = stat.was.as_ref().map_or(String::new(), |was| format!("{was} →"));
+        let class = if stat.parts.len() > 1 { "stat modified" } else { "stat" };
+        let row = Row::new(
+            class,
+            unit,
+            ReadoutKind::Stat,
+            &stat.name,
+            vec![figure("aside", &was), figure("value", &stat.value)],
+        );
+        let is_open = self.opened.read().contains(&row.readout);
+        Row { parts: is_open.then(|| self.parts(stat, row.readout.clone())), ..row }
     }
 
-    fn parts(self, unit: &UnitView, stat: &StatView) -> AnyView {
+    fn parts(self, stat: &StatView, readout: Readout) -> AnyView {
         let part = |part: &StatPart| {
             let content = vec![
                 span("truncate", &part.origin),
-                span("most truncate spacer", part.idle.clone().unwrap_or_default()),
-                span("value", signed(&part.amount)),
+                span("aside truncate spacer", part.idle.clone().unwrap_or_default()),
+                figure("value", &part.amount),
             ];
             let (class, place) = (if part.idle.is_some() { "part idle" } else { "part" }, part.span);
             button(
@@ -170,77 +206,66 @@ impl Cards {
                 Box::new(move || place.into_iter().for_each(|at| self.app.reveal(at))),
             )
         };
-        let why = self.explain(Subject::Stat { unit: unit.unit, stat: stat.stat });
+        let is_latest = self.opened.read().last() == Some(&readout);
+        let why = move || self.selection.explain(Subject::Readout(readout.clone(), None));
         view! {
-            <div class="parts" role="group" aria-label=format!("Parts of {}", stat.name)>
+            <div class="parts" class:latest=is_latest role="group" aria-label=format!("Parts of {}", stat.name)>
                 {stat.parts.iter().map(part).collect::<Vec<_>>()}
                 <div class="part total">
                     {span("truncate", &stat.name)}
                     {text_button("Why?", "quiet", why)}
-                    {span("value spacer", format!("= {}", signed(&stat.value)))}
+                    {figure("value spacer", &format!("= {}", stat.value))}
                 </div>
             </div>
         }
         .into_any()
     }
 
-    /// Those along which it ever moves.
-    fn coordinates(self, unit: &UnitView) -> impl Iterator<Item = Readout> {
-        let axes = ["x", "y", "z"].into_iter().zip(&unit.coordinates).enumerate();
-        axes.filter(move |(axis, _)| unit.moves_along[*axis]).map(move |(_, (name, value))| Readout {
-            class: "stat".to_owned(),
-            name: name.to_owned(),
-            content: vec![span("value", signed(value))],
-            claim: format!(".{name} = {value}"),
-            expanded: None,
-            act: self.explain(Subject::Place { unit: unit.unit }),
-        })
-    }
-
-    fn effect(self, unit: &UnitView, effect: &EffectView) -> Readout {
-        let rate = self.playhead.summary.read().rate;
+    fn effect(self, unit: &UnitView, effect: &EffectView) -> Row {
         let stacks = if effect.stacks > 1 { format!("×{}", effect.stacks) } else { String::new() };
         let left = match effect.timer {
-            Some(timer) => span("value", time(timer.ticks_left, rate)),
-            None => span("most", if effect.innate { "innate" } else { "held" }),
+            Some(timer) => span("value", time(timer.ticks_left, self.playhead.summary.read().rate)),
+            None => span("aside", if effect.innate { "innate" } else { "held" }),
         };
-        let count = if effect.stacks > 1 { format!(" {}", effect.stacks) } else { String::new() };
-        let fill = effect.timer.map_or(0, part_left);
-        Readout {
-            class: if effect.innate { "effect innate" } else { "effect" }.to_owned(),
-            name: effect.name.clone(),
-            content: vec![span("stacks", stacks), left, gauge("timer", fill, fill)],
-            claim: format!(" has {}{count}", effect.name),
-            expanded: None,
-            act: self.explain(Subject::Effect { unit: unit.unit, effect: effect.effect }),
-        }
+        let (class, fill) = (if effect.innate { "effect innate" } else { "effect" }, effect.timer.map_or(0, part_left));
+        Row::new(
+            class,
+            unit,
+            ReadoutKind::Effect,
+            &effect.name,
+            vec![span("stacks", stacks), left, gauge("timer", fill, fill)],
+        )
     }
 
-    fn ability(self, unit: &UnitView, ability: &AbilityView) -> Readout {
-        let rate = self.playhead.summary.read().rate;
-        let left = ability.timer.map_or(0, |timer| timer.ticks_left);
-        let (charges, claim) = match ability.max_charges {
-            1 => (String::new(), format!(" cooldown {} = {}", ability.name, literal(left, rate))),
-            most => (format!("{}/{most}", ability.charges), format!(" charges {} = {}", ability.name, ability.charges)),
+    fn ability(self, unit: &UnitView, ability: &AbilityView) -> Row {
+        let AbilityView { name, charges, max_charges, timer, .. } = ability;
+        let charges = if *max_charges == 1 { String::new() } else { format!("{charges}/{max_charges}") };
+        let state = match timer {
+            Some(timer) => span("value", time(timer.ticks_left, self.playhead.summary.read().rate)),
+            None => span("aside", "ready"),
         };
-        let state = if left > 0 { span("value", time(left, rate)) } else { span("most", "ready") };
-        let fill = ability.timer.map_or(0, part_left);
-        Readout {
-            class: "ability".to_owned(),
-            name: ability.name.clone(),
-            content: vec![span("stacks", charges), state, gauge("timer", fill, fill)],
-            claim,
-            expanded: None,
-            act: self.explain(Subject::Ability { unit: unit.unit, ability: ability.ability }),
-        }
+        let fill = timer.map_or(0, part_left);
+        Row::new(
+            "ability",
+            unit,
+            ReadoutKind::Ability,
+            name,
+            vec![span("stacks", charges), state, gauge("timer", fill, fill)],
+        )
     }
+}
+
+/// Makes a row for each coordinate along which a unit ever moves.
+fn coordinates(unit: &UnitView) -> impl Iterator<Item = Row> {
+    let axes = ["x", "y", "z"].into_iter().zip(&unit.coordinates).zip(unit.moves_along).filter(|(_, moves)| *moves);
+    axes.map(|((name, value), _)| Row::new("stat", unit, ReadoutKind::Coordinate, name, vec![figure("value", value)]))
 }
 
 fn part_left(timer: Timer) -> u16 {
     (timer.ticks_left.saturating_mul(FULL.into()) / timer.ticks_in_all.max(1)).min(FULL.into()) as u16
 }
 
-/// A bar that is solid up to the lesser fill, and striped from there to the greater.
+/// Makes a bar that is solid up to the lesser fill, and striped from there to the greater.
 fn gauge(class: &'static str, fill: u16, before: u16) -> AnyView {
     let style = format!("--kept:{};--moved:{}", fill.min(before), fill.abs_diff(before));
     view! { <span class=format!("gauge {class} {}", if fill < before { "fell" } else { "rose" }) style=style></span> }

@@ -1,51 +1,49 @@
-//! The cause of a number: the step, each rule in order, the rules that did not run, and what followed.
+//! Shows the cause of a number: the step, each rule in order, the rules that did not run, and what followed.
 
 use ledger_tools::timeline::view::{self, Answer, LogRow, Query, Subject, WhyKind, WhyRow};
 use leptos::attr::custom::custom_attribute;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::glyph::{self, button, icon_button, span};
-use super::inquiry::Inquiry;
+use super::controls::{self, button, figure, icon_button, span};
+use super::dom::bring_into_view;
 use super::latest::latest;
 use super::playhead::Playhead;
-use super::text::{direction, plural, signed, time};
+use super::selection::Selection;
+use super::text::{direction, plural, time};
 use crate::state::{App, Tab};
 
 /// Deeper rows keep this indent, so that their text still has room.
-const DEEPEST_INDENT: u16 = 8;
+const MAX_INDENT: u16 = 8;
 
 #[component]
 pub fn Why() -> impl IntoView {
-    let (app, playhead, inquiry) = (App::get(), Playhead::get(), Inquiry::get());
+    let (app, playhead, selection) = (App::get(), Playhead::get(), Selection::get());
     let answer = latest(Signal::derive(move || {
         playhead.shown_run.track();
-        (app.tab.get() == Tab::Why).then(|| Query::Why { at: app.position.get(), subject: inquiry.subject.get() })
+        (app.tab.get() == Tab::Why).then(|| Query::Why { at: app.position.get(), subject: selection.subject.get() })
     }));
     let why = Memo::new(move |_| match answer.get() {
         Some(Answer::Why(why)) => why,
         _ => view::Why::default(),
     });
     let body = NodeRef::<Div>::new();
-    Effect::new(move || {
-        why.track();
-        request_animation_frame(move || {
-            body.try_get_untracked().flatten().iter().for_each(|body| show_asked_row(body))
-        });
-    });
+    Effect::new(move || why.with(|_| bring_into_view(body, ".asked")));
     let close = move || {
-        (inquiry.subject.get() != Subject::Step).then(|| {
-            icon_button(glyph::CROSS, "Follow the playhead again", "small", move || inquiry.subject.set(Subject::Step))
+        (selection.subject.get() != Subject::Step).then(|| {
+            icon_button(controls::CROSS, "Follow the playhead again", "small", move || {
+                selection.subject.set(Subject::Step)
+            })
         })
     };
     let content = move || {
         let (why, rate) = (why.read(), playhead.summary.read().rate);
         let mut history: Vec<_> = why.brought_forward.iter().map(brought_forward).collect();
-        history.extend(why.history.iter().map(|row| change(row, why.entry == Some(row.entry), rate, inquiry)));
+        history.extend(why.history.iter().map(|row| change(row, why.entry == Some(row.entry), rate, selection)));
         let rows: Vec<_> = why.rows.iter().map(|row| tree_row(row, app)).collect();
         let note = match why.rows_left_out {
             0 if why.rows.len() + why.history.len() > 1 => String::new(),
-            0 => "Click any number in the readouts, the arena or the log to see what caused it.".to_owned(),
+            0 => "Click any number to see what caused it, or a unit to see what becomes of it.".to_owned(),
             more => format!("{} not shown. The log has every event.", plural(more, "row")),
         };
         view! {
@@ -57,7 +55,7 @@ pub fn Why() -> impl IntoView {
     view! {
         <div class="why">
             <div class="why-title">
-                <p class="truncate spacer" aria-live=move || if playhead.playing.get() { "off" } else { "polite" }>
+                <p class="spacer" aria-live=move || if playhead.playing.get() { "off" } else { "polite" }>
                     {move || why.read().title.clone()}
                 </p>
                 {close}
@@ -67,31 +65,28 @@ pub fn Why() -> impl IntoView {
     }
 }
 
-/// Scrolls no further than it must, and never the page around it.
-fn show_asked_row(body: &web_sys::Element) {
-    let Ok(Some(row)) = body.query_selector(".asked") else { return };
-    let (outer, inner) = (body.get_bounding_client_rect(), row.get_bounding_client_rect());
-    let hidden_by = (inner.top() - outer.top()).min(0.0) + (inner.bottom() - outer.bottom()).max(0.0);
-    body.set_scroll_top(body.scroll_top() + hidden_by as i32);
-}
-
 fn brought_forward((label, balance): &(String, String)) -> AnyView {
-    view! { <div class="entry opening">{span("when", "")}{span("sentence", label)}{span("balance", balance)}</div> }
+    view! { <div class="entry opening">{span("when", "")}{span("sentence", label)}{figure("balance", balance)}</div> }
         .into_any()
 }
 
-fn change(row: &LogRow, chosen: bool, rate: u32, inquiry: Inquiry) -> AnyView {
+fn change(row: &LogRow, chosen: bool, rate: u32, selection: Selection) -> AnyView {
     let (change, balance) = row.movement.clone().unwrap_or_default();
+    // The title names the unit, so each row keeps its room for the attacker.
+    let sentence = match &*selection.subject.read_untracked() {
+        Subject::Readout(readout, _) => row.text.strip_prefix(&format!("{} ", readout.unit)),
+        Subject::Step | Subject::Entry(_) => None,
+    };
     let content = vec![
         span("when", time(row.tick, rate)),
-        span("sentence", &row.text),
-        span(direction(&change), signed(&change)),
-        span("balance", balance),
+        span("sentence", sentence.unwrap_or(&row.text)),
+        figure(direction(&change), &change),
+        figure("balance", &balance),
     ];
     let chosen_entry = Some(row.entry);
     let choose = move || {
-        inquiry.subject.update(|subject| {
-            if let Subject::Pool { entry, .. } = subject {
+        selection.subject.update(|subject| {
+            if let Subject::Readout(_, entry) = subject {
                 *entry = chosen_entry;
             }
         });
@@ -117,7 +112,7 @@ fn tree_row(row: &WhyRow, app: App) -> AnyView {
     let content = view! { <span class="words">{words}</span>{span("place", line)} }.into_any();
     let class = format!("cause {kind}{}", if row.asked { " asked" } else { "" });
     view! {
-        <li {..custom_attribute("aria-level", row.depth + 1)} style=format!("--depth:{}", row.depth.min(DEEPEST_INDENT))>
+        <li {..custom_attribute("aria-level", row.depth + 1)} style=format!("--depth:{}", row.depth.min(MAX_INDENT))>
             {button(&class, "", content, Box::new(move || place.into_iter().for_each(|at| app.reveal(at))))}
         </li>
     }

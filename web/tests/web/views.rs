@@ -45,7 +45,12 @@ async fn page_at(step: u32) -> Page {
     let page = Page::with(&opened, || (Readouts(), Scrubber(), Arena())).await;
     let mut timeline = Timeline::new(&check("a.play", &files(&opened)), 0).unwrap();
     while !timeline.work(1000) {}
-    let query = Query::Frame { from: Position::START, seek: Seek::To(Position::after(step)), page: 0 };
+    let query = Query::Frame {
+        from: Position::START,
+        seek: Seek::To(Position::after(step)),
+        page: None,
+        selection: Default::default(),
+    };
     let Answer::Frame(frame) = timeline.answer(query) else { panic!("not a frame") };
     page.app.run.set(Some(Arc::new(Run { summary: timeline.summary(), ..Run::default() })));
     page.app.frame.set(Some(frame.into()));
@@ -73,7 +78,7 @@ async fn a_stat_opens_to_its_base_and_modifiers() {
 
 #[wasm_bindgen_test]
 async fn before_any_unit_the_readouts_say_how_to_make_one() {
-    assert!(page_at(0).await.texts(".readouts .empty").await[0].contains("make"));
+    assert!(page_at(0).await.texts(".readouts .empty:not([hidden])").await[0].contains("make"));
 }
 
 #[wasm_bindgen_test]
@@ -88,7 +93,7 @@ async fn the_slider_announces_the_steps_text() {
 #[wasm_bindgen_test]
 async fn the_arena_describes_itself_and_keys_only_what_the_run_shows() {
     let page = page_at(5).await;
-    let description = page.find(".arena svg").await.get_attribute("aria-label").unwrap();
+    let description = page.find(".arena > svg").await.get_attribute("aria-label").unwrap();
     assert_eq!(description, "Arena. g at 0, 0; Fire; -1 Shells; 30 damage.");
     assert_eq!(page.texts(".legend li").await, ["damage", "Shells"]);
 }

@@ -45,6 +45,8 @@ pub enum Question {
     View(Query),
     /// Of the last good run: the listing for a pool.
     Pipeline(String),
+    /// The job whose run the lanes are to show as a ghost, or none. It must be the last good run or the one before.
+    Baseline(Option<u32>),
     /// Of the text as it stands, which may be ahead of any job.
     Assist { files: Files, path: String, offset: u32, service: Service },
     /// Turns the bytes of a file that is being opened into text.

@@ -3,7 +3,7 @@
 use ledger_core::check::Compilation;
 use ledger_core::syntax::{FileText, decode};
 use ledger_tools::listing;
-use ledger_tools::timeline::Timeline;
+use ledger_tools::timeline::{Baseline, Timeline};
 
 use crate::project_tester::ProjectTester;
 use crate::protocol::{Checked, DecodedFile, Job, PlayHead, Question, Recorded, Reply, Request, Response};
@@ -17,6 +17,10 @@ pub struct Session {
     task: Option<Task>,
     last_good: Option<Run>,
     tester: ProjectTester,
+    /// The job whose run the lanes show as a ghost.
+    baseline_job: Option<u32>,
+    /// The lanes of that job's run, and of the run that was last replaced, which the page may yet ask for.
+    earlier: Vec<(u32, Baseline)>,
 }
 
 /// A job's phases, in order.
@@ -58,7 +62,8 @@ impl Session {
             Task::Check(job) => check(&job, &mut self.tester),
             Task::Record(mut run) => {
                 if run.timeline.work(SLICE) {
-                    let recorded = self.last_good.insert(*run).recorded();
+                    let recorded = run.recorded();
+                    self.replace_run(*run);
                     (Some(Task::Recall), Some(Reply::Recorded(recorded)))
                 } else {
                     (Some(Task::Record(run)), None)
@@ -75,12 +80,29 @@ impl Session {
         reply
     }
 
+    fn replace_run(&mut self, run: Run) {
+        self.earlier.retain(|(job, _)| Some(*job) == self.baseline_job);
+        self.earlier.extend(self.last_good.replace(run).map(|old| (old.job, old.timeline.into_baseline())));
+        self.show_ghosts();
+    }
+
+    fn show_ghosts(&mut self) {
+        let baseline =
+            self.earlier.iter().find(|(job, _)| Some(*job) == self.baseline_job).map(|(_, baseline)| baseline);
+        self.last_good.iter_mut().for_each(|run| run.timeline.compare_with(baseline));
+    }
+
     fn answer(&mut self, question: Question) -> Option<Response> {
         match question {
             Question::View(query) => Some(Response::View(self.last_good.as_mut()?.timeline.answer(query))),
             Question::Pipeline(pool) => {
                 let catalog = self.last_good.as_ref()?.compilation.catalog.as_ref()?;
                 Some(Response::Pipeline(listing::pipeline(catalog, &pool)?.lines()))
+            }
+            Question::Baseline(job) => {
+                self.baseline_job = job;
+                self.show_ghosts();
+                None
             }
             Question::Assist { files, path, offset, service } => Some(assist::answer(&files, &path, offset, service)),
             Question::Decode(bytes) => Some(Response::Decoded(decode_file(&bytes))),

@@ -9,8 +9,9 @@ use crate::play::{Runner, Stop, Until};
 const MAX_WEIGHT: usize = 128 * 1024;
 const FIRST_SPACING_COST: u64 = 2048;
 
+/// The copies of the runner that have been kept.
 pub struct Checkpoints {
-    /// In order, starting with the empty world.
+    /// The copies in order, starting with the empty world.
     kept: Vec<Runner>,
     spacing_cost: u64,
     weight: usize,
@@ -36,7 +37,7 @@ impl Checkpoints {
         }
     }
 
-    /// The run once a moment has passed.
+    /// Gives the run once a moment has passed.
     pub fn replay(&self, to: Moment) -> Runner {
         let nearest = self.kept.partition_point(|runner| reached(runner) <= to).saturating_sub(1);
         let mut runner = self.kept[nearest].clone();
@@ -44,7 +45,7 @@ impl Checkpoints {
         runner
     }
 
-    /// All that the journal can say of what happened after one moment, up to another.
+    /// Gives all that the journal can say of what happened after one moment, up to another.
     pub fn explain(&self, after: Moment, to: Moment) -> Vec<Entry> {
         let mut runner = self.replay(after);
         runner.set_level(Level::Explain);

@@ -1,4 +1,4 @@
-//! The log as a file: for reading, for a spreadsheet, or for a program.
+//! Writes the log as a file: for reading, for a spreadsheet, or for a program.
 
 use ledger_core::number::Number;
 use ledger_core::world::duration_of;
@@ -11,6 +11,7 @@ const COLUMNS: [&str; 10] = ["step", "tick", "seconds", "kind", "unit", "other",
 
 const PIECE_ROWS: u32 = 10_000;
 
+/// One field of an exported row.
 enum Cell {
     Empty,
     Number(String),
@@ -18,13 +19,13 @@ enum Cell {
 }
 
 impl Timeline {
-    /// The piece that starts at a row, and the row that the next starts at.
+    /// Writes the piece that starts at a row, and gives the row that the next starts at.
     pub(super) fn export(&mut self, filter: LogFilter, format: LogFormat, first: u32) -> (String, Option<u32>) {
-        let selection = self.take_selection(filter);
-        let (account, next) = (selection.account.as_ref(), first.saturating_add(PIECE_ROWS));
-        let next = Some(next).filter(|&next| (next as usize) < selection.lines.len());
+        let filtered = self.take_filtered_log(filter);
+        let (account, next) = (filtered.account.as_ref(), first.saturating_add(PIECE_ROWS));
+        let next = Some(next).filter(|&next| (next as usize) < filtered.lines.len());
         let mut text = if first == 0 { head(format, account) } else { String::new() };
-        for (row, &line) in selection.lines.iter().enumerate().skip(first as usize).take(PIECE_ROWS as usize) {
+        for (row, &line) in filtered.lines.iter().enumerate().skip(first as usize).take(PIECE_ROWS as usize) {
             let line = &self.recording.lines[line as usize];
             text += &match format {
                 LogFormat::Text => self.plain_line(line, account.is_some()),
@@ -41,7 +42,7 @@ impl Timeline {
             (None, LogFormat::Json, _) => text += "\n  ]\n}\n",
             _ => {}
         }
-        self.selection = Some(selection);
+        self.filtered_log = Some(filtered);
         (text, next)
     }
 
@@ -85,7 +86,8 @@ fn head(format: LogFormat, account: Option<&Account>) -> String {
     }
 }
 
-/// A spreadsheet runs text that starts like a formula, and some split cells at a semicolon or a tab even in quotes.
+/// Writes a cell of a CSV file. A spreadsheet runs text that starts like a formula, and some split cells at a
+/// semicolon or a tab even in quotes.
 fn csv(cell: Cell) -> String {
     match cell {
         Cell::Empty => String::new(),

@@ -1,6 +1,8 @@
-//! The steps and tracks of a stretch of the axis, summed up column by column.
+//! Sums up the steps and tracks of a stretch of the axis, column by column.
 
-use super::record::{Track, TrackSubject};
+use ledger_core::number::Number;
+
+use super::record::{Track, TrackKey, TrackSubject};
 use super::steps::{Moment, Steps, scale};
 use super::view::{Lane, LaneKind, Lanes, LanesWindow, Level, Position, StepMark};
 use super::{Timeline, part_of};
@@ -11,38 +13,63 @@ const MARK_COLUMNS: u16 = 4;
 
 impl Timeline {
     pub(super) fn lanes(&self, window: LanesWindow) -> Lanes {
-        let (tracks, columns) = (&self.recording.tracks, Columns { steps: &self.recording.steps, window });
-        let in_view =
-            tracks.lanes.iter().skip(window.first_lane as usize).take(window.lane_count.min(MAX_LANES) as usize);
-        let lanes = in_view.filter_map(|&(unit, followed)| {
-            let track = tracks.get((unit, followed))?;
-            let (name, kind) = match followed {
-                TrackSubject::Pool(pool) => (&self.catalog.pools[pool].name, LaneKind::Pool(pool.0)),
-                TrackSubject::Effect(effect) => (&self.catalog.effects[effect].name, LaneKind::Effect),
-                TrackSubject::Cooldown(ability) => (&self.catalog.abilities[ability].name, LaneKind::Cooldown),
-            };
-            Some(Lane {
-                unit: unit.0.get(),
-                unit_label: self.narrator().label(unit),
-                name: name.to_string(),
-                kind,
-                levels: columns.levels(track, kind),
-                beats: columns.marks(&track.beats),
-                refusals: columns.marks(&track.refusals),
-            })
+        let (columns, units) =
+            (Columns { steps: &self.recording.steps, window: &window }, self.unit_filter(&window.selection));
+        let mut keys = self.recording.tracks.lanes.clone();
+        if !self.ghosts.levels.is_empty() {
+            keys.extend(self.ghosts.levels.keys());
+            keys.sort();
+            keys.dedup();
+        }
+        keys.retain(|key| !self.is_folded(key.0, units));
+        let selected = units.selected.map(|unit| {
+            (keys.partition_point(|key| key.0 < unit) as u32, keys.partition_point(|key| key.0 <= unit) as u32)
         });
-        Lanes { window, steps: columns.step_marks(), total: tracks.lanes.len() as u32, lanes: lanes.collect() }
+        let has_ghosts = keys.iter().any(|key| self.ghosts.levels.contains_key(key));
+        let ghosts_end = self.ghosts.end.map_or(window.columns, |end| columns.of_axis(columns.axis(end)));
+        let in_view = keys.iter().skip(window.first_lane as usize).take(window.lane_count.min(MAX_LANES) as usize);
+        Lanes {
+            steps: columns.step_marks(),
+            total: keys.len() as u32,
+            lanes: in_view.map(|&key| self.lane(key, &columns)).collect(),
+            selected: selected.filter(|(first, end)| first < end),
+            ghosts_end: has_ghosts.then_some(ghosts_end),
+            window,
+        }
+    }
+
+    fn lane(&self, key @ (unit, subject): TrackKey, columns: &Columns) -> Lane {
+        let kind = match subject {
+            TrackSubject::Pool(pool) => LaneKind::Pool(pool.0),
+            TrackSubject::Effect(_) => LaneKind::Effect,
+            TrackSubject::Cooldown(_) => LaneKind::Cooldown,
+        };
+        let (empty, ghost) = (Track::default(), self.ghosts.levels.get(&key));
+        let track = self.recording.tracks.get(key).unwrap_or(&empty);
+        // A pool and its ghost share a scale, so that they can be compared.
+        let peak = ghost.into_iter().flatten().map(|level| level.1).fold(track.peak, i64::max);
+        let opens_empty = track.opening == Number::ZERO;
+        Lane {
+            unit_label: self.narrator().label(unit),
+            name: subject.name(&self.catalog).to_owned(),
+            kind,
+            levels: columns.levels(&track.levels, kind, peak, opens_empty),
+            ghost: ghost.map(|levels| columns.levels(levels, kind, peak, false)),
+            beats: columns.marks(&track.beats),
+            refusals: columns.marks(&track.refusals),
+        }
     }
 }
 
+/// The map from a run's moments to the columns of one window.
 struct Columns<'a> {
     steps: &'a Steps,
-    window: LanesWindow,
+    window: &'a LanesWindow,
 }
 
 impl Columns<'_> {
     fn of_axis(&self, axis: u64) -> u16 {
-        let LanesWindow { from, to, columns, .. } = self.window;
+        let LanesWindow { from, to, columns, .. } = *self.window;
         scale(axis.saturating_sub(from), columns.into(), to.saturating_sub(from)).min(columns.into()) as u16
     }
 
@@ -50,7 +77,7 @@ impl Columns<'_> {
         self.steps.axis(self.steps.position(moment))
     }
 
-    /// What came before the window, and then what is in it by groups of columns. Its cost follows the columns.
+    /// Gives what came before the window, and then what is in it by groups of columns. Its cost follows the columns.
     fn group<'t, T>(&self, items: &'t [T], width: u16, when: fn(&T) -> Moment) -> (&'t [T], Vec<(u16, &'t [T])>) {
         let (earlier, rest) = items.split_at(items.partition_point(|item| self.axis(when(item)) < self.window.from));
         let mut rest = &rest[..rest.partition_point(|item| self.axis(when(item)) <= self.window.to)];
@@ -68,12 +95,12 @@ impl Columns<'_> {
         self.group(moments, MARK_COLUMNS, |moment| *moment).1.into_iter().map(|(column, _)| column).collect()
     }
 
-    fn levels(&self, track: &Track, kind: LaneKind) -> Vec<Level> {
-        let (earlier, groups) = self.group(&track.levels, 1, |level| level.0);
+    fn levels(&self, levels: &[(Moment, i64)], kind: LaneKind, peak: i64, opens_empty: bool) -> Vec<Level> {
+        let (earlier, groups) = self.group(levels, 1, |level| level.0);
         let carried = (0, &earlier[earlier.len().saturating_sub(1)..]);
         let drawn = |value: i64| match kind {
-            LaneKind::Pool(_) => part_of(value, track.peak),
-            _ => value.clamp(0, u16::MAX.into()) as u16,
+            LaneKind::Pool(_) => part_of(value, peak),
+            LaneKind::Effect | LaneKind::Cooldown => value.clamp(0, u16::MAX.into()) as u16,
         };
         let level = |(column, group): (u16, &[(Moment, i64)])| {
             let values = group.iter().map(|level| level.1);
@@ -83,8 +110,7 @@ impl Columns<'_> {
         let mut levels: Vec<_> = [carried].into_iter().chain(groups).filter_map(level).collect();
         levels.dedup_by(|next, held| next.low == held.last && next.high == held.last);
         // A pool that opened empty has no level until it first moves.
-        if matches!(kind, LaneKind::Pool(_)) && track.opening == ledger_core::number::Number::ZERO && earlier.is_empty()
-        {
+        if matches!(kind, LaneKind::Pool(_)) && opens_empty && earlier.is_empty() {
             levels.iter_mut().take(1).for_each(|first| first.low = 0);
         }
         levels

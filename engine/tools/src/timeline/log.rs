@@ -1,14 +1,12 @@
-//! The battle log: its sentences, its filters and its accounts.
+//! Answers questions about the battle log: its sentences, its filters and its accounts.
 
-use std::num::NonZeroU32;
-
-use ledger_core::catalog::PoolId;
+use ledger_core::catalog::{EventKind, PoolId};
 use ledger_core::journal::UnitNumber;
 use ledger_core::number::Number;
 
 use super::record::{LogLine, TrackSubject};
 use super::view::{Account, LogFilter, LogRow, LogSlice, Position};
-use super::{Timeline, signed};
+use super::{Timeline, signed, wide};
 
 const MAX_ROWS: u32 = 500;
 
@@ -17,23 +15,25 @@ pub struct FilteredLog {
     filter: LogFilter,
     pub lines: Vec<u32>,
     pub account: Option<Account>,
+    folded: u32,
 }
 
 impl Timeline {
     pub(super) fn log(&mut self, filter: LogFilter, at: Position, first: u32, count: u32) -> LogSlice {
-        let selection = self.take_selection(filter);
-        let (total, count) = (selection.lines.len() as u32, count.min(MAX_ROWS));
+        let filtered = self.take_filtered_log(filter);
+        let (total, count) = (filtered.lines.len() as u32, count.min(MAX_ROWS));
         let first = first.min(total.saturating_sub(count));
         let passed = self.recording.lines_by(self.recording.steps.moment(at));
-        let rows = selection.lines.iter().skip(first as usize).take(count as usize);
+        let rows = filtered.lines.iter().skip(first as usize).take(count as usize);
         let slice = LogSlice {
             total,
-            reached: selection.lines.partition_point(|&line| (line as usize) < passed) as u32,
+            folded: filtered.folded,
+            reached: filtered.lines.partition_point(|&line| (line as usize) < passed) as u32,
             first,
             rows: rows.map(|&line| self.log_row(line as usize)).collect(),
-            account: selection.account.clone(),
+            account: filtered.account.clone(),
         };
-        self.selection = Some(selection);
+        self.filtered_log = Some(filtered);
         slice
     }
 
@@ -57,45 +57,53 @@ impl Timeline {
         }
     }
 
-    /// To be put back after use.
-    pub(super) fn take_selection(&mut self, filter: LogFilter) -> FilteredLog {
-        self.selection.take().filter(|held| held.filter == filter).unwrap_or_else(|| self.select(filter))
+    /// Takes the lines that pass a filter out of the cache, for the caller to put back.
+    pub(super) fn take_filtered_log(&mut self, filter: LogFilter) -> FilteredLog {
+        self.filtered_log.take().filter(|held| held.filter == filter).unwrap_or_else(|| self.select(filter))
     }
 
     fn select(&self, filter: LogFilter) -> FilteredLog {
         let text = filter.text.to_lowercase();
         let words: Vec<_> = text.split_whitespace().collect();
-        let has_words = |line| {
+        let has_words = |line: &LogLine| {
             let sentence = self.sentence(line).to_lowercase();
             words.iter().all(|word| sentence.contains(word))
         };
-        let involves =
-            |line: &LogLine, unit| line.is_about(unit) || line.other.is_some_and(|other| other.0.get() == unit);
-        let passes = |line| match filter.account {
-            Some((unit, pool)) => LogLine::movement_of(line, unit, pool).is_some(),
+        let units = self.unit_filter(&filter.selection);
+        let account = units.selected.zip(filter.account.as_deref().and_then(|name| self.find_pool(name)));
+        let passes = |line: &LogLine| match account {
+            Some((unit, pool)) => line.movement_of(unit, pool).is_some(),
             None => {
-                filter.unit.is_none_or(|unit| involves(line, unit))
+                (filter.selection.unit.is_none()
+                    || units.selected.is_some_and(|unit| [line.unit, line.other].contains(&Some(unit))))
                     && filter.kind.is_none_or(|kind| line.kind() == kind)
                     && (words.is_empty() || has_words(line))
             }
         };
-        let lines: Vec<_> =
-            (0..).zip(&self.recording.lines).filter(|(_, line)| passes(line)).map(|(index, _)| index).collect();
-        let account = filter.account.and_then(|(unit, pool)| self.account(unit, pool, &lines));
-        FilteredLog { filter, lines, account }
+        // What a short-lived unit does to others stays, but for merely touching them.
+        let is_folded = |line: &LogLine| {
+            let toucher = line.other.filter(|_| line.event().is_some_and(|event| event.kind == EventKind::Collide));
+            let is_selected = |unit| units.selected == Some(unit) && self.recording.unit_index.is_short_lived(unit);
+            let mut parties = line.unit.into_iter().chain(toucher);
+            account.is_none() && !parties.clone().any(is_selected) && parties.any(|unit| self.is_folded(unit, units))
+        };
+        let (mut lines, mut folded) = (Vec::new(), 0);
+        for (index, line) in (0..).zip(&self.recording.lines).filter(|(_, line)| passes(line)) {
+            if is_folded(line) { folded += 1 } else { lines.push(index) }
+        }
+        let account = account.map(|(unit, pool)| self.account(unit, pool, &lines));
+        FilteredLog { filter, lines, account, folded }
     }
 
-    /// The ids that the page names, if the run has them.
-    pub(super) fn unit_and_pool(&self, unit: u32, pool: u32) -> Option<(UnitNumber, PoolId)> {
-        Some((UnitNumber(NonZeroU32::new(unit)?), PoolId(pool))).filter(|_| (pool as usize) < self.catalog.pools.len())
+    pub(super) fn find_pool(&self, name: &str) -> Option<PoolId> {
+        self.catalog.pools.ids().find(|&pool| *self.catalog.pools[pool].name.text == *name)
     }
 
     pub(super) fn opening(&self, unit: UnitNumber, pool: PoolId) -> Number {
         self.recording.tracks.get((unit, TrackSubject::Pool(pool))).map_or(Number::ZERO, |track| track.opening)
     }
 
-    fn account(&self, unit: u32, pool: u32, lines: &[u32]) -> Option<Account> {
-        let (unit, pool) = self.unit_and_pool(unit, pool)?;
+    fn account(&self, unit: UnitNumber, pool: PoolId, lines: &[u32]) -> Account {
         let movements = || lines.iter().filter_map(|&line| self.recording.lines[line as usize].movement);
         let total = |sign: i128| movements().map(|movement| (movement.delta.wide() * sign).max(0)).sum();
         let (opening, end) =
@@ -104,18 +112,11 @@ impl Timeline {
             Some(unit) => end.world().state.pools.get(unit, pool).value,
             None => movements().next_back().map_or(opening, |last| last.value),
         };
-        Some(Account {
+        Account {
             opening: opening.to_string(),
             gained: wide(total(1)),
             lost: wide(total(-1)),
             closing: closing.to_string(),
-        })
+        }
     }
-}
-
-/// A sum of millionths, which may be more than a number can hold.
-fn wide(millionths: i128) -> String {
-    let scale = i128::from(Number::SCALE);
-    let fraction = Number::from_millionths((millionths % scale) as i64).to_string();
-    format!("{}{}", millionths / scale, &fraction[1..])
 }

@@ -1,4 +1,4 @@
-//! One unit as the page shows it.
+//! Builds the view of one unit.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,11 +15,12 @@ use super::steps::Moment;
 use super::view::{AbilityView, Aim, EffectView, PoolView, StatPart, StatView, Timer, UnitView};
 use super::{Timeline, drawn, part_of, signed, thousandths};
 
-/// Of each kind of readout, on one card.
+/// One card shows at most this many of each kind of readout.
 const MAX_READOUTS: usize = 100;
 const MAX_PIPS: i64 = 16;
 const PATH_POINTS: u64 = 12;
 
+/// What the views of all the units of one frame are built from.
 pub struct ReadoutBuilder<'a> {
     pub timeline: &'a Timeline,
     pub world: &'a World,
@@ -32,11 +33,10 @@ pub struct ReadoutBuilder<'a> {
 }
 
 impl ReadoutBuilder<'_> {
-    pub fn unit(&self, id: UnitRef, detailed: bool) -> UnitView {
+    pub fn unit(&self, id: UnitRef, detailed: bool, has_card: bool) -> UnitView {
         let (catalog, state, narrator) = (&self.world.catalog, &self.world.state, self.timeline.narrator());
         let unit = state.unit(id);
         let link = |link| state.live(*state.links.get(id, link)).map(|other| other.number);
-        let max_detailed = if detailed { MAX_READOUTS } else { 0 };
         let token = self.timeline.recording.unit_index.is_token(id.number);
         let is_own = |&stat: &StatId| !token || unit.bases.iter().any(|base| base.stat == stat);
         let path = unit.motion.iter().flat_map(|motion| {
@@ -46,13 +46,18 @@ impl ReadoutBuilder<'_> {
                 .map(move |point| drawn(motion.from.along(motion.to, motion.height, step(point), motion.steps)))
         });
         let links = catalog.links.iter().filter_map(|(id, name)| Some((name.to_string(), narrator.label(link(id)?))));
-        let abilities = self.world.granted_abilities(id).into_iter().take(max_detailed);
+        let pools = catalog.pools.ids().filter(|_| !token).filter_map(|pool| self.pool(id, pool));
+        let stats = catalog.stats.ids().filter(|stat| detailed && is_own(stat)).filter_map(|stat| self.stat(id, stat));
+        let abilities = if detailed { self.world.granted_abilities(id).into_iter().collect() } else { Vec::new() };
+        let mut left_out = 0;
         UnitView {
             unit: id.number.0.get(),
             label: narrator.label(id.number),
             name: self.names.get(&id.number).map(|name| name.to_string()),
             archetype: catalog.archetypes[unit.archetype].name.to_string(),
             detailed,
+            has_card,
+            short_lived: self.timeline.recording.unit_index.is_short_lived(id.number),
             token,
             dead: unit.dead,
             busy_with: unit.running.as_ref().map(|running| catalog.abilities[running.ability].name.to_string()),
@@ -62,23 +67,12 @@ impl ReadoutBuilder<'_> {
             moves_along: self.timeline.recording.unit_index.moves_along(id.number),
             body: self.world.look(|eval| eval.radius(id)).map(thousandths),
             path: path.collect(),
-            pools: catalog
-                .pools
-                .ids()
-                .filter(|_| !token)
-                .filter_map(|pool| self.pool(id, pool))
-                .take(MAX_READOUTS)
-                .collect(),
-            stats: catalog
-                .stats
-                .ids()
-                .filter(is_own)
-                .filter_map(|stat| self.stat(id, stat))
-                .take(max_detailed)
-                .collect(),
-            effects: self.effects(id),
-            abilities: abilities.map(|ability| self.ability(id, ability)).collect(),
-            links: links.take(max_detailed).collect(),
+            pools: first_few(pools, &mut left_out),
+            stats: first_few(stats, &mut left_out),
+            effects: first_few(self.effects(id).into_iter(), &mut left_out),
+            abilities: first_few(abilities.into_iter().map(|ability| self.ability(id, ability)), &mut left_out),
+            links: first_few(links.filter(|_| detailed), &mut left_out),
+            readouts_left_out: left_out,
         }
     }
 
@@ -99,7 +93,7 @@ impl ReadoutBuilder<'_> {
         })
     }
 
-    /// `None` for a stat that the unit has no use for, or whose pool already shows all there is to it.
+    /// Gives `None` for a stat that the unit has no use for, or whose pool already shows all there is to it.
     fn stat(&self, unit: UnitRef, stat: StatId) -> Option<StatView> {
         let (catalog, parts) = (&self.world.catalog, self.world.stat_parts(unit, stat));
         let earlier = self.before.state.find(unit.number).map(|unit| self.before.look(|eval| eval.stat(unit, stat)));
@@ -125,7 +119,7 @@ impl ReadoutBuilder<'_> {
         })
     }
 
-    /// The innate ones first, since they stay while the others come and go.
+    /// Lists the effects with the innate ones first, since they stay while the others come and go.
     fn effects(&self, unit: UnitRef) -> Vec<EffectView> {
         let state = &self.world.state;
         let mut held: BTreeMap<EffectId, (i64, Option<u64>, bool)> = BTreeMap::new();
@@ -144,7 +138,7 @@ impl ReadoutBuilder<'_> {
             let name = self.world.catalog.effects[effect].name.to_string();
             EffectView { effect: effect.0, name, stacks: count(stacks), timer: expiry_tick.map(timer), innate }
         };
-        let mut effects: Vec<_> = held.into_iter().take(MAX_READOUTS).map(view).collect();
+        let mut effects: Vec<_> = held.into_iter().map(view).collect();
         effects.sort_by_key(|effect| !effect.innate);
         effects
     }
@@ -155,8 +149,8 @@ impl ReadoutBuilder<'_> {
             Targeting::None => Aim::Nothing,
             Targeting::Point { .. } => Aim::Point,
             Targeting::Units(targeting) => {
-                let most = count(self.world.look(|eval| eval.number(&targeting.count, &Frame::of(unit))).count());
-                Aim::Units { least: if targeting.up_to { 1 } else { most }, most }
+                let max = count(self.world.look(|eval| eval.number(&targeting.count, &Frame::of(unit))).count());
+                Aim::Units { min: if targeting.up_to { 1 } else { max }, max }
             }
         };
         let timer =
@@ -173,6 +167,7 @@ impl ReadoutBuilder<'_> {
     }
 }
 
+/// Lists a stat's base, its modifiers and any bound that it met.
 pub fn stat_parts(world: &World, stat: StatId, parts: &StatParts) -> Vec<StatPart> {
     let declared = &world.catalog.stats[stat];
     let plain = |origin: &str, amount: Number, span| StatPart {
@@ -192,11 +187,21 @@ pub fn stat_parts(world: &World, stat: StatId, parts: &StatParts) -> Vec<StatPar
         let (origin, span) = (world.catalog.effects[part.modifier.effect].name.to_string(), Some(part.modifier.span));
         StatPart { origin, amount: part.to_string().replacen("x ", "× ", 1), idle: idle.map(str::to_owned), span }
     }));
+    if parts.modifiers.len() > MAX_READOUTS {
+        all.push(StatPart { origin: format!("{} more", parts.modifiers.len() - MAX_READOUTS), ..StatPart::default() });
+    }
     for (origin, bound, formula) in [("at least", parts.min, &declared.min), ("at most", parts.max, &declared.max)] {
         let met = bound.filter(|&bound| bound == parts.value && (bound != parts.base || !parts.modifiers.is_empty()));
         all.extend(met.map(|bound| plain(origin, bound, formula.as_ref().map(|formula| formula.span))));
     }
     all
+}
+
+/// Keeps as many readouts as a card shows, and counts the rest.
+fn first_few<T>(mut readouts: impl Iterator<Item = T>, left_out: &mut u32) -> Vec<T> {
+    let kept = readouts.by_ref().take(MAX_READOUTS).collect();
+    *left_out += readouts.count() as u32;
+    kept
 }
 
 fn count(value: i64) -> u32 {

@@ -1,4 +1,4 @@
-//! Moves of the playhead.
+//! Works out where each move of the playhead ends.
 
 use std::cmp::Reverse;
 
@@ -56,7 +56,7 @@ impl Timeline {
         [-2, -1, 0, 1, 2].map(|by| hash(by).unwrap_or(0))
     }
 
-    /// The step whose surroundings are most like the anchor's, and among those the nearest to where it was.
+    /// Finds the step whose surroundings are most like the anchor's, and among those the nearest to where it was.
     fn find_again(&self, Anchor { position, context }: Anchor) -> Position {
         let likeness = |step: u32| -> u32 {
             let pairs = self.context(step).into_iter().zip(context).zip(CONTEXT_WEIGHTS);
@@ -78,7 +78,7 @@ impl Timeline {
         })
     }
 
-    /// For a line that is no step, the next step in the play's text; for its title, the empty world.
+    /// Finds the step on a line. For a line that is no step it is the next one, and for the title it is step 0.
     fn step_on_line(&self, offset: u32, after: u32) -> Option<u32> {
         let text = &self.narrator().sources().get(self.script.span.file)?.text;
         let before = text.as_bytes().get(..offset as usize)?;

@@ -11,13 +11,14 @@ const QUIET_REST_MS: u64 = 140;
 /// An `advance` is as wide as the root of its ticks, so that an hour does not squeeze out the steps around it.
 const MAX_ADVANCE_WIDTH: u64 = 120;
 
-/// When something happened. Ordered as the run is.
+/// The step and tick in which something happened. Moments are ordered as the run is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     pub step: u32,
     pub tick: u64,
 }
 
+/// One step as it ran.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Step {
     pub span: Span,
@@ -32,6 +33,7 @@ pub struct Step {
     pub ticks: u64,
 }
 
+/// A step, and where it starts on the axis and in playback.
 #[derive(Clone, Copy, Default)]
 struct Placed {
     step: Step,
@@ -39,8 +41,9 @@ struct Placed {
     clock_start_ms: u64,
 }
 
+/// Every step of a run.
 pub struct Steps {
-    /// By step number. The first stands for the empty world, and has no width.
+    /// The steps by their numbers. The first stands for the empty world, and has no width.
     all: Vec<Placed>,
     rate: u32,
 }
@@ -60,7 +63,7 @@ impl Steps {
         self.all.len() as u32 - 1
     }
 
-    /// The last, for a number past the end.
+    /// Gives a step, or the last one for a number past the end.
     pub fn get(&self, number: u32) -> &Step {
         &self.placed(number).step
     }
@@ -79,7 +82,7 @@ impl Steps {
         }
     }
 
-    /// The one way to write a position that is in the run.
+    /// Brings a position within the run, and writes it in the one way that equal positions share.
     pub fn within(&self, Position { step, ticks }: Position) -> Position {
         match ticks {
             _ if step > self.count() => Position::after(self.count()),
@@ -94,7 +97,7 @@ impl Steps {
         Moment { step, tick: self.get(step).start_tick + ticks.unwrap_or(self.get(step).ticks) }
     }
 
-    /// The first position at which the moment has passed.
+    /// Gives the first position at which the moment has passed.
     pub fn position(&self, Moment { step, tick }: Moment) -> Position {
         self.within(Position { step, ticks: Some(tick.saturating_sub(self.get(step).start_tick).max(1)) })
     }
@@ -105,7 +108,7 @@ impl Steps {
         self.placed(step).axis_start + ticks.map_or(width, |ticks| scale(ticks, width, all_ticks))
     }
 
-    /// The nearest position.
+    /// Gives the position nearest to a point of the axis.
     pub fn at_axis(&self, axis: u64) -> Position {
         let step = self.step_at_axis(axis);
         let (into, all_ticks) = (axis - self.placed(step).axis_start, self.get(step).ticks.max(1));
@@ -113,7 +116,7 @@ impl Steps {
         self.within(Position { step, ticks: Some(half_ticks.div_ceil(2)) })
     }
 
-    /// The step that covers a point of the axis.
+    /// Gives the step that covers a point of the axis.
     pub fn step_at_axis(&self, axis: u64) -> u32 {
         self.all.partition_point(|placed| placed.axis_start < axis).saturating_sub(1) as u32
     }
@@ -123,7 +126,7 @@ impl Steps {
         self.placed(step).clock_start_ms + scale(tick - self.get(step).start_tick, 1000, self.rate.into())
     }
 
-    /// The last position that playback has reached.
+    /// Gives the last position that playback has reached.
     pub fn at_clock(&self, clock_ms: u64) -> Position {
         let step = self.all.partition_point(|placed| placed.clock_start_ms <= clock_ms) as u32 - 1;
         let into_ms = clock_ms - self.placed(step).clock_start_ms;
@@ -131,6 +134,13 @@ impl Steps {
         let ticks = (u128::from(into_ms) + 1) * u128::from(self.rate);
         let ticks = u64::try_from((ticks - 1) / 1000).unwrap_or(u64::MAX);
         self.within(Position { step, ticks: Some(ticks).filter(|_| self.get(step).ticks > 0) })
+    }
+
+    /// Gives the first and last steps that touch a tick, or `None` if the run ends before it.
+    pub fn steps_at_tick(&self, tick: u64) -> Option<(u32, u32)> {
+        let first = self.all.partition_point(|placed| placed.step.start_tick + placed.step.ticks < tick);
+        let last = self.all.partition_point(|placed| placed.step.start_tick <= tick) - 1;
+        (first <= last).then_some((first as u32, last as u32))
     }
 
     fn placed(&self, number: u32) -> &Placed {
@@ -142,7 +152,7 @@ impl Steps {
     }
 }
 
-/// `value * by / over`, rounded down.
+/// Computes `value * by / over`, rounded down.
 pub fn scale(value: u64, by: u64, over: u64) -> u64 {
     u64::try_from(u128::from(value) * u128::from(by) / u128::from(over.max(1))).unwrap_or(u64::MAX)
 }

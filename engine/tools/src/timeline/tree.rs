@@ -1,4 +1,4 @@
-//! An explained stretch of the journal, as the rows of a tree.
+//! Turns an explained stretch of the journal into the rows of a tree.
 
 use ledger_core::catalog::{EventKind, Phase, Rule};
 use ledger_core::journal::{Cause, Entry, Outcome, Record, UnitNumber, Verdict};
@@ -37,14 +37,14 @@ impl Timeline {
         self.add_tree(&entries[start..end], Some(asked - start), why);
     }
 
-    /// The journal of one step that takes no time, or of one tick.
+    /// Gives the journal of one step that takes no time, or of one tick.
     pub(super) fn explained(&self, moment: Moment) -> Vec<Entry> {
         let steps = &self.recording.steps;
         let earlier_ticks = moment.tick.saturating_sub(steps.get(moment.step).start_tick + 1);
         self.checkpoints.explain(steps.moment(Position { step: moment.step, ticks: Some(earlier_ticks) }), moment)
     }
 
-    /// Of a tree too large to show, keeps the way down to the entry asked about, and what follows it.
+    /// Adds a row for each entry. Of a tree too large to show, it keeps the way down to the entry asked about, and what follows it.
     pub(super) fn add_tree(&self, entries: &[Entry], asked: Option<usize>, why: &mut Why) {
         let parent =
             |&index: &usize| Some(index - entries[index].parent_offset as usize).filter(|&above| above != index);
@@ -91,7 +91,7 @@ impl Timeline {
         WhyRow { kind, text, span, place, ..WhyRow::default() }
     }
 
-    /// The `move` behind a motion's step, which has no line of its own.
+    /// Finds the `move` behind a motion's step, which has no line of its own.
     fn motion_line(&self, entry: &Entry) -> Option<Span> {
         let (Record::Cause(Cause::Motion(mover)), lines) = (&entry.record, &self.recording.lines) else { return None };
         let earlier = &lines[..lines.partition_point(|line| line.entry.tick < entry.tick)];
@@ -114,7 +114,23 @@ impl Timeline {
             Record::Event(ref event) if event.outcome != Outcome::Done => WhyKind::Refusal,
             Record::Unmet(_) => WhyKind::Refusal,
             Record::Fault(_) => WhyKind::Fault,
-            _ => WhyKind::Event,
+            Record::Event(_)
+            | Record::Moved { .. }
+            | Record::Opened { .. }
+            | Record::Made { .. }
+            | Record::Despawned(_)
+            | Record::Died(_)
+            | Record::Revived(_)
+            | Record::Interrupted { .. }
+            | Record::Recharged { .. }
+            | Record::StacksRemoved { .. }
+            | Record::BaseSet { .. }
+            | Record::LinkSet { .. }
+            | Record::Placed { .. }
+            | Record::MotionStarted { .. }
+            | Record::Halted(_)
+            | Record::Cue { .. }
+            | Record::Operand(..) => WhyKind::Event,
         };
         self.row(kind, narrator.sentence(entry), span)
     }
@@ -163,13 +179,13 @@ impl Timeline {
     }
 }
 
-/// A rule's `when`, as written.
+/// Gives a rule's `when`, as written.
 fn condition<'a>(narrator: &'a Narrator, rule: &Rule) -> &'a str {
     let head = narrator.sources().text(rule.span);
     after_word(head, "when").map_or(head, |(_, condition)| condition)
 }
 
-/// A line on each side of the first use of a word.
+/// Splits a line at the first use of a word.
 pub fn after_word<'a>(line: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
     let is_name = |character: char| character.is_alphanumeric() || character == '_';
     let sides = line.match_indices(word).map(|(at, _)| (&line[..at], &line[at + word.len()..]));

@@ -1,36 +1,32 @@
-//! Which part of the run explains a step, a pool, a stat, an effect, an ability or a place.
+//! Finds the part of the run that explains a step, a pool, a stat, an effect, an ability, a place or a death.
 
-use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, Node, NumberExpr, PoolId, StatId};
-use ledger_core::journal::{Outcome, Record};
+use ledger_core::catalog::{Node, NumberExpr, PoolId, StatId};
+use ledger_core::journal::UnitNumber;
 use ledger_core::number::Number;
 use ledger_core::world::{UnitRef, World};
 use rustc_hash::FxHashSet;
 
 use super::Timeline;
 use super::readouts::stat_parts;
-use super::record::LogLine;
+use super::record::{LogLine, Topic};
 use super::steps::Moment;
-use super::view::{Position, StepKind, Subject, Why, WhyKind, WhyRow, time};
+use super::view::{Position, Readout, ReadoutKind, StepKind, Subject, Why, WhyKind, WhyRow, time};
 
 /// How many of a pool's changes are listed, and of an `advance`'s ticks explained.
 const MAX_CHANGES: usize = 6;
 const MAX_TICKS: usize = 6;
 
 impl Timeline {
-    pub(super) fn why(&self, at: Position, subject: Subject) -> Why {
+    pub(super) fn why(&self, at: Position, subject: &Subject) -> Why {
         let now = self.recording.steps.moment(at);
         let mut why = Why::default();
-        let found = match subject {
+        let found = match *subject {
             Subject::Step => None,
             Subject::Entry(entry) => self.recording.lines.get(entry as usize).map(|line| {
                 why.title = self.sentence(line);
                 entry as usize
             }),
-            Subject::Pool { unit, pool, entry } => self.why_pool(now, unit, pool, entry, &mut why),
-            Subject::Place { unit }
-            | Subject::Stat { unit, .. }
-            | Subject::Effect { unit, .. }
-            | Subject::Ability { unit, .. } => self.why_readout(now, unit, subject, &mut why),
+            Subject::Readout(ref readout, chosen) => self.why_readout(now, readout, chosen, &mut why),
         };
         match found {
             Some(line) => {
@@ -91,15 +87,22 @@ impl Timeline {
         }
     }
 
-    fn why_pool(&self, now: Moment, unit: u32, pool: u32, chosen: Option<u32>, why: &mut Why) -> Option<usize> {
-        let (lines, passed) = (&self.recording.lines, self.recording.lines_by(now));
+    /// Lists a pool's last changes among so many lines, and gives the line to explain.
+    fn why_pool(
+        &self,
+        passed: usize,
+        unit: UnitNumber,
+        pool: PoolId,
+        chosen: Option<u32>,
+        why: &mut Why,
+    ) -> Option<usize> {
+        let lines = &self.recording.lines;
         let made = self.recording.unit_index.made_line(unit).filter(|&made| made < passed)?;
-        let (number, id) = self.unit_and_pool(unit, pool)?;
         let changes = (made..passed).rev().filter_map(|index| Some((index, lines[index].movement_of(unit, pool)?)));
         let mut latest: Vec<_> = changes.take(MAX_CHANGES + 1).collect();
-        let opening = self.opening(number, id);
+        let opening = self.opening(unit, pool);
         let value = latest.first().map_or(opening, |(_, movement)| movement.value);
-        why.title = format!("Why {}.{} is {value}", self.narrator().label(number), self.catalog.pools[id].name);
+        why.title = format!("Why {}.{} is {value}", self.narrator().label(unit), self.catalog.pools[pool].name);
         why.brought_forward = Some(match latest.split_off(latest.len().min(MAX_CHANGES)).first() {
             Some((_, earlier)) => ("After earlier changes".to_owned(), earlier.value.to_string()),
             None => ("Opening balance".to_owned(), opening.to_string()),
@@ -110,61 +113,64 @@ impl Timeline {
         Some(chosen.or(last_to_move_it).or(latest.first()).map_or(made, |(index, _)| *index))
     }
 
-    /// The latest line that bears on it, or else the one in which its unit was made.
-    fn why_readout(&self, now: Moment, unit: u32, subject: Subject, why: &mut Why) -> Option<usize> {
-        let (lines, catalog, runner) = (&self.recording.lines, &*self.catalog, self.checkpoints.replay(now));
-        let (world, made) = (runner.world(), self.recording.unit_index.made_line(unit)?);
-        let id = world.state.find(lines.get(made)?.unit?)?;
-        let label = self.narrator().label(id.number);
+    /// Lists the changes that led to a unit's death, and gives the line to explain.
+    fn why_death(&self, now: Moment, unit: UnitNumber, chosen: Option<u32>, why: &mut Why) -> Option<usize> {
+        let (death, passed) = (self.death_of(unit, now), self.recording.lines_by(now));
+        let pool = self.catalog.damage.filter(|&pool| self.recording.tracks.pools_of(unit).any(|held| held == pool));
+        let line = pool.and_then(|pool| self.why_pool(death.unwrap_or(passed), unit, pool, chosen, why));
+        if death.is_some() || line.is_none() {
+            why.title = format!("{} {}", self.narrator().label(unit), self.fate(unit, now).fate);
+        }
+        line.or(self.recording.unit_index.made_line(unit).filter(|&made| made < self.recording.lines.len()))
+    }
+
+    /// Gives the latest line that bears on a readout, or else the one in which its unit was made.
+    fn why_readout(&self, now: Moment, readout: &Readout, chosen: Option<u32>, why: &mut Why) -> Option<usize> {
+        let (lines, catalog, passed) = (&self.recording.lines, &*self.catalog, self.recording.lines_by(now));
+        let (label, name, unit) = (&readout.unit, readout.name.as_str(), self.find_unit(&readout.unit)?);
+        let made = self.recording.unit_index.made_line(unit)?;
         let latest = |bears: &dyn Fn(&LogLine) -> bool| {
-            (made..self.recording.lines_by(now))
-                .rfind(|&index| lines[index].is_about(unit) && bears(&lines[index]))
-                .or(Some(made))
+            let found = (made..passed).rfind(|&index| lines[index].unit == Some(unit) && bears(&lines[index]));
+            found.or(Some(made).filter(|&made| made < passed))
         };
-        match subject {
-            Subject::Stat { stat, .. } if (stat as usize) < catalog.stats.len() => {
-                let (stats, pools) = self.take_stat_apart(world, id, StatId(stat), why);
-                let effects: FxHashSet<_> =
-                    (catalog.modifiers.values().filter(|modifier| stats.contains(&modifier.stat)))
-                        .map(|modifier| modifier.effect)
-                        .collect();
-                latest(&|line| {
-                    matches!(line.entry.record, Record::BaseSet { stat, .. } if stats.contains(&stat))
-                        || line.movement.is_some_and(|movement| pools.contains(&movement.pool))
-                        || changed_effect(line).is_some_and(|effect| effects.contains(&effect))
+        let runner = self.checkpoints.replay(now);
+        let (world, present) = (runner.world(), runner.world().state.find(unit));
+        match readout.kind {
+            ReadoutKind::Pool => self.why_pool(passed, unit, self.find_pool(name)?, chosen, why),
+            ReadoutKind::Death => self.why_death(now, unit, chosen, why),
+            ReadoutKind::Stat => {
+                let stat = catalog.stats.ids().find(|&stat| *catalog.stats[stat].name.text == *name)?;
+                let (stats, pools) = self.take_stat_apart(world, present?, stat, why);
+                let modifiers = catalog.modifiers.values().filter(|modifier| stats.contains(&modifier.stat));
+                let effects: FxHashSet<_> = modifiers.map(|modifier| modifier.effect).collect();
+                latest(&|line| match line.topic() {
+                    Some(Topic::Base(stat)) => stats.contains(&stat),
+                    Some(Topic::Effect(effect)) => effects.contains(&effect),
+                    Some(Topic::Ability(_) | Topic::Position) => false,
+                    None => line.movement.is_some_and(|movement| pools.contains(&movement.pool)),
                 })
             }
-            Subject::Effect { effect, .. } if (effect as usize) < catalog.effects.len() => {
-                let (effect, is_held) =
-                    (EffectId(effect), world.state.unit(id).instances_of(EffectId(effect)).next().is_some());
-                why.title =
-                    format!("Why {label} {} {}", if is_held { "has" } else { "lacks" }, catalog.effects[effect].name);
-                latest(&|line| changed_effect(line) == Some(effect))
+            ReadoutKind::Effect => {
+                let effect = catalog.effects.ids().find(|&effect| *catalog.effects[effect].name.text == *name)?;
+                let is_held = world.state.unit(present?).instances_of(effect).next().is_some();
+                why.title = format!("Why {label} {} {name}", if is_held { "has" } else { "lacks" });
+                latest(&|line| line.topic() == Some(Topic::Effect(effect)))
             }
-            Subject::Ability { ability, .. } if (ability as usize) < catalog.abilities.len() => {
-                let id = AbilityId(ability);
-                why.title = format!("What last happened to {label}'s {}", catalog.abilities[id].name);
-                latest(&|line| match line.entry.record {
-                    Record::Recharged { ability, .. } | Record::Interrupted { ability, .. } => ability == id,
-                    _ => line.event().is_some_and(|event| event.name == Some(EventName::Ability(id))),
-                })
+            ReadoutKind::Ability => {
+                let ability =
+                    catalog.abilities.ids().find(|&ability| *catalog.abilities[ability].name.text == *name)?;
+                why.title = format!("What last happened to {label}'s {name}");
+                latest(&|line| line.topic() == Some(Topic::Ability(ability)))
             }
-            _ => {
-                why.title = format!("Why {label} is at {}", world.state.unit(id).position);
-                if let Some(behaviour) = catalog.archetypes[world.state.unit(id).archetype].behaviour {
+            ReadoutKind::Coordinate => {
+                let state = world.state.unit(present?);
+                why.title = format!("Why {label} is at {}", state.position);
+                if let Some(behaviour) = catalog.archetypes[state.archetype].behaviour {
                     let name = &catalog.behaviours[behaviour].name;
-                    why.rows.push(self.row(
-                        WhyKind::Rule,
-                        format!("{label} runs {name}, and a chase makes no event"),
-                        Some(name.span),
-                    ));
+                    let text = format!("{label} runs {name}, and a chase makes no event");
+                    why.rows.push(self.row(WhyKind::Rule, text, Some(name.span)));
                 }
-                latest(&|line| {
-                    matches!(
-                        line.entry.record,
-                        Record::Placed { .. } | Record::MotionStarted { .. } | Record::Halted(_)
-                    )
-                })
+                latest(&|line| line.topic() == Some(Topic::Position))
             }
         }
     }
@@ -201,22 +207,5 @@ impl Timeline {
             });
         }
         (stats, pools)
-    }
-}
-
-/// The effect whose stacks or time a line changed.
-fn changed_effect(line: &LogLine) -> Option<EffectId> {
-    match &line.entry.record {
-        Record::StacksRemoved { effect, .. } => Some(*effect),
-        Record::Event(event)
-            if matches!((event.kind, event.outcome), (EventKind::Apply | EventKind::Remove, Outcome::Done)) =>
-        {
-            if let Some(EventName::Effect(effect)) = event.name {
-                Some(effect)
-            } else {
-                None
-            }
-        }
-        _ => None,
     }
 }

@@ -1,16 +1,17 @@
-//! The pictures of the step track and the lanes.
+//! Draws the pictures of the step track and the lanes.
 
 use ledger_tools::timeline::view::{FULL, Lane, LaneKind, Lanes, Level, StepKind, Summary};
 
-use crate::views::drawing::{Drawing, cross, ellipse, line, rectangle};
-use crate::views::text::{literal, pool_tone, shortened, time};
+use crate::views::text::{literal, pool_tone, short_label, shortened, time};
+use ledger_arena::drawing::{Drawing, cross, ellipse, line, rectangle};
 
 pub const LANE_HEIGHT: i32 = 22;
 const TRACK_MIDDLE: i32 = 15;
-/// Room at each end for half a mark, and on the right for the lanes' scrollbar too.
+/// There is room at each end for half a mark, and on the right for the lanes' scrollbar too.
 const LEFT_MARGIN: i32 = 14;
 const RIGHT_MARGIN: i32 = 22;
 const LETTER_WIDTH: i32 = 6;
+const CODE_WIDTH: i32 = 7;
 
 /// Where the axis lies across the strip.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,12 +19,17 @@ pub struct Chart {
     /// The width of the lanes' names.
     pub gutter: i32,
     pub columns: i32,
+    /// How many letters of the gutter are for the unit.
+    label_letters: usize,
 }
 
 impl Chart {
-    pub fn new(width: i32, named: bool) -> Self {
-        let gutter = if named { (width / 4).min(156) } else { 0 };
-        Self { gutter, columns: (width - gutter - LEFT_MARGIN - RIGHT_MARGIN).clamp(1, 8000) }
+    pub fn new(width: i32, named: bool, summary: &Summary) -> Self {
+        let longest =
+            summary.units.iter().map(|unit| unit.label.chars().count()).max().unwrap_or(0).clamp(5, 20) as i32;
+        let gutter = if named { (width / 3).min(120 + longest * CODE_WIDTH) } else { 0 };
+        let label_letters = longest.min((gutter - 64) / CODE_WIDTH).max(0) as usize;
+        Self { gutter, columns: (width - gutter - LEFT_MARGIN - RIGHT_MARGIN).clamp(1, 8000), label_letters }
     }
 
     pub fn x_at(self, fraction: f64) -> i32 {
@@ -88,19 +94,24 @@ impl Chart {
         if lanes.total == 0 && summary.steps > 0 {
             drawing.text("lane-unit", self.x(0), 15, "No pool, effect or cooldown changes in this play.".to_owned());
         }
-        let letters = ((self.gutter - 12) / LETTER_WIDTH).max(0) as usize;
-        let longest_label = lanes.lanes.iter().map(|lane| lane.unit_label.chars().count()).max().unwrap_or(0);
-        let indent = longest_label.min(letters * 2 / 5) + 1;
+        let name_x = 12 + (self.label_letters as i32 + 1) * CODE_WIDTH;
+        let name_letters = ((self.gutter + 8 - name_x) / LETTER_WIDTH).max(0) as usize;
+        if let Some((first, end)) = lanes.selected {
+            let (top, height) = (first as i32 * LANE_HEIGHT, (end - first) as i32 * LANE_HEIGHT);
+            drawing.path("lane-selected", rectangle(0, top, self.right() + RIGHT_MARGIN, height));
+        }
         for (index, lane) in (lanes.window.first_lane as i32..).zip(&lanes.lanes) {
             let top = index * LANE_HEIGHT;
             drawing.path("lane-rule", line((0, top), (self.right() + RIGHT_MARGIN, top)));
-            drawing.text("lane-unit code", 12, top + 15, shortened(&lane.unit_label, indent - 1));
-            let name = shortened(&lane.name, letters.saturating_sub(indent));
-            drawing.text("lane-name", 12 + indent as i32 * (LETTER_WIDTH + 1), top + 15, name);
+            drawing.text("lane-unit code", 12, top + 15, short_label(&lane.unit_label, self.label_letters));
+            drawing.text("lane-name", name_x, top + 15, shortened(&lane.name, name_letters));
             match lane.kind {
                 LaneKind::Pool(pool) => self.pool(&mut drawing, lane, top, pool_tone(summary, pool)),
                 LaneKind::Effect => self.bars(&mut drawing, lane, top, "lane-effect"),
                 LaneKind::Cooldown => self.bars(&mut drawing, lane, top, "lane-cooldown"),
+            }
+            if let Some((levels, end)) = lane.ghost.as_ref().zip(lanes.ghosts_end) {
+                drawing.path("lane-ghost", self.ghost(levels, lane.kind, top, self.x(end)));
             }
             let middle = top + LANE_HEIGHT / 2;
             let beat = |&column| line((self.x(column), middle - 6), (self.x(column), middle + 6));
@@ -113,15 +124,31 @@ impl Chart {
         drawing
     }
 
-    fn pool(self, drawing: &mut Drawing, lane: &Lane, top: i32, tone: &str) {
-        let Some(first) = lane.levels.first() else { return };
-        let floor = top + LANE_HEIGHT - 3;
-        let y = |level: u16| floor - i32::from(level) * (LANE_HEIGHT - 6) / i32::from(FULL);
+    /// Traces a pool's levels as a stepped line that ends at `right`.
+    fn trace(self, levels: &[Level], top: i32, right: i32) -> String {
+        let y = |level: u16| top + LANE_HEIGHT - 3 - i32::from(level) * (LANE_HEIGHT - 6) / i32::from(FULL);
+        let Some(first) = levels.first() else { return format!("M{} {}H{right}", self.x(0), y(0)) };
         let mut outline = format!("M{} {}", self.x(first.column), y(first.last));
-        for level in &lane.levels {
+        for level in levels {
             outline += &format!("H{}V{}V{}V{}", self.x(level.column), y(level.high), y(level.low), y(level.last));
         }
-        outline += &format!("H{}", self.right());
+        outline + &format!("H{right}")
+    }
+
+    /// Traces a lane as it was before the edit. An effect or a cooldown is a box around each time that it was on.
+    fn ghost(self, levels: &[Level], kind: LaneKind, top: i32, right: i32) -> String {
+        if matches!(kind, LaneKind::Pool(_)) {
+            return self.trace(levels, top, right);
+        }
+        let ends = levels.iter().skip(1).map(|level| self.x(level.column)).chain([right]);
+        let held =
+            levels.iter().zip(ends).filter(|(level, _)| level.last > 0).map(|(level, end)| (self.x(level.column), end));
+        held.map(|(x, end)| rectangle(x, top + 2, end - x, LANE_HEIGHT - 4)).collect()
+    }
+
+    fn pool(self, drawing: &mut Drawing, lane: &Lane, top: i32, tone: &str) {
+        let Some(first) = lane.levels.first() else { return };
+        let (floor, outline) = (top + LANE_HEIGHT - 3, self.trace(&lane.levels, top, self.right()));
         drawing.path(&format!("lane-area {tone}"), format!("{outline}V{floor}H{}z", self.x(first.column)));
         drawing.path(&format!("lane-line {tone}"), outline);
     }
@@ -148,7 +175,7 @@ impl Chart {
     }
 }
 
-/// The lanes in view, for a screen reader. The log has what happens in them.
+/// Names the lanes in view, for a screen reader. The log has what happens in them.
 pub fn description(lanes: &Lanes) -> String {
     lanes.lanes.iter().fold("Over time:".to_owned(), |text, lane| {
         let kind = match lane.kind {

@@ -1,10 +1,11 @@
-//! The stretch of the axis that is in view.
+//! Holds the stretch of the axis that is in view.
 
 use ledger_tools::timeline::view::STEP_WIDTH;
 use leptos::prelude::*;
 
 use crate::views::playhead::Playhead;
 
+/// How far the axis is zoomed in, and where.
 #[derive(Clone, Copy)]
 pub struct Zoom {
     playhead: Playhead,
@@ -65,7 +66,7 @@ impl Zoom {
         self.chosen.set(None);
     }
 
-    /// By a fraction of what is in view.
+    /// Moves the view by a fraction of what is in view.
     pub fn pan(self, fraction: f64) {
         let (start, length) = self.extent();
         self.chosen.update(|chosen| *chosen = chosen.map(|_| (start + fraction * length, length)));

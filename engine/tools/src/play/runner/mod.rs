@@ -1,5 +1,6 @@
 //! This module runs one play, a bounded piece at a time.
 
+mod probe;
 mod steps;
 
 use std::sync::Arc;

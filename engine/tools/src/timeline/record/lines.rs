@@ -1,12 +1,14 @@
 //! The journal entries that make a line of the log.
 
-use ledger_core::catalog::{EventKind, PoolId, RuleId};
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, PoolId, RuleId, StatId};
 use ledger_core::journal::{Entry, EventRecord, Outcome, Record, UnitNumber, Verdict};
 use ledger_core::number::Number;
 
+use super::Means;
 use crate::timeline::steps::Moment;
 use crate::timeline::view::{LogKind, Point};
 
+/// One line of the battle log.
 pub struct LogLine {
     pub entry: Entry,
     pub step: u32,
@@ -16,13 +18,25 @@ pub struct LogLine {
     pub movement: Option<Movement>,
     /// The rule that prevented or blocked it, and whether that rule had a cue of its own to say so.
     pub stopped_by: Option<(RuleId, bool)>,
-    /// For damage: whether a rule had a pool absorb some of it.
-    pub paid_from_a_pool: bool,
-    /// Where its unit stood, and how many amounts that unit had shown before.
+    /// For damage, this is how much of it pools absorbed, each of which has a line of its own.
+    pub absorbed_by_pools: Number,
+    /// Whether it is one of those lines.
+    pub is_absorption: bool,
+    /// Where its unit stood.
     pub at: Point,
-    pub ordinal: u32,
+    pub means: Means,
 }
 
+/// The part of a unit that a line bears on, besides any pool that it moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Base(StatId),
+    Effect(EffectId),
+    Ability(AbilityId),
+    Position,
+}
+
+/// A change to a pool, and the balance after it.
 #[derive(Clone, Copy)]
 pub struct Movement {
     pub pool: PoolId,
@@ -31,18 +45,23 @@ pub struct Movement {
 }
 
 impl LogLine {
-    /// An event that moves a pool gets its line when the pool moves, so that balances follow one from another.
+    /// Makes the line for an entry, if it has one. An event that moves a pool gets its line when the pool moves, so
+    /// that balances follow one from another.
     pub fn of(entries: &[Entry], index: usize, step: u32) -> Option<Self> {
         let (mut entry, mut movement, mut stopped_by) = (&entries[index], None, None);
-        let mut paid_from_a_pool = false;
+        let (mut absorbed_by_pools, mut is_absorption) = (Number::ZERO, false);
         let (unit, other) = match &entry.record {
             &Record::Moved { unit, pool, delta, value } => {
                 movement = Some(Movement { pool, delta, value });
-                let cause = &entries[index - entry.parent_offset as usize];
+                let parent = index - entry.parent_offset as usize;
+                let cause = &entries[parent];
                 let event = event_of(cause).filter(|event| moves_a_pool(event));
-                let between = &entries[index - entry.parent_offset as usize..index];
-                paid_from_a_pool = event.is_some_and(|event| event.absorbed > Number::ZERO)
-                    && between.iter().any(|earlier| matches!(earlier.record, Record::Moved { .. }));
+                if let Some(hit) = event.filter(|event| event.absorbed > Number::ZERO) {
+                    let taken = (parent + 1..index).filter_map(|earlier| absorption(entries, earlier));
+                    let taken = taken.filter(|taken| taken.0 == parent).map(|taken| taken.1);
+                    absorbed_by_pools = taken.fold(Number::ZERO, Number::saturating_add).min(hit.absorbed);
+                }
+                is_absorption = absorption(entries, parent).is_some();
                 entry = if event.is_some() { cause } else { entry };
                 (Some(unit), event.and_then(|event| event.source))
             }
@@ -59,6 +78,7 @@ impl LogLine {
                 let hit = ancestors(entries, index).find_map(event_of).filter(|event| event.kind == EventKind::Damage);
                 (Some(unit), hit.and_then(|hit| hit.source).or(by))
             }
+            Record::BaseSet { value: Number::ZERO, added: true, .. } => return None,
             &(Record::Made { unit, .. }
             | Record::Despawned(unit)
             | Record::Revived(unit)
@@ -85,13 +105,14 @@ impl LogLine {
             other,
             movement,
             stopped_by,
-            paid_from_a_pool,
+            absorbed_by_pools,
+            is_absorption,
             at: [0; 3],
-            ordinal: 0,
+            means: Means::default(),
         })
     }
 
-    /// The index of the entry that the line at `index` was made from.
+    /// Gives the index of the entry that the line at `index` was made from.
     pub fn source_index(entries: &[Entry], index: usize) -> usize {
         let parent = index - entries[index].parent_offset as usize;
         let is_its_event = event_of(&entries[parent]).is_some_and(moves_a_pool);
@@ -106,13 +127,9 @@ impl LogLine {
         event_of(&self.entry)
     }
 
-    /// Its movement, if that is of this pool of this unit.
-    pub fn movement_of(&self, unit: u32, pool: u32) -> Option<Movement> {
-        self.movement.filter(|movement| movement.pool.0 == pool && self.is_about(unit))
-    }
-
-    pub fn is_about(&self, unit: u32) -> bool {
-        self.unit.is_some_and(|own| own.0.get() == unit)
+    /// Gives its movement, if that is of this pool of this unit.
+    pub fn movement_of(&self, unit: UnitNumber, pool: PoolId) -> Option<Movement> {
+        self.movement.filter(|movement| movement.pool == pool && self.unit == Some(unit))
     }
 
     pub fn kind(&self) -> LogKind {
@@ -132,8 +149,52 @@ impl LogLine {
             Record::Interrupted { .. } | Record::Recharged { .. } => LogKind::Ability,
             Record::Revived(_) => LogKind::Death,
             Record::Fault(_) => LogKind::Fault,
-            _ => LogKind::Other,
+            Record::Cause(_)
+            | Record::Rule { .. }
+            | Record::Opened { .. }
+            | Record::Made { .. }
+            | Record::Despawned(_)
+            | Record::Died(_)
+            | Record::BaseSet { .. }
+            | Record::LinkSet { .. }
+            | Record::Placed { .. }
+            | Record::MotionStarted { .. }
+            | Record::Halted(_)
+            | Record::Cue { .. }
+            | Record::Unmet(_)
+            | Record::Operand(..) => LogKind::Other,
         }
+    }
+
+    pub fn topic(&self) -> Option<Topic> {
+        match self.entry.record {
+            Record::BaseSet { stat, .. } => Some(Topic::Base(stat)),
+            Record::StacksRemoved { effect, .. } => Some(Topic::Effect(effect)),
+            Record::Recharged { ability, .. } | Record::Interrupted { ability, .. } => Some(Topic::Ability(ability)),
+            Record::Placed { .. } | Record::MotionStarted { .. } | Record::Halted(_) => Some(Topic::Position),
+            Record::Event(ref event) => match event.name? {
+                EventName::Effect(effect) => (event.outcome == Outcome::Done).then_some(Topic::Effect(effect)),
+                EventName::Ability(ability) => Some(Topic::Ability(ability)),
+                EventName::Pool(_) | EventName::Custom(_) => None,
+            },
+            Record::Cause(_)
+            | Record::Rule { .. }
+            | Record::Moved { .. }
+            | Record::Opened { .. }
+            | Record::Made { .. }
+            | Record::Despawned(_)
+            | Record::Died(_)
+            | Record::Revived(_)
+            | Record::LinkSet { .. }
+            | Record::Cue { .. }
+            | Record::Unmet(_)
+            | Record::Fault(_)
+            | Record::Operand(..) => None,
+        }
+    }
+
+    pub fn is_death(&self) -> bool {
+        self.event().is_some_and(|event| event.kind == EventKind::Death && event.outcome == Outcome::Done)
     }
 }
 
@@ -145,25 +206,36 @@ fn moves_a_pool(event: &EventRecord) -> bool {
     event.outcome == Outcome::Done && matches!(event.kind, EventKind::Damage | EventKind::Heal | EventKind::Change)
 }
 
-fn ancestors(entries: &[Entry], index: usize) -> impl Iterator<Item = &Entry> {
+/// If an entry is a pool's loss in a rule of a hit that was partly absorbed, gives that hit's index and the loss.
+fn absorption(entries: &[Entry], index: usize) -> Option<(usize, Number)> {
+    let change =
+        event_of(&entries[index]).filter(|event| event.kind == EventKind::Change && event.delta < Number::ZERO)?;
+    let rule = index - entries[index].parent_offset as usize;
+    let hit = rule - entries[rule].parent_offset as usize;
+    event_of(&entries[hit]).filter(|hit| hit.absorbed > Number::ZERO).map(|_| (hit, change.delta.abs()))
+}
+
+/// Gives the entries above one, nearest first.
+pub fn ancestors(entries: &[Entry], index: usize) -> impl Iterator<Item = &Entry> {
     let parent = |&index: &usize| Some(index - entries[index].parent_offset as usize).filter(|&parent| parent != index);
     std::iter::successors(Some(index), parent).skip(1).map(|index| &entries[index])
 }
 
-/// The indexes of all that is below an entry.
+/// Gives the indexes of all that is below an entry.
 fn descendants(entries: &[Entry], index: usize) -> impl Iterator<Item = usize> {
     (index + 1..entries.len())
         .take_while(move |&later| (1..=later - index).contains(&(entries[later].parent_offset as usize)))
 }
 
+/// Finds the rule that prevented or blocked an event, and says whether it had a cue of its own.
 fn stopper(entries: &[Entry], event: usize) -> Option<(RuleId, bool)> {
     event_of(&entries[event]).filter(|event| matches!(event.outcome, Outcome::Refused(_)))?;
     let mut children =
         descendants(entries, event).filter(|&index| index - entries[index].parent_offset as usize == event);
-    children.find_map(|index| match entries[index].record {
-        Record::Rule { rule, verdict: Verdict::Prevented | Verdict::Blocked, .. } => {
-            Some((rule, descendants(entries, index).any(|below| matches!(entries[below].record, Record::Cue { .. }))))
-        }
-        _ => None,
+    children.find_map(|index| {
+        let Record::Rule { rule, verdict: Verdict::Prevented | Verdict::Blocked, .. } = entries[index].record else {
+            return None;
+        };
+        Some((rule, descendants(entries, index).any(|below| matches!(entries[below].record, Record::Cue { .. }))))
     })
 }

@@ -1,40 +1,48 @@
-//! What is kept of a run as it goes by.
+//! Keeps what the views need of a run as it goes by.
 
+mod attribution;
 mod lines;
 mod tracks;
 mod units;
 
 use std::collections::BTreeSet;
 
+use ledger_core::catalog::EventName;
 use ledger_core::journal::{Cause, Entry, Outcome, Record, Verdict};
 use ledger_core::syntax::Span;
 use ledger_core::world::World;
 use rustc_hash::FxHashSet;
 
-pub use self::lines::LogLine;
-pub use self::tracks::{Track, TrackSubject, Tracks};
+use self::attribution::Attribution;
+pub use self::attribution::Means;
+pub use self::lines::{LogLine, Topic};
+pub use self::tracks::{Track, TrackKey, TrackSubject, Tracks};
 pub use self::units::UnitIndex;
 use super::overheads;
 use super::steps::{Moment, Step, Steps};
 use super::view::{OverheadKind, StepKind};
 use crate::play::{self, Report, Runner, StepInfo, Stop};
 
-/// With these, a timeline stays under about 300 MB. The log's height must also stay within what browsers can scroll.
+/// These limit what is kept. With them, a timeline stays under about 300 MB. The log's height must also stay within what browsers can scroll.
 pub const MAX_STEPS: u32 = 500_000;
 pub const MAX_LINES: usize = 500_000;
 pub const MAX_MARKS: usize = 2_000_000;
 pub const MAX_UNITS: usize = 20_000;
 pub const MAX_INSTANCES: usize = 100_000;
 
+/// The steps, log and tracks of a run.
 pub struct Recording {
     pub steps: Steps,
     pub lines: Vec<LogLine>,
     /// The first time in each step that a rule, a beat or an ability ran.
     pub firings: Vec<(Moment, Span)>,
+    /// The indexes of the lines that are deaths.
+    pub deaths: Vec<usize>,
     pub tracks: Tracks,
     pub unit_index: UnitIndex,
     pub overhead_kinds: BTreeSet<OverheadKind>,
     pub cut_short: Option<&'static str>,
+    attribution: Attribution,
     fired_in_step: FxHashSet<Span>,
     /// The last tick that was recorded whole.
     last_tick: u64,
@@ -46,6 +54,8 @@ impl Recording {
             steps: Steps::new(rate),
             lines: Vec::new(),
             firings: Vec::new(),
+            deaths: Vec::new(),
+            attribution: Attribution::default(),
             tracks: Tracks::default(),
             unit_index: UnitIndex::default(),
             overhead_kinds: BTreeSet::new(),
@@ -68,6 +78,7 @@ impl Recording {
             self.note_firing(entry, now, world);
             if let Some(mut line) = LogLine::of(entries, index, now.step) {
                 self.unit_index.observe(&mut line, self.lines.len() as u32, world);
+                line.means = self.attribution.observe(entries, LogLine::source_index(entries, index), &world.catalog);
                 self.overhead_kinds.extend(overheads::kind_of(&line, &world.catalog));
                 self.lines.push(line);
             }
@@ -85,21 +96,23 @@ impl Recording {
         }
     }
 
-    pub fn finish(&mut self, report: &Report) {
+    pub fn finish(&mut self, report: &Report, rate: u32) {
         for failure in &report.failures {
             self.steps.mark_failed(failure.step);
         }
         // The head of a block can fault after the last step.
         self.lines.truncate(self.lines.partition_point(|line| line.step <= self.steps.count()));
+        self.deaths = (0..self.lines.len()).filter(|&index| self.lines[index].is_death()).collect();
         self.tracks.finish();
+        self.unit_index.finish(self.last_tick, rate);
     }
 
-    /// How many lines there are once a moment has passed.
+    /// Counts the lines that there are once a moment has passed.
     pub fn lines_by(&self, moment: Moment) -> usize {
         self.lines.partition_point(|line| line.moment() <= moment)
     }
 
-    /// The index of a step's first line, if it has any.
+    /// Gives the index of a step's first line, if it has any.
     pub fn lines_before(&self, step: u32) -> usize {
         self.lines.partition_point(|line| line.step < step)
     }
@@ -134,13 +147,31 @@ impl Recording {
             Record::Rule { verdict: Verdict::Ran | Verdict::Prevented | Verdict::Blocked, .. }
             | Record::Cause(Cause::Beat(..))
             | Record::Unmet(_) => entry.span,
-            Record::Event(event) if event.outcome == Outcome::Done => match event.name {
-                Some(ledger_core::catalog::EventName::Ability(ability)) => {
-                    Some(world.catalog.abilities[ability].name.span)
-                }
-                _ => None,
-            },
-            _ => None,
+            Record::Event(event)
+                if let (Outcome::Done, Some(EventName::Ability(ability))) = (event.outcome, event.name) =>
+            {
+                Some(world.catalog.abilities[ability].name.span)
+            }
+            Record::Cause(_)
+            | Record::Event(_)
+            | Record::Rule { .. }
+            | Record::Moved { .. }
+            | Record::Opened { .. }
+            | Record::Made { .. }
+            | Record::Despawned(_)
+            | Record::Died(_)
+            | Record::Revived(_)
+            | Record::Interrupted { .. }
+            | Record::Recharged { .. }
+            | Record::StacksRemoved { .. }
+            | Record::BaseSet { .. }
+            | Record::LinkSet { .. }
+            | Record::Placed { .. }
+            | Record::MotionStarted { .. }
+            | Record::Halted(_)
+            | Record::Cue { .. }
+            | Record::Fault(_)
+            | Record::Operand(..) => None,
         };
         self.firings.extend(span.filter(|&span| self.fired_in_step.insert(span)).map(|span| (now, span)));
     }

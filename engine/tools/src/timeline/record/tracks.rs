@@ -1,9 +1,10 @@
-//! How each pool, effect and cooldown of each unit went over the run.
+//! Records how each pool, effect and cooldown of each unit went over the run.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
 
-use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, PoolId};
+use ledger_core::catalog::{AbilityId, Catalog, EffectId, EventKind, EventName, PoolId};
 use ledger_core::journal::{Cause, Entry, Outcome, Record, UnitNumber};
 use ledger_core::number::Number;
 use ledger_core::world::World;
@@ -13,6 +14,7 @@ use crate::timeline::steps::Moment;
 /// What a track costs before it holds anything, in marks.
 const TRACK_SIZE: usize = 12;
 
+/// What a track follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TrackSubject {
     Pool(PoolId),
@@ -20,11 +22,13 @@ pub enum TrackSubject {
     Cooldown(AbilityId),
 }
 
-type Key = (UnitNumber, TrackSubject);
+/// A unit, and what is followed of it.
+pub type TrackKey = (UnitNumber, TrackSubject);
 
+/// The history of one unit's pool, effect or cooldown.
 #[derive(Default)]
 pub struct Track {
-    /// A pool's millionths, an effect's stacks, or 1 while an ability recharges.
+    /// Each new level, which is a pool's millionths, an effect's stacks, or 1 while an ability recharges.
     pub levels: Vec<(Moment, i64)>,
     pub beats: Vec<Moment>,
     pub refusals: Vec<Moment>,
@@ -34,15 +38,16 @@ pub struct Track {
     is_eventful: bool,
 }
 
+/// Every track of a run.
 #[derive(Default)]
 pub struct Tracks {
-    all: BTreeMap<Key, Track>,
-    /// Those worth a lane, in order.
-    pub lanes: Vec<Key>,
-    /// Those to read from the world once this line or tick has run.
-    touched: Vec<Key>,
-    /// The journal is silent when a charge returns, so each recharge is looked at again when it is due.
-    recharges: BinaryHeap<Reverse<(u64, Key)>>,
+    all: BTreeMap<TrackKey, Track>,
+    /// The tracks that are worth a lane, in order.
+    pub lanes: Vec<TrackKey>,
+    /// The tracks to read from the world once this line or tick has run.
+    touched: Vec<TrackKey>,
+    /// The cooldowns to look at again when they are due, since the journal is silent when a charge returns.
+    recharges: BinaryHeap<Reverse<(u64, TrackKey)>>,
     marks: usize,
 }
 
@@ -75,7 +80,7 @@ impl Tracks {
                     Some(EventName::Ability(ability)) => {
                         event.source.map(|unit| (unit, TrackSubject::Cooldown(ability)))
                     }
-                    _ => None,
+                    Some(EventName::Custom(_)) | None => None,
                 };
                 match (key, event.outcome, event.kind) {
                     (Some(key), Outcome::Refused(_), _) => self.mark(key).refusals.push(now),
@@ -87,10 +92,24 @@ impl Tracks {
                     _ => {}
                 }
             }
-            _ => {}
+            Record::Cause(_)
+            | Record::Rule { .. }
+            | Record::Died(_)
+            | Record::Revived(_)
+            | Record::Interrupted { .. }
+            | Record::BaseSet { .. }
+            | Record::LinkSet { .. }
+            | Record::Placed { .. }
+            | Record::MotionStarted { .. }
+            | Record::Halted(_)
+            | Record::Cue { .. }
+            | Record::Unmet(_)
+            | Record::Fault(_)
+            | Record::Operand(..) => {}
         }
     }
 
+    /// Reads from the world the level of each track that the last line or tick may have changed.
     pub fn settle(&mut self, now: Moment, world: &World) {
         while let Some(&Reverse((_, key))) = self.recharges.peek().filter(|due| due.0.0 <= now.tick) {
             self.recharges.pop();
@@ -118,11 +137,15 @@ impl Tracks {
         self.lanes = self.all.iter().filter(|(_, track)| track.is_eventful).map(|(key, _)| *key).collect();
     }
 
-    pub fn get(&self, key: Key) -> Option<&Track> {
+    pub fn get(&self, key: TrackKey) -> Option<&Track> {
         self.all.get(&key)
     }
 
-    /// The pools that the unit ever held anything in, or was hit in.
+    pub fn iter(&self) -> impl Iterator<Item = (&TrackKey, &Track)> {
+        self.all.iter()
+    }
+
+    /// Gives the pools that the unit ever held anything in, or was hit in.
     pub fn pools_of(&self, unit: UnitNumber) -> impl Iterator<Item = PoolId> {
         let pool = |pool| (unit, TrackSubject::Pool(PoolId(pool)));
         let keys = self.all.range(pool(0)..=pool(u32::MAX)).map(|(key, _)| key.1);
@@ -133,24 +156,24 @@ impl Tracks {
         self.marks + self.all.len() * TRACK_SIZE
     }
 
-    fn track(&mut self, key: Key) -> &mut Track {
+    fn track(&mut self, key: TrackKey) -> &mut Track {
         self.all.entry(key).or_default()
     }
 
-    /// A track that is about to gain a beat or a refusal.
-    fn mark(&mut self, key: Key) -> &mut Track {
+    /// Gives a track that is about to gain a beat or a refusal.
+    fn mark(&mut self, key: TrackKey) -> &mut Track {
         self.marks += 1;
         let track = self.track(key);
         track.is_eventful = true;
         track
     }
 
-    fn touch(&mut self, key: Key) {
+    fn touch(&mut self, key: TrackKey) {
         self.track(key).is_eventful = true;
         self.touched.push(key);
     }
 
-    fn set_level(&mut self, key: Key, now: Moment, level: i64) {
+    fn set_level(&mut self, key: TrackKey, now: Moment, level: i64) {
         self.marks += 1;
         let track = self.track(key);
         track.peak = track.peak.max(level);
@@ -158,8 +181,25 @@ impl Tracks {
     }
 }
 
+impl TrackSubject {
+    pub fn name(self, catalog: &Catalog) -> &str {
+        match self {
+            Self::Pool(pool) => &catalog.pools[pool].name.text,
+            Self::Effect(effect) => &catalog.effects[effect].name.text,
+            Self::Cooldown(ability) => &catalog.abilities[ability].name.text,
+        }
+    }
+}
+
 impl Track {
-    /// When it last changed, or was applied again.
+    /// Counts the ticks of a range in which its level was above 0.
+    pub fn ticks_above_zero(&self, range: &Range<u64>) -> u64 {
+        let ends = self.levels.iter().skip(1).map(|level| level.0.tick).chain([u64::MAX]);
+        let held = self.levels.iter().zip(ends).filter(|(level, _)| level.1 > 0);
+        held.map(|(level, end)| end.min(range.end).saturating_sub(level.0.tick.max(range.start))).sum()
+    }
+
+    /// Says when it last changed, or was applied again.
     pub fn last_touched(&self, by: Moment) -> Option<Moment> {
         Some(self.levels[..self.levels.partition_point(|level| level.0 <= by)].last()?.0)
     }

@@ -1,4 +1,4 @@
-//! What the whole run says about each unit, and how far the units range.
+//! Gathers what the whole run says about each unit, and how far the units range.
 
 use ledger_core::catalog::Archetype;
 use ledger_core::journal::{Record, UnitNumber};
@@ -10,22 +10,32 @@ use crate::timeline::view::Point;
 
 /// Up to this many units, every position in every tick is looked at. Beyond, some ticks are skipped.
 const UNITS_PER_SAMPLE: usize = 16;
+/// A projectile that lasts no longer than this is short-lived.
+const SHORT_LIFE_SECONDS: u64 = 5;
+/// More units than this at once, not counting tokens and short-lived ones, are a crowd.
+const MAX_UNCROWDED: i32 = 16;
 
+/// The facts of every unit of a run.
 #[derive(Default)]
 pub struct UnitIndex {
-    /// By unit number, from 1.
+    /// The facts of each unit, in the order made.
     units: Vec<UnitFacts>,
     bounds: Option<[Point; 2]>,
     sampled_tick: u64,
     samples_skipped: usize,
+    is_crowd: bool,
 }
 
+/// What is true of one unit over the whole run.
 struct UnitFacts {
     made_line: u32,
-    amounts_shown: u32,
-    /// It has nothing of its own, stands at the origin, and has had no part in anything.
+    made_tick: u64,
+    /// The line in which it despawned, and its tick.
+    despawned: Option<(u32, u64)>,
+    is_short_lived: bool,
+    /// Whether it has nothing of its own, stands at the origin, and has had no part in anything.
     is_token: bool,
-    /// Rules made it, and it fills no pool: a shot that misses is let fly out of view.
+    /// Whether rules made it, and it fills no pool. The arena lets such a unit fly out of view.
     is_projectile: bool,
     last_seen: Point,
     moves_along: [bool; 3],
@@ -43,7 +53,9 @@ impl UnitIndex {
             let is_projectile = is_summoned && archetype.full.is_empty();
             self.units.push(UnitFacts {
                 made_line: index,
-                amounts_shown: 0,
+                made_tick: line.entry.tick,
+                despawned: None,
+                is_short_lived: false,
                 is_token,
                 is_projectile,
                 last_seen: position.unwrap_or_default(),
@@ -56,12 +68,41 @@ impl UnitIndex {
         }
         line.other.into_iter().chain([unit]).for_each(|unit| self.note_position(unit, world));
         if let Some(facts) = self.facts(unit) {
-            (line.at, line.ordinal) = (facts.last_seen, facts.amounts_shown);
-            facts.amounts_shown += u32::from(line.movement.is_some());
+            line.at = facts.last_seen;
+            if line.entry.record == Record::Despawned(unit) {
+                facts.despawned = Some((index, line.entry.tick));
+            }
         }
     }
 
-    /// Looks at those that move without a line to say so.
+    /// Decides which units are short-lived, and whether the rest are ever a crowd.
+    pub fn finish(&mut self, last_tick: u64, rate: u32) {
+        let mut arrivals = Vec::new();
+        for facts in &mut self.units {
+            let life = facts.despawned.map_or(last_tick, |(_, tick)| tick).saturating_sub(facts.made_tick);
+            facts.is_short_lived = facts.is_projectile && life <= SHORT_LIFE_SECONDS * u64::from(rate);
+            if !facts.is_short_lived && !facts.is_token {
+                arrivals.push((facts.made_line, 1));
+                arrivals.extend(facts.despawned.map(|(line, _)| (line, -1)));
+            }
+        }
+        arrivals.sort_unstable();
+        let mut present = 0;
+        self.is_crowd = arrivals.into_iter().any(|(_, change)| {
+            present += change;
+            present > MAX_UNCROWDED
+        });
+    }
+
+    pub fn is_crowd(&self) -> bool {
+        self.is_crowd
+    }
+
+    pub fn is_short_lived(&self, unit: UnitNumber) -> bool {
+        self.units.get(unit.0.get() as usize - 1).is_some_and(|facts| facts.is_short_lived)
+    }
+
+    /// Looks at the units that move without a line to say so.
     pub fn sample_positions(&mut self, world: &World) {
         let state = &world.state;
         if std::mem::replace(&mut self.sampled_tick, state.now) == state.now {
@@ -86,8 +127,8 @@ impl UnitIndex {
         self.units.get(unit.0.get() as usize - 1).map_or([false; 3], |facts| facts.moves_along)
     }
 
-    pub fn made_line(&self, unit: u32) -> Option<usize> {
-        Some(self.units.get(unit.checked_sub(1)? as usize)?.made_line as usize)
+    pub fn made_line(&self, unit: UnitNumber) -> Option<usize> {
+        Some(self.units.get(unit.0.get() as usize - 1)?.made_line as usize)
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = UnitNumber> {

@@ -1,9 +1,9 @@
-use super::record;
-use crate::timeline::view::{Position, Subject};
+use super::{battle, readout, record};
+use crate::timeline::view::{Position, ReadoutKind, Subject};
 
 /// The answer at the end of a play, with `>` at the row that was asked about.
 fn why(steps: &str, subject: Subject) -> String {
-    let why = record(steps).why(Position::END, subject);
+    let why = record(steps).why(Position::END, &subject);
     let mut lines = vec![why.title];
     lines.extend(why.brought_forward.map(|(label, balance)| format!("{label}: {balance}")));
     lines.extend(why.history.into_iter().map(|row| format!("{} {:?}", row.text, row.movement.unwrap())));
@@ -31,7 +31,7 @@ fn a_prevented_hit_names_the_rule_that_did_not_get_its_turn() {
 #[test]
 fn a_pool_lists_its_changes_and_explains_the_last() {
     let steps = "apply Fireproof to h; deal 120 Fire to h; deal 5 to h from d; expect done";
-    insta::assert_snapshot!(why(steps, Subject::Pool { unit: 1, pool: 0, entry: None }), @r#"
+    insta::assert_snapshot!(why(steps, readout("h", ReadoutKind::Pool, "Health")), @r#"
     Why h.Health is 85
     Opening balance: 100
     h takes 10 Fire damage (of 120; 50 absorbed) ("-10", "90")
@@ -46,7 +46,7 @@ fn a_pool_lists_its_changes_and_explains_the_last() {
 
 #[test]
 fn a_stat_gives_its_parts_and_what_last_moved_it() {
-    insta::assert_snapshot!(why("act h Dash; deal 1 to d", Subject::Stat { unit: 1, stat: 2 }), @r"
+    insta::assert_snapshot!(why("act h Dash; deal 1 to d", readout("h", ReadoutKind::Stat, "Speed")), @r"
     Why h.Speed is 20
     [base] 6 @a.ledger:3
     [Dashing] × 3.5 @a.ledger:17
@@ -91,11 +91,41 @@ fn a_question_about_what_is_not_there_explains_the_step() {
     let step = why("deal 1 to d", Subject::Step);
     for subject in [
         Subject::Entry(99),
-        Subject::Place { unit: 0 },
-        Subject::Pool { unit: 9, pool: 0, entry: None },
-        Subject::Pool { unit: 1, pool: 9, entry: Some(9) },
-        Subject::Stat { unit: 9, stat: 9 },
+        readout("", ReadoutKind::Coordinate, "x"),
+        readout("h#2", ReadoutKind::Pool, "Health"),
+        readout("h", ReadoutKind::Pool, "Mana"),
+        readout("h", ReadoutKind::Stat, "Might"),
     ] {
-        assert_eq!(why("deal 1 to d", subject), step, "{subject:?}");
+        assert_eq!(why("deal 1 to d", subject.clone()), step, "{subject:?}");
+    }
+}
+
+#[test]
+fn a_unit_is_told_of_the_death_that_matters_at_the_playhead() {
+    let timeline =
+        record("deal 100 to d from h; revive d with 2; apply Burning to d from h; advance 1s; revive d with 5");
+    let title = |step| timeline.why(Position::after(step), &readout("d", ReadoutKind::Death, "")).title;
+    assert_eq!(title(2), "d will be killed by h with a step of the play at 0s");
+    assert_eq!(title(3), "d was killed by h with a step of the play at 0s");
+    assert_eq!(title(4), "d will be killed by h with Burning at 0.5s");
+    assert_eq!(title(7), "d was killed by h with Burning at 0.5s");
+    assert_eq!(timeline.why(Position::END, &readout("h", ReadoutKind::Death, "")).title, "Why h.Health is 100");
+}
+
+#[test]
+fn every_death_in_a_battle_names_its_killer_and_an_ability() {
+    let timeline = battle();
+    assert!(timeline.recording.deaths.len() >= 20);
+    for &death in &timeline.recording.deaths {
+        let line = &timeline.recording.lines[death];
+        let [victim, killer] = [line.unit, line.other].map(|unit| timeline.narrator().label(unit.unwrap()));
+        let why = timeline.why(Position::END, &readout(&victim, ReadoutKind::Death, ""));
+        let means = match &killer {
+            killer if killer.contains("spear") => "Thrust",
+            killer if killer.contains("slinger") => "Sling (Hurled)",
+            _ => "Hex (Withering)",
+        };
+        assert!(why.title.starts_with(&format!("{victim} was killed by {killer} with {means} at ")), "{}", why.title);
+        assert_eq!(why.history.last().unwrap().movement.as_ref().unwrap().1, "0");
     }
 }

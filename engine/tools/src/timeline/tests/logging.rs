@@ -1,31 +1,30 @@
-use super::{inside, record};
-use crate::timeline::view::{LogFilter, LogFormat, LogKind};
+use super::{account, battle, inside, record, selecting};
+use crate::timeline::view::{LogFilter, LogFormat, LogKind, UnitSelection};
 
 const STEPS: &str = "deal 60 to h from d; act h Dash; deal 5 to h; apply Burning to d from h; advance 1s; heal 3 to h";
-
-fn account(unit: u32, pool: u32) -> LogFilter {
-    LogFilter { account: Some((unit, pool)), ..LogFilter::default() }
-}
 
 #[test]
 fn filters_combine() {
     let mut timeline = record(STEPS);
     let kind = |kind| LogFilter { kind: Some(kind), ..LogFilter::default() };
     assert_eq!(timeline.sentences(kind(LogKind::Refusal)), ["5 damage to h: refused Prevented by Dashing"]);
-    assert_eq!(timeline.sentences(LogFilter { unit: Some(2), ..kind(LogKind::Pool) }), ["h loses 50 Shield"]);
+    assert_eq!(
+        timeline.sentences(LogFilter { selection: selecting("d"), ..kind(LogKind::Pool) }),
+        ["h loses 50 Shield"]
+    );
     assert_eq!(timeline.sentences(LogFilter { text: " FIRE  takes".into(), ..kind(LogKind::Damage) }).len(), 2);
-    assert!(timeline.sentences(LogFilter { unit: Some(2), ..kind(LogKind::Healing) }).is_empty());
+    assert!(timeline.sentences(LogFilter { selection: selecting("d"), ..kind(LogKind::Healing) }).is_empty());
 }
 
 #[test]
 fn a_slice_says_how_far_the_playhead_has_come() {
-    let slice = record(STEPS).log(account(2, 0), inside(7, 45), 1, 1);
+    let slice = record(STEPS).log(account("d", "Health"), inside(7, 45), 1, 1);
     assert_eq!((slice.total, slice.reached, slice.first, slice.rows[0].tick), (2, 1, 1, 60));
 }
 
 #[test]
 fn an_account_exports_in_each_format() {
-    let export = |format| record(STEPS).export(account(1, 0), format, 0).0;
+    let export = |format| record(STEPS).export(account("h", "Health"), format, 0).0;
     insta::assert_snapshot!(export(LogFormat::Text), @r"
     Opening balance 100
          0s  h takes 10 damage from d (of 60; 50 absorbed)  -10 = 90
@@ -63,5 +62,26 @@ fn a_cue_stays_text_in_a_spreadsheet_and_in_json() {
 fn an_account_can_total_more_than_a_number_holds() {
     let mut timeline =
         record("set MaxShield 9000000000000 on d; repeat 3;   set Shield 8000000000000.5 on d;   set Shield 0 on d");
-    assert_eq!(timeline.whole_log(account(2, 1)).account.unwrap().lost, "24000000000001.5");
+    assert_eq!(timeline.whole_log(account("d", "Shield")).account.unwrap().lost, "24000000000001.5");
+}
+
+#[test]
+fn adding_nothing_to_a_base_makes_no_line() {
+    let lines = record("add Speed 0 on h; add Speed 2 on h; set Speed 0 on h").sentences(LogFilter::default());
+    assert_eq!(lines[2..], ["the base of h.Speed gains 2", "the base of h.Speed is set to 0"]);
+}
+
+#[test]
+fn short_lived_units_are_folded_and_counted_but_their_hits_stay() {
+    let mut timeline = battle();
+    let mut lines = |text: &str, selection| {
+        let slice = timeline.whole_log(LogFilter { text: text.to_owned(), selection, ..LogFilter::default() });
+        (slice.total, slice.folded)
+    };
+    let shown = UnitSelection { unit: None, shows_short_lived: true };
+    let (stones, hits) = (lines("stone", shown.clone()).0, lines("takes slinger", shown).0);
+    assert!(stones > 400 && hits > 50);
+    assert_eq!(lines("stone", UnitSelection::default()), (0, stones));
+    assert_eq!(lines("takes slinger", UnitSelection::default()), (hits, 0));
+    assert!(lines("stone#7", selecting("stone#7")).0 >= 4);
 }

@@ -1,6 +1,8 @@
+mod comparing;
 mod explaining;
 mod limits;
 mod logging;
+mod metering;
 mod replaying;
 mod seeking;
 mod showing;
@@ -10,8 +12,8 @@ use std::collections::BTreeMap;
 
 use ledger_core::check::check;
 
-use super::Timeline;
-use super::view::{Frame, LogFilter, LogSlice, Position, Seek};
+use super::view::{Frame, LogFilter, LogSlice, Position, Readout, ReadoutKind, Seek, Subject, UnitSelection};
+use super::{Timeline, UnitFilter};
 
 const RULES: &str = r#"stat MaxHealth = 100
 stat MaxShield
@@ -83,11 +85,40 @@ fn record(steps: &str) -> Timeline {
 }
 
 fn record_text(play: &str) -> Timeline {
-    let files = BTreeMap::from([("a.ledger".to_owned(), RULES.to_owned()), ("a.play".to_owned(), play.to_owned())]);
+    record_files(RULES, play)
+}
+
+fn record_files(rules: &str, play: &str) -> Timeline {
+    let files = BTreeMap::from([("a.ledger".to_owned(), rules.to_owned()), ("a.play".to_owned(), play.to_owned())]);
     let compilation = check("a.play", &files);
     let mut timeline = Timeline::new(&compilation, 0).unwrap_or_else(|| panic!("{:?}", compilation.diagnostics));
     while !timeline.work(5000) {}
     timeline
+}
+
+/// Rules with arrows, burns, a barrier and healing, for fights between teams.
+const BATTLE: &str = include_str!("../../../../../tests/fights/battle.ledger");
+
+fn battle() -> Timeline {
+    let play = include_str!("../../../../../tests/fights/battle.play");
+    record_files(BATTLE, &play.replace("battle.ledger", "a.ledger"))
+}
+
+fn selecting(unit: &str) -> UnitSelection {
+    UnitSelection { unit: Some(unit.to_owned()), shows_short_lived: false }
+}
+
+fn account(unit: &str, pool: &str) -> LogFilter {
+    LogFilter { selection: selecting(unit), account: Some(pool.to_owned()), ..LogFilter::default() }
+}
+
+fn readout(unit: &str, kind: ReadoutKind, name: &str) -> Subject {
+    Subject::Readout(Readout { unit: unit.to_owned(), kind, name: name.to_owned() }, None)
+}
+
+fn millionths(text: &str) -> i128 {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    format!("{whole}{fraction:0<6}").parse().unwrap()
 }
 
 fn inside(step: u32, ticks: u64) -> Position {
@@ -96,7 +127,7 @@ fn inside(step: u32, ticks: u64) -> Position {
 
 impl Timeline {
     fn at(&self, position: Position) -> Frame {
-        self.frame(self.seek(Position::START, Seek::To(position)), 0)
+        self.frame(self.seek(Position::START, Seek::To(position)), Some(0), UnitFilter::default())
     }
 
     fn whole_log(&mut self, filter: LogFilter) -> LogSlice {

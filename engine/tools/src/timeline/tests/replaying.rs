@@ -7,16 +7,16 @@ use ledger_core::check::{Compilation, check};
 use ledger_core::journal::Level;
 use ledger_core::number::Number;
 
-use super::record;
+use super::{account, millionths, record};
 use crate::play::{Runner, Stop, Until};
 use crate::timeline::Timeline;
 use crate::timeline::record::TrackSubject;
-use crate::timeline::view::{LogFilter, Position, Subject};
+use crate::timeline::view::{Position, Subject};
 
 const FOLDERS: [&str; 4] =
     ["content/cookbook/mechanics", "content/slices/shooter", "content/slices/arpg", "tests/contract"];
 
-fn for_each_play(mut test: impl FnMut(&str, &Compilation, usize, Timeline)) {
+pub fn for_each_play(mut test: impl FnMut(&str, &Compilation, usize, Timeline)) {
     let mut count = 0;
     for folder in FOLDERS {
         let paths = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder)).unwrap();
@@ -92,14 +92,11 @@ fn replay_holds_across_checkpoints_inside_and_between_steps() {
 
 #[test]
 fn every_account_adds_up_to_what_the_world_holds() {
-    let millionths = |text: &str| {
-        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-        format!("{whole}{fraction:0<6}").parse::<i128>().unwrap()
-    };
     for_each_play(|name, _, _, mut timeline| {
-        for unit in timeline.summary().units.iter().take(12) {
+        let summary = timeline.summary();
+        for unit in summary.units.iter().take(12) {
             for &pool in &unit.pools {
-                let slice = timeline.whole_log(LogFilter { account: Some((unit.unit, pool)), ..LogFilter::default() });
+                let slice = timeline.whole_log(account(&unit.label, &summary.pools[pool as usize]));
                 let account = slice.account.unwrap();
                 let mut balance = millionths(&account.opening);
                 assert_eq!(
@@ -121,7 +118,7 @@ fn every_line_of_the_log_is_found_in_a_tree_under_its_cause() {
     for_each_play(|name, _, _, timeline| {
         let lines = &timeline.recording.lines;
         for (index, line) in lines.iter().enumerate().step_by(lines.len() / 25 + 1) {
-            let why = timeline.why(Position::END, Subject::Entry(index as u32));
+            let why = timeline.why(Position::END, &Subject::Entry(index as u32));
             let asked: Vec<_> = why.rows.iter().filter(|row| row.asked).collect();
             assert_eq!(asked.len(), 1, "{name}");
             assert!(why.rows.iter().all(|row| row.span.is_some()), "{name}: {why:?}");

@@ -1,5 +1,6 @@
-use super::{inside, record};
-use crate::timeline::view::{LanesWindow, OverheadKind, Position, StepKind, Timer};
+use super::{RULES, battle, inside, play_text, record, record_files};
+use crate::timeline::Timeline;
+use crate::timeline::view::{LanesWindow, Position, StepKind, Timer, UnitSelection, rounded};
 
 #[test]
 fn a_frame_has_each_pool_with_its_change_in_this_step() {
@@ -58,23 +59,61 @@ fn overheads_say_what_each_hit_came_to_and_then_fade() {
     let timeline = record(
         "deal 60 to h; heal 1 / 3 to h; deal 0 to d; act h Dash; deal 5 to h; apply Evasive to d; deal 1 to d from h; advance 9s",
     );
-    let shown = |step| -> Vec<_> {
-        timeline.at(Position::after(step)).overheads.into_iter().map(|one| (one.kind, one.text)).collect()
-    };
-    let newest = |step| shown(step).pop().unwrap();
-    assert_eq!(shown(3), [(OverheadKind::Pool(1), "-50".into()), (OverheadKind::Damage, "10".into())]);
-    assert_eq!(newest(4), (OverheadKind::Healing, "+0.33".into()));
-    assert_eq!(newest(5), (OverheadKind::Damage, "0".into()));
-    assert_eq!(newest(7), (OverheadKind::Avoided, "Prevented".into()));
-    assert_eq!(newest(9), (OverheadKind::Miss, "Miss".into()));
-    assert_eq!(timeline.at(Position::after(9)).overheads.last().unwrap().source, Some(1));
-    assert_eq!(shown(10), []);
+    let newest = |step| overheads(&timeline, step).remove(0);
+    assert_eq!(overheads(&timeline, 3), ["10", "-50 Shield"]);
+    assert_eq!([4, 5, 7, 9].map(newest), ["+0.33", "0", "Prevented", "Miss"]);
+    assert_eq!(timeline.at(Position::after(9)).overheads[0].summed[0].source, Some(1));
+    assert!(overheads(&timeline, 10).is_empty());
+}
+
+/// Gives the longest form of every overhead after a step, newest first.
+fn overheads(timeline: &Timeline, step: u32) -> Vec<String> {
+    let all = timeline.at(Position::after(step)).overheads;
+    all.iter().flat_map(|over| over.longest()).map(|one| format!("{}{}", one.text, one.note)).collect()
 }
 
 #[test]
-fn a_hit_that_a_pool_takes_whole_shows_one_number() {
-    let overheads = record("deal 22 to h").at(Position::END).overheads;
-    assert_eq!(overheads.iter().map(|one| &*one.text).collect::<Vec<_>>(), ["-22"]);
+fn each_absorbed_hit_shows_and_too_many_become_a_sum_with_a_count() {
+    let timeline = record("repeat 3;   deal 10 to h");
+    assert_eq!(overheads(&timeline, 5), ["-10 Shield"; 3]);
+    assert_eq!(timeline.at(Position::after(5)).overheads[0].summed[0].note, " Shield (3)");
+    let rules = RULES.replace("  make shot", "  repeat 12\n    deal 2.5 to holder\n  make shot");
+    assert_eq!(overheads(&record_files(&rules, &play_text("act d Shoot")), 3)[0], "30 (12)");
+}
+
+#[test]
+fn what_a_barrier_absorbs_is_said_beside_the_hit() {
+    let rules =
+        format!("{RULES}\neffect Barrier\n  let left = 15\n  before Damage of holder at Ward\n    absorb into left\n");
+    let timeline = record_files(&rules, &play_text("apply Barrier to d; deal 10 to d; deal 10 to d"));
+    assert_eq!(overheads(&timeline, 5), ["5 · 5 absorbed", "0 · 10 absorbed"]);
+}
+
+#[test]
+fn a_heal_shows_only_what_there_was_room_for() {
+    let timeline = record("heal 50 to d; deal 10 to d; heal 50 to d");
+    assert_eq!(overheads(&timeline, 5), ["+10 · 40 overheal", "10", "+0 · 50 overheal"]);
+}
+
+#[test]
+fn numbers_are_rounded_to_two_decimals_wherever_they_stand() {
+    let texts =
+        ["120.000004", "-0.995", "× 1.333333", "33.336% of 2.5", "0.001", "100.10", "h.Health", "9223372036854.775807"];
+    let expected = ["120", "-1", "× 1.33", "33.34% of 2.5", "<0.01", "100.10", "h.Health", "9223372036854.78"];
+    assert_eq!(texts.map(rounded), expected);
+}
+
+#[test]
+fn short_lived_units_have_no_card_or_lane_until_they_are_shown() {
+    let timeline = battle();
+    let counts = |shows_short_lived| {
+        let selection = UnitSelection { unit: None, shows_short_lived };
+        let frame = timeline.frame(inside(timeline.summary().steps, 370), None, timeline.unit_filter(&selection));
+        (frame.card_count, frame.unit_count, timeline.lanes(LanesWindow { selection, ..LanesWindow::default() }).total)
+    };
+    let (folded, shown) = (counts(false), counts(true));
+    assert_eq!((folded.0, shown.0, shown.2 - folded.2), (42, shown.1, timeline.summary().short_lived));
+    assert!(shown.0 > 42 && timeline.summary().units.len() == 40 && timeline.summary().is_crowd);
 }
 
 #[test]
@@ -90,9 +129,14 @@ fn a_team_is_a_token_and_the_bounds_hold_a_whole_leap() {
 fn lanes_show_stacks_beats_cooldowns_and_refusals_on_the_steps_axis() {
     let timeline = record("act h Dash; act h Dash; act h Dash; apply 2 Burning to d; save; advance 3s");
     let column = |position| (timeline.at(position).axis * 1000 / timeline.summary().axis_length) as u16;
-    let window =
-        LanesWindow { from: 0, to: timeline.summary().axis_length, columns: 1000, first_lane: 0, lane_count: 9 };
-    let lanes = timeline.lanes(window);
+    let window = LanesWindow {
+        from: 0,
+        to: timeline.summary().axis_length,
+        columns: 1000,
+        lane_count: 9,
+        ..LanesWindow::default()
+    };
+    let lanes = timeline.lanes(window.clone());
     assert_eq!(
         lanes.lanes.iter().map(|lane| &*lane.name).collect::<Vec<_>>(),
         ["Dashing", "Dash", "Health", "Burning"]

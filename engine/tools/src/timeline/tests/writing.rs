@@ -1,11 +1,17 @@
 use super::{inside, play_text, record_text};
-use crate::timeline::view::Position;
+use crate::timeline::view::{Position, Repairs, Splice, StepKind, WriteMode};
+
+fn spliced(text: &str, splice: &Splice) -> String {
+    let mut text = text.to_owned();
+    text.replace_range(splice.span.start as usize..splice.span.end as usize, &splice.text);
+    text
+}
 
 /// Writes `heal 1 to h`, checks that the playhead lands on it at the tick expected, and gives the new text.
 fn write(text: &str, at: Position, replace: bool, tick: u64) -> String {
-    let splice = record_text(text).write(at, &["heal 1 to h".to_owned()], replace).unwrap();
-    let mut text = text.to_owned();
-    text.replace_range(splice.span.start as usize..splice.span.end as usize, &splice.text);
+    let mode = if replace { WriteMode::Replace } else { WriteMode::Insert };
+    let splice = record_text(text).write(at, &["heal 1 to h".to_owned()], mode).unwrap();
+    let text = spliced(text, &splice);
     let frame = record_text(&text).at(splice.then);
     assert_eq!((&*frame.step.unwrap().text, frame.tick), ("heal 1 to h", tick));
     text
@@ -24,12 +30,17 @@ fn a_step_goes_after_the_current_one_and_its_expects() {
 #[test]
 fn an_advance_is_split_at_the_playhead() {
     assert_writes("advance 1s # wait", inside(3, 15), 15, "advance 0.25s; heal 1 to h; advance 0.75s # wait");
-    assert_writes("advance 9s until now = 1s", inside(3, 1), 1, "advance 1t; heal 1 to h; advance 539t until now = 1s");
+    assert_writes(
+        "advance 9s until now = 1s",
+        inside(3, 1),
+        1,
+        "advance 1t until now = 1s; heal 1 to h; advance 539t until now = 1s",
+    );
     assert_writes(
         "advance h.Speed * 1s until now = 1s",
         inside(3, 1),
         1,
-        "advance 1t; heal 1 to h; advance h.Speed * 1s - 1t until now = 1s",
+        "let length1 = h.Speed * 1s; advance min(length1, 1t) until now = 1s; heal 1 to h; advance length1 - 1t until now = 1s",
     );
 }
 
@@ -63,8 +74,87 @@ fn a_step_can_take_the_place_of_the_current_one() {
 }
 
 #[test]
-fn a_splice_says_when_the_world_will_have_moved_on() {
+fn no_expect_is_written_where_the_world_will_have_moved_on() {
     let timeline = record_text(&play_text("repeat 2;   deal 1 to d;   expect done"));
-    let is_late = |step| timeline.write(Position::after(step), &[], false).unwrap().is_late;
+    let is_late = |step| timeline.write(Position::after(step), &[], WriteMode::Observe).is_err();
     assert_eq!([2, 3, 4, 5, 6].map(is_late), [false, true, true, false, false]);
+}
+
+#[test]
+fn expects_of_events_are_shared_between_the_halves_of_an_advance() {
+    assert_writes(
+        "apply Burning to d for 1s; advance 2s; expect 2 event Damage of d; expect event Remove Burning # gone; expect no event Heal",
+        inside(4, 90),
+        90,
+        "apply Burning to d for 1s; advance 1.5s; expect 2 event Damage of d; expect event Remove Burning # gone; \
+         expect no event Heal; heal 1 to h; advance 0.5s; expect no event Damage of d; expect no event Heal",
+    );
+}
+
+#[test]
+fn an_expect_added_at_any_tick_changes_no_result() {
+    let plays = [
+        "apply Burning to d; advance 3s; expect 4 event Damage of d; save; expect event Remove Burning; expect d.Health = 92",
+        "apply Burning to d; advance 9s until d.Health < 95; expect now = 1.5s; expect event Damage",
+        "act h Dash; advance h.Speed * 3t until now = 9s; expect now = 1s",
+        "seed 1; advance roll(20, 60) * 1t; deal roll(1, 99) to d; expect d.Health = 0",
+        "apply Burning to d; advance 1s; expect 1 event Damage",
+        "apply Burning to d; advance 1s; if true;   expect 2 event Damage",
+    ];
+    let outcome = |text: &str| {
+        let timeline = record_text(text);
+        let failed = timeline.recording.steps.numbered().filter(|(_, step)| step.kind == StepKind::Failed);
+        let failed: Vec<_> = failed.map(|(_, step)| step.text_hash).collect();
+        (timeline.runner.world().checksum(), failed)
+    };
+    let mut refused = Vec::new();
+    for text in plays.map(play_text) {
+        let (timeline, before) = (record_text(&text), outcome(&text));
+        let splices = (1..timeline.recording.steps.get(4).ticks)
+            .map(|ticks| timeline.write(inside(4, ticks), &["expect h.Ammo = 6".to_owned()], WriteMode::Observe));
+        let (written, errors): (Vec<_>, Vec<_>) = splices.partition(Result::is_ok);
+        for edited in written.into_iter().map(|splice| spliced(&text, &splice.unwrap())) {
+            assert_eq!(outcome(&edited), before, "{edited}");
+        }
+        refused.push(errors.len());
+    }
+    // A failing count could turn green once the first hit is split off, and one in a block cannot be rewritten.
+    assert_eq!(refused, [0, 0, 0, 0, 30, 59]);
+}
+
+/// Takes over after the third step, and gives the play's new text and what that broke.
+fn take_over(steps: &str, new: &str) -> (String, Repairs) {
+    let text = play_text(steps);
+    let splice = record_text(&text).write(Position::after(3), &[new.to_owned()], WriteMode::Insert).unwrap();
+    let text = spliced(&text, &splice);
+    let repairs = record_text(&text).repairs(splice.then, splice.failing);
+    (text, repairs)
+}
+
+#[test]
+fn broken_expects_are_updated_to_what_now_happens_and_old_failures_are_left() {
+    let (text, repairs) = take_over(
+        "save; apply Burning to d; expect d has Burning 1; advance 1s; expect 96 = d.Health and now = 1s from design: two beats; \
+         expect d.Health = 96 +- 1 # near; expect h.Health = 1",
+        "apply 2 Burning to d",
+    );
+    assert_eq!(repairs.broken.len(), 3);
+    let expected = "save; apply 2 Burning to d; apply Burning to d; expect d has Burning 3; advance 1s; \
+                    expect 88 = d.Health and now = 1s; expect d.Health = 88 +- 1 # near; expect h.Health = 1";
+    assert_eq!(spliced(&text, &repairs.update.unwrap()), play_text(expected));
+
+    let (text, repairs) = take_over("save; deal 1 to h; expect done; expect event Damage of h", "act h Dash");
+    let expected = "save; act h Dash; deal 1 to h; expect refused Prevented; expect no event Damage of h";
+    assert_eq!(spliced(&text, &repairs.update.unwrap()), play_text(expected));
+}
+
+#[test]
+fn broken_steps_are_dropped_unless_a_block_would_be_left_empty() {
+    let (text, repairs) = take_over(
+        "save; seed 1; expect d.Health > 99 # full; repeat 2;   expect d.Health = 100; repeat 2;   save;   expect not d.Health < 100",
+        "deal 5 to d",
+    );
+    assert_eq!((repairs.broken.len(), &repairs.update), (3, &None));
+    let expected = "save; deal 5 to d; seed 1; repeat 2;   expect d.Health = 100; repeat 2;   save";
+    assert_eq!(spliced(&text, &repairs.drop.unwrap()), play_text(expected));
 }

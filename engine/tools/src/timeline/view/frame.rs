@@ -1,19 +1,17 @@
-//! The world at one position.
+//! The view of the world at one position.
 
 use ledger_core::syntax::Span;
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Point, Position};
 
-/// How long an overhead number stays up, in playback time.
-pub const OVERHEAD_MS: u32 = 3200;
-
-/// How many units a frame gives in detail.
+/// How many units have a card in one frame.
 pub const PAGE_UNITS: u32 = 12;
 
 /// A whole bar, where a part of one is given as an integer.
 pub const FULL: u16 = 1000;
 
+/// Everything that the arena, the cards and the editors show at one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub position: Position,
@@ -21,19 +19,35 @@ pub struct Frame {
     pub axis: u64,
     pub clock_ms: u64,
     pub tick: u64,
-    /// `None` before the first step.
+    /// The step at the playhead, which is `None` before the first.
     pub step: Option<StepView>,
     /// The heads of the rules that have run in this step.
     pub fired: Vec<Span>,
     pub units: Vec<UnitView>,
     /// How many units there are, carried or not.
     pub unit_count: u32,
-    /// Which [`PAGE_UNITS`] of them are given in detail.
+    /// How many of them are not folded away, and so have a card on some page.
+    pub card_count: u32,
+    /// Which [`PAGE_UNITS`] of those have a card in this frame.
     pub page: u32,
-    /// Oldest first.
-    pub overheads: Vec<Overhead>,
+    pub selected: Option<SelectedUnit>,
+    /// What floats over each unit. The unit with the newest comes first.
+    pub overheads: Vec<UnitOverheads>,
+    /// How many numbers are not in `overheads`, because too many units have one.
+    pub overheads_left_out: u32,
 }
 
+/// The selected unit, which need not be in the world at this position.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SelectedUnit {
+    pub unit: u32,
+    /// The rest of a sentence that starts with its label, such as `was killed by ogre with Slam at 4.5s`.
+    pub fate: String,
+    /// Where that death is.
+    pub death: Option<Position>,
+}
+
+/// One step of the play, and how it went.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepView {
     pub span: Span,
@@ -43,7 +57,7 @@ pub struct StepView {
     pub remark: Option<String>,
 }
 
-/// In order of importance: where steps share a pixel, the greatest is drawn.
+/// How a step is marked. The kinds are in order of importance: where steps share a pixel, the greatest is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum StepKind {
     #[default]
@@ -55,6 +69,7 @@ pub enum StepKind {
     Failed,
 }
 
+/// One unit, as the arena and its card show it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitView {
     pub unit: u32,
@@ -64,7 +79,10 @@ pub struct UnitView {
     pub archetype: String,
     /// Whether it comes with its stats, abilities and links.
     pub detailed: bool,
-    /// It only stands for something, such as a team: it holds nothing and is nowhere in particular.
+    pub has_card: bool,
+    /// Whether it is a projectile that lasts only a few seconds.
+    pub short_lived: bool,
+    /// Whether it only stands for something, such as a team: it holds nothing and is nowhere in particular.
     pub token: bool,
     pub dead: bool,
     /// The ability that it is in the middle of.
@@ -72,7 +90,7 @@ pub struct UnitView {
     /// The unit that its allegiance link points to.
     pub side: Option<u32>,
     pub at: Point,
-    /// `x`, `y` and `z`, exactly.
+    /// The exact values of `x`, `y` and `z`.
     pub coordinates: [String; 3],
     /// Whether each of those ever changes in the run.
     pub moves_along: [bool; 3],
@@ -86,8 +104,11 @@ pub struct UnitView {
     pub abilities: Vec<AbilityView>,
     /// Each link that is set, and the label of the unit it points to.
     pub links: Vec<(String, String)>,
+    /// How many pools, stats, effects, abilities and links its card has no room for.
+    pub readouts_left_out: u32,
 }
 
+/// One pool on a unit's card.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PoolView {
     pub pool: u32,
@@ -98,10 +119,11 @@ pub struct PoolView {
     pub change: Option<String>,
     pub fill: u16,
     pub fill_before: u16,
-    /// Held and possible, for a small `whole` pool.
+    /// How many pips are held and how many there are, for a small `whole` pool.
     pub pips: Option<(u8, u8)>,
 }
 
+/// One stat on a unit's card.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatView {
     pub stat: u32,
@@ -113,41 +135,45 @@ pub struct StatView {
     pub parts: Vec<StatPart>,
 }
 
+/// One term of a stat: its base, a modifier or a bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatPart {
-    /// `base`, or the effect's name.
+    /// Where it comes from, which is `base` or an effect's name.
     pub origin: String,
-    /// Such as `6`, `× 3.5` or `+ 20%`.
+    /// What it does to the value, such as `6`, `× 3.5` or `+ 20%`.
     pub amount: String,
     /// Why it does not count at present.
     pub idle: Option<String>,
     pub span: Option<Span>,
 }
 
+/// One effect on a unit's card.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EffectView {
     pub effect: u32,
     pub name: String,
-    /// Summed over its instances.
+    /// The stacks of all its instances together.
     pub stacks: u32,
     /// The longest time left, if it is timed.
     pub timer: Option<Timer>,
     pub innate: bool,
 }
 
+/// One ability on a unit's card.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AbilityView {
     pub ability: u32,
     pub name: String,
     pub charges: u32,
     pub max_charges: u32,
-    /// Until the next charge returns.
+    /// The time until the next charge returns.
     pub timer: Option<Timer>,
     pub aim: Aim,
-    /// In thousandths.
+    /// How far it reaches, in thousandths.
     pub range: Option<i32>,
 }
 
+/// A countdown, with its whole length so that it can be drawn as a bar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timer {
     pub ticks_left: u64,
@@ -160,31 +186,51 @@ pub enum Aim {
     #[default]
     Nothing,
     Units {
-        least: u32,
-        most: u32,
+        min: u32,
+        max: u32,
     },
     Point,
+}
+
+/// The numbers and words over one unit's head, newest first, in two forms for the arena to choose between.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitOverheads {
+    pub unit: u32,
+    pub label: String,
+    /// Where it stood at the newest, since it may have despawned.
+    pub at: Point,
+    /// The long form, with each hit by itself. It is empty if there are too many hits, or it would equal `summed`.
+    pub separate: Vec<Overhead>,
+    /// The short form, with one sum for each kind.
+    pub summed: Vec<Overhead>,
+}
+
+impl UnitOverheads {
+    /// Gives the longest form that there is.
+    pub fn longest(&self) -> &[Overhead] {
+        if self.separate.is_empty() { &self.summed } else { &self.separate }
+    }
 }
 
 /// A number or a word over a unit's head.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overhead {
-    /// The journal entry behind it.
+    /// The newest line of the log behind it.
     pub entry: u32,
-    pub unit: u32,
     pub source: Option<u32>,
     pub kind: OverheadKind,
     pub text: String,
+    /// What follows in smaller type, such as a pool's name, or the count of a sum.
+    pub note: String,
+    /// How many lines of the log it stands for.
+    pub count: u32,
     pub age_ms: u32,
     pub life_ms: u32,
-    /// How many its unit had before it.
-    pub ordinal: u32,
-    /// Where its unit stood.
-    pub at: Point,
-    /// A cue's `radius` value, in thousandths.
-    pub radius: Option<i32>,
+    /// The centre of a cue that has a `radius`, and that value in thousandths.
+    pub ring: Option<(Point, i32)>,
 }
 
+/// What an overhead tells of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum OverheadKind {
     #[default]
@@ -204,5 +250,10 @@ pub enum OverheadKind {
 impl OverheadKind {
     pub fn is_amount(self) -> bool {
         matches!(self, Self::Damage | Self::Healing | Self::Pool(_))
+    }
+
+    /// Says whether it is an amount or a hit that did not land, which the arena may sum but never drop.
+    pub fn is_required(self) -> bool {
+        self.is_amount() || matches!(self, Self::Avoided | Self::Miss)
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::StepKind;
+use super::{StepKind, UnitSelection};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The stretch of the axis and the lanes that are in view.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LanesWindow {
     pub from: u64,
     pub to: u64,
@@ -12,8 +13,11 @@ pub struct LanesWindow {
     pub columns: u16,
     pub first_lane: u32,
     pub lane_count: u32,
+    #[serde(default)]
+    pub selection: UnitSelection,
 }
 
+/// The steps and lanes of one window.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lanes {
     pub window: LanesWindow,
@@ -21,6 +25,10 @@ pub struct Lanes {
     /// How many lanes the run has, in view or not.
     pub total: u32,
     pub lanes: Vec<Lane>,
+    /// The selected unit's first lane and the one after its last, in view or not.
+    pub selected: Option<(u32, u32)>,
+    /// The column at which the ghosts end, if any lane has one.
+    pub ghosts_end: Option<u16>,
 }
 
 /// One step, or the most important of several that would overlap.
@@ -33,19 +41,22 @@ pub struct StepMark {
     pub ticks: u64,
 }
 
+/// One unit's pool, effect or cooldown over time.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lane {
-    pub unit: u32,
     pub unit_label: String,
     pub name: String,
     pub kind: LaneKind,
-    /// Each holds until the next.
+    /// Its levels, each of which holds until the next.
     pub levels: Vec<Level>,
+    /// Its levels in the run before the edit, if they differ.
+    pub ghost: Option<Vec<Level>>,
     /// The columns of an effect's beats or an ability's uses.
     pub beats: Vec<u16>,
     pub refusals: Vec<u16>,
 }
 
+/// What a lane follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum LaneKind {
     Pool(u32),

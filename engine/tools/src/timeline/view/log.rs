@@ -1,20 +1,22 @@
-//! The battle log.
+//! The filters and rows of the battle log.
 
 use serde::{Deserialize, Serialize};
 
-use super::Position;
+use super::{Position, UnitSelection};
 
+/// The conditions that a line must meet to be listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogFilter {
-    /// What it did, and what was done to it.
-    pub unit: Option<u32>,
+    /// With a unit selected, only what it did and what was done to it passes.
+    pub selection: UnitSelection,
     pub kind: Option<LogKind>,
     /// Words that must all be in the sentence, in any case.
     pub text: String,
-    /// A unit and a pool. It shows every change to that pool, whatever the other fields say, so that they add up.
-    pub account: Option<(u32, u32)>,
+    /// A pool of the selected unit. Every change to it passes, whatever the other fields say, so that they add up.
+    pub account: Option<String>,
 }
 
+/// What a line of the log tells of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LogKind {
     Damage,
@@ -57,6 +59,7 @@ impl LogKind {
     }
 }
 
+/// A format that the log can be exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LogFormat {
     Text,
@@ -64,17 +67,21 @@ pub enum LogFormat {
     Json,
 }
 
+/// The rows of the filtered log that are in view.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogSlice {
     /// How many rows pass the filter.
     pub total: u32,
-    /// How many of them are at or before the playhead.
+    /// How many more would pass, if short-lived units were shown.
+    pub folded: u32,
+    /// How many of the rows that pass are at or before the playhead.
     pub reached: u32,
     pub first: u32,
     pub rows: Vec<LogRow>,
     pub account: Option<Account>,
 }
 
+/// One line of the log, in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogRow {
     pub entry: u32,
@@ -86,7 +93,8 @@ pub struct LogRow {
     pub movement: Option<(String, String)>,
 }
 
-/// `opening + gained - lost = closing`. The closing balance is read from the world, not summed.
+/// The books of one unit's pool, where `opening + gained - lost = closing`.
+/// The closing balance is read from the world, not summed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
     pub opening: String,

@@ -8,7 +8,7 @@ pub const STEP_WIDTH: u64 = 4096;
 /// A place in a run. Any value is valid: it is brought within the run when used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
-    /// Counted from 1; 0 is the empty world before the first step.
+    /// The step, counted from 1; 0 is the empty world before the first step.
     pub step: u32,
     /// How many ticks of an `advance` have passed. `None` is the end of the step.
     pub ticks: Option<u64>,
@@ -22,7 +22,7 @@ impl Position {
         Self { step, ticks: None }
     }
 
-    /// Earlier places have smaller keys.
+    /// Gives a key that is smaller for earlier places.
     pub fn key(self) -> (u32, u64) {
         (self.step, self.ticks.unwrap_or(u64::MAX))
     }
@@ -48,11 +48,11 @@ pub enum Seek {
     /// The step on the line that holds this byte of the play's file; in a loop, its next turn.
     Line(u32),
     Steps(i32),
-    /// By ticks inside an `advance`, and by steps elsewhere.
+    /// A move by ticks inside an `advance`, and by steps elsewhere.
     Ticks(i32),
     NextEvent,
     PreviousEvent,
-    /// Starts again from the top after the last.
+    /// The next step that fails, or the first after the last.
     NextFailure,
     /// Where a run is best first seen: its first failure, or else its first hit.
     Opening,

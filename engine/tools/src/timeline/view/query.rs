@@ -1,9 +1,11 @@
 //! The questions that a timeline answers.
 
-use ledger_core::syntax::Span;
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Lanes, LanesWindow, LogFilter, LogFormat, LogSlice, OverheadKind, Position, Seek, Subject, Why};
+use super::{
+    Frame, Lanes, LanesWindow, LogFilter, LogFormat, LogSlice, Meters, MetersQuery, OverheadKind, Position, Repairs,
+    Seek, Splice, Subject, Why, WriteMode,
+};
 
 /// What is true of the whole run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,8 +17,14 @@ pub struct Summary {
     pub axis_length: u64,
     /// How long playback takes.
     pub clock_ms: u64,
-    /// The first units made, for choosing among.
+    /// The first units made that are neither tokens nor short-lived, for choosing among.
     pub units: Vec<UnitSummary>,
+    /// How many more such units there are.
+    pub units_left_out: u32,
+    /// How many short-lived units there are.
+    pub short_lived: u32,
+    /// Whether so many units stand in the arena at once that it must draw them small.
+    pub is_crowd: bool,
     /// Every pool's name, by its number.
     pub pools: Vec<String>,
     pub damage_pool: Option<u32>,
@@ -28,24 +36,35 @@ pub struct Summary {
     pub cut_short: Option<String>,
 }
 
+/// One unit of the run, for a list to choose from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitSummary {
-    pub unit: u32,
     pub label: String,
     /// The pools that ever held anything.
     pub pools: Vec<u32>,
 }
 
-/// `x`, `y` and height, in thousandths.
+/// Which units the views single out, and which they fold away.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitSelection {
+    /// The label of the selected unit.
+    pub unit: Option<String>,
+    pub shows_short_lived: bool,
+}
+
+/// A place in the world, as `x`, `y` and height in thousandths.
 pub type Point = [i32; 3];
 
+/// A question about a recorded run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Query {
-    /// `page` says which units are given in detail.
+    /// The world after a move, with one page of cards. With no page given, it is that of the selected unit.
     Frame {
         from: Position,
         seek: Seek,
-        page: u32,
+        page: Option<u32>,
+        #[serde(default)]
+        selection: UnitSelection,
     },
     Lanes(LanesWindow),
     Log {
@@ -54,7 +73,7 @@ pub enum Query {
         first: u32,
         count: u32,
     },
-    /// A long log is written a piece at a time, so that the worker is never long silent.
+    /// One piece of the log as a file. A long log takes several, so that the worker is never long silent.
     Export {
         filter: LogFilter,
         format: LogFormat,
@@ -64,14 +83,21 @@ pub enum Query {
         at: Position,
         subject: Subject,
     },
-    /// The edit that makes these steps happen at this position, in place of the step there if `replace` is set.
+    Meters(MetersQuery),
+    /// The edit that makes these steps happen at this position.
     Write {
         at: Position,
         steps: Vec<String>,
-        replace: bool,
+        mode: WriteMode,
+    },
+    /// The steps after a position that fail now, less the [`Splice::failing`] of the first edit of a takeover.
+    Repairs {
+        after: Position,
+        failed_before: Vec<u32>,
     },
 }
 
+/// The answer to the [`Query`] of the same name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
     Frame(Box<Frame>),
@@ -80,17 +106,8 @@ pub enum Answer {
     /// A piece of the file, and the row that the next one starts at.
     Export(String, Option<u32>),
     Why(Why),
-    /// `None` where the timeline cannot tell what the edit should be.
-    Write(Option<Splice>),
-}
-
-/// A replacement in the play's file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Splice {
-    pub span: Span,
-    pub text: String,
-    /// The last of the new steps, in the run of the edited play.
-    pub then: Position,
-    /// Whether they come later than asked, after the rest of a block, when the world is no longer the same.
-    pub is_late: bool,
+    Meters(Meters),
+    /// The edit, or a sentence that says why there can be none.
+    Write(Result<Splice, String>),
+    Repairs(Repairs),
 }

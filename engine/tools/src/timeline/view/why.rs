@@ -5,42 +5,47 @@ use serde::{Deserialize, Serialize};
 
 use super::LogRow;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What Why is asked to explain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Subject {
     /// The step at the playhead.
     #[default]
     Step,
+    /// One line of the log.
     Entry(u32),
-    /// Where a unit stands.
-    Place {
-        unit: u32,
-    },
-    /// Its latest change, unless `entry` names another.
-    Pool {
-        unit: u32,
-        pool: u32,
-        entry: Option<u32>,
-    },
-    Stat {
-        unit: u32,
-        stat: u32,
-    },
-    Effect {
-        unit: u32,
-        effect: u32,
-    },
-    Ability {
-        unit: u32,
-        ability: u32,
-    },
+    /// Something about a unit. For a pool or a death, a line of its history may be chosen in place of the latest.
+    Readout(Readout, Option<u32>),
 }
 
+/// Something about one unit, given by names so that it means the same after an edit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Readout {
+    /// The unit's label.
+    pub unit: String,
+    pub kind: ReadoutKind,
+    /// The name of the pool, stat, effect, ability or coordinate.
+    pub name: String,
+}
+
+/// The kinds of thing that can be asked about a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReadoutKind {
+    Pool,
+    Stat,
+    Effect,
+    Ability,
+    Coordinate,
+    /// How it dies or, if it never does, the state of its damage pool.
+    Death,
+}
+
+/// The explanation of one [`Subject`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Why {
     pub title: String,
-    /// For a pool: the balance before the first row of `history`, and what to call it.
+    /// For a pool, this is the balance before the first row of `history`, and what to call it.
     pub brought_forward: Option<(String, String)>,
-    /// For a pool: its latest changes, oldest first.
+    /// For a pool, these are its latest changes, oldest first.
     pub history: Vec<LogRow>,
     /// The entry that the tree explains.
     pub entry: Option<u32>,
@@ -49,6 +54,7 @@ pub struct Why {
     pub rows_left_out: u32,
 }
 
+/// One row of a tree of causes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WhyRow {
     pub depth: u16,
@@ -66,6 +72,7 @@ pub struct WhyRow {
     pub asked: bool,
 }
 
+/// What a row of the tree stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WhyKind {
     Step,

@@ -1,7 +1,12 @@
-//! The whole page.
+//! Lays out the whole page.
+
+mod arrangement;
+mod handles;
 
 use leptos::prelude::*;
 
+use self::arrangement::Arrangement;
+use self::handles::{divider, maximise_button};
 use crate::chrome::{Banners, Dialogs, Header, step_through_tabs};
 use crate::disk::accept_drops;
 use crate::editor::EditorPane;
@@ -10,12 +15,14 @@ use crate::pipeline::Pipeline;
 use crate::state::{App, Pane, Tab};
 use crate::{browser, views};
 
+/// A function that builds the content of a tab.
 type Panel = fn() -> AnyView;
 
-/// The inspector's tabs, in order.
-const TABS: [(Tab, &str, Panel); 5] = [
+/// These are the inspector's tabs, in order.
+const TABS: [(Tab, &str, Panel); 6] = [
     (Tab::Why, "Why", || views::Why().into_any()),
     (Tab::Log, "Log", || views::Log().into_any()),
+    (Tab::Meters, "Meters", || views::Meters().into_any()),
     (Tab::Pipeline, "Pipeline", || Pipeline().into_any()),
     (Tab::Sandbox, "Sandbox", || views::Sandbox().into_any()),
     (Tab::Lab, "Lab", || Lab::new(App::get()).view()),
@@ -33,41 +40,68 @@ const PANES: [(Pane, &str); 5] = [
 pub fn Layout() -> impl IntoView {
     let app = App::get();
     let dragging = accept_drops(app);
-    let class =
-        move |pane, name| move || format!("pane pane-{name}{}", if app.pane.get() == pane { " shown" } else { "" });
+    let arrangement = Arrangement::load();
+    // Whatever asks for another pane must be able to show it.
+    Effect::new(move |has_run: Option<()>| {
+        let wanted = class_name(app.pane.get());
+        if has_run.is_some() && arrangement.maximised.get_untracked().is_some_and(|pane| pane != wanted) {
+            arrangement.maximise(None);
+        }
+    });
+    let pane = move |pane: Option<Pane>, title: &'static str, content: AnyView| {
+        let name = pane.map_or("scrubber", class_name);
+        let class = move || {
+            let shown = if pane == Some(app.pane.get()) { " shown" } else { "" };
+            format!(
+                "pane pane-{name}{shown}{}",
+                if arrangement.maximised.get() == Some(name) { " maximised" } else { "" }
+            )
+        };
+        view! { <section class=class aria-label=title>{content}{maximise_button(arrangement, name, title)}</section> }
+    };
+    let result = |content: AnyView| view! { <div class="pane-body result">{content}</div> }.into_any();
+    let is_sandbox_shown = move || app.pane.get() == Pane::Inspect && app.tab.get() == Tab::Sandbox;
     view! {
         <div class="app" class:embed=browser::is_embedded() class:stale=app.stale class:dragging=dragging>
             <Header />
             <main class="workspace">
                 <Banners />
-                <div class="panes">
+                <div class="panes" class:sandbox-shown=is_sandbox_shown style=move || arrangement.style()>
                     <PaneSwitch />
-                    <section class=class(Pane::Rules, "rules") aria-label="Rules">
-                        <EditorPane plays=false />
-                    </section>
-                    <section class=class(Pane::Play, "play") aria-label="Plays">
-                        <EditorPane plays=true />
-                    </section>
-                    <section class=class(Pane::Arena, "arena") aria-label="Arena">
-                        <div class="pane-body result"><views::Arena /></div>
-                    </section>
-                    <section class=class(Pane::Units, "units") aria-label="Units">
-                        <div class="pane-body result"><views::Readouts /></div>
-                    </section>
-                    <section class=class(Pane::Inspect, "inspect") aria-label="Inspector">
-                        <Inspector />
-                    </section>
-                    <section class="pane pane-scrubber" aria-label="Timeline">
-                        <div class="pane-body result"><views::Scrubber /></div>
-                    </section>
-                    <p class="stale-badge" hidden=move || !app.stale.get() || app.run.read().is_none()>
-                        "Stale: showing the last good run"
-                    </p>
+                    <div class="column column-editors">
+                        {pane(Some(Pane::Rules), "Rules", view! { <EditorPane plays=false /> }.into_any())}
+                        {divider(arrangement, "rules")}
+                        {pane(Some(Pane::Play), "Plays", view! { <EditorPane plays=true /> }.into_any())}
+                    </div>
+                    {divider(arrangement, "editors")}
+                    <div class="column column-run">
+                        {pane(Some(Pane::Arena), "Arena", result(view! { <views::Arena /> }.into_any()))}
+                        {divider(arrangement, "arena")}
+                        {pane(Some(Pane::Units), "Units", result(view! { <views::Readouts /> }.into_any()))}
+                        {divider(arrangement, "units")}
+                        {pane(Some(Pane::Inspect), "Inspector", view! { <Inspector /> }.into_any())}
+                        <p class="stale-badge" hidden=move || !app.stale.get() || app.run.read().is_none()>
+                            "Stale: showing the last good run"
+                        </p>
+                    </div>
+                    {divider(arrangement, "lanes")}
+                    {pane(None, "Timeline", result(view! { <views::Scrubber /> }.into_any()))}
                 </div>
                 <p id="editor-keys" hidden>"Tab leaves the editor. F8 goes to the next problem and reads it out."</p>
             </main>
             <Dialogs />
         </div>
+    }
+}
+
+/// Gives the name that a pane has in its class and in the stored arrangement.
+fn class_name(pane: Pane) -> &'static str {
+    match pane {
+        Pane::Rules => "rules",
+        Pane::Play => "play",
+        Pane::Arena => "arena",
+        Pane::Units => "units",
+        Pane::Inspect => "inspect",
     }
 }
 
@@ -78,7 +112,7 @@ fn PaneSwitch() -> impl IntoView {
         view! {
             <button
                 class="button quiet"
-                data-pane=name.to_lowercase()
+                data-pane=class_name(pane)
                 aria-pressed=move || (app.pane.get() == pane).to_string()
                 on:click=move |_| app.pane.set(pane)
             >

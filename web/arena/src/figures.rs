@@ -1,15 +1,16 @@
-//! Where each unit is drawn, and how.
+//! Decides where each unit is drawn, and draws it.
 
-use ledger_tools::timeline::view::{FULL, Summary, UnitView};
+use ledger_tools::timeline::view::{FULL, PoolView, Summary, UnitView, rounded};
 
-use super::camera::Camera;
-use super::overheads::Patch;
-use crate::views::drawing::{Drawing, cross, ellipse, line, rectangle};
-use crate::views::text::{other_tone, pool_tone, shortened, thousandths};
+use crate::camera::Camera;
+use crate::drawing::{Drawing, cross, ellipse, line, rectangle};
+use crate::labels::Rect;
+use crate::text::{other_tone, pool_tone, short_label, shortened, thousandths};
 
 const BAR_WIDTH: i32 = 34;
-const MOST_BARS: usize = 3;
+const MAX_BARS: usize = 3;
 
+/// One unit, and where it is drawn.
 pub struct Figure<'a> {
     pub unit: &'a UnitView,
     /// Where it truly is.
@@ -20,33 +21,44 @@ pub struct Figure<'a> {
     /// The floor beneath it.
     pub floor: i32,
     pub radius: i32,
+    /// The pools that have a bar over its head.
+    bars: &'a [PoolView],
 }
 
-pub fn place<'a>(units: &'a [UnitView], camera: &Camera, summary: &Summary, size: (i32, i32)) -> Vec<Figure<'a>> {
-    let units: Vec<_> = units.iter().filter(|unit| !unit.token).collect();
-    let spread_out = summary.bounds[0] != summary.bounds[1];
-    let usual = if units.len() > 40 { 6 } else { (camera.circle(500).0).clamp(9, 14) };
-    let figure = |unit: &'a UnitView| {
+/// Gives a figure for each unit that is in view, in the order that they are painted.
+pub fn place<'a>(units: &[&'a UnitView], camera: &Camera, summary: &Summary, size: (i32, i32)) -> Vec<Figure<'a>> {
+    // In a crowd, the rows of the foreshortened floor must not run together.
+    let usual = if summary.is_crowd { camera.circle(750).1.clamp(5, 14) } else { camera.circle(500).0.clamp(9, 14) };
+    let figure = |unit: &&'a UnitView| {
         let (x, y) = camera.project(unit.at);
         let floor = camera.project([unit.at[0], unit.at[1], 0]).1;
-        let radius = unit.body.map_or(usual, |body| camera.circle(body).0.clamp(4, usual));
-        Figure { unit, spot: (x, y), x, y, floor, radius }
+        let radius = unit.body.map_or(usual, |body| camera.circle(body).0.clamp(3, usual));
+        let bars = match unit.pools.iter().find(|pool| Some(pool.pool) == summary.damage_pool) {
+            _ if unit.dead || unit.short_lived => &[],
+            Some(pool) if summary.is_crowd => std::slice::from_ref(pool),
+            _ => &unit.pools[..unit.pools.len().min(MAX_BARS)],
+        };
+        Figure { unit, spot: (x, y), x, y, floor, radius, bars }
     };
-    let mut figures: Vec<_> = units.into_iter().map(figure).collect();
-    if spread_out {
-        part(&mut figures, size.0)
+    let mut figures: Vec<_> = units.iter().map(figure).collect();
+    if summary.bounds[0] == summary.bounds[1] {
+        line_up(&mut figures, size);
     } else {
-        line_up(&mut figures, size)
+        figures.retain(|figure| Rect { left: 0, top: 0, right: size.0, bottom: size.1 + usual }.holds(figure.spot));
+        // A shot that flies past pushes no one aside.
+        figures.sort_by_key(|figure| (figure.unit.short_lived, figure.spot.0, figure.unit.unit));
+        let lasting = figures.partition_point(|figure| !figure.unit.short_lived);
+        part(&mut figures[..lasting], size.0);
     }
     figures.sort_by_key(|figure| (!figure.unit.dead, figure.floor, figure.unit.unit));
     figures
 }
 
-/// In a play where nobody stands anywhere in particular, they stand in rows.
+/// Stands the figures in rows, for a play in which no one is anywhere in particular.
 fn line_up(figures: &mut [Figure], (width, height): (i32, i32)) {
     let count = (figures.len() as i32).max(1);
-    let most_rows = ((height - 60) / 64).max(1);
-    let per_row = (width / 72).max((count + most_rows - 1) / most_rows).clamp(1, count);
+    let max_rows = ((height - 60) / 64).max(1);
+    let per_row = (width / 72).max((count + max_rows - 1) / max_rows).clamp(1, count);
     let (rows, gap) = ((count + per_row - 1) / per_row, (width / per_row).min(170));
     for (index, figure) in (0..).zip(figures) {
         figure.x = width / 2 + (2 * (index % per_row) - (per_row - 1)) * gap / 2;
@@ -57,7 +69,6 @@ fn line_up(figures: &mut [Figure], (width, height): (i32, i32)) {
 
 /// Moves figures that would overlap sideways, each run of them staying centred on where its members truly are.
 fn part(figures: &mut [Figure], width: i32) {
-    figures.sort_by_key(|figure| (figure.spot.0, figure.unit.unit));
     let mut runs: Vec<Vec<usize>> = Vec::new();
     for index in 0..figures.len() {
         let mut run = vec![index];
@@ -98,19 +109,24 @@ impl Figure<'_> {
         (self.x, self.y - self.radius)
     }
 
-    /// What it covers, its bars included.
-    pub fn patch(&self) -> Patch {
+    /// Gives what it covers, its bars included.
+    pub fn rect(&self) -> Rect {
         let half = self.radius.max(self.bar_width() / 2);
-        let top = self.y - 2 * self.radius - 4 - 5 * self.unit.pools.len().min(MOST_BARS) as i32;
-        Patch { left: self.x - half, top, right: self.x + half, bottom: self.y }
+        let top = self.y - 2 * self.radius - self.bar_pitch() * (self.bars.len() as i32 + 1) + 1;
+        Rect { left: self.x - half, top, right: self.x + half, bottom: self.y }
+    }
+
+    /// Gives the distance from one bar to the next.
+    fn bar_pitch(&self) -> i32 {
+        if self.radius < 9 { 3 } else { 5 }
     }
 
     fn bar_width(&self) -> i32 {
         BAR_WIDTH.min(self.radius * 5 / 2)
     }
 
-    /// Its body's reach, its shadow and its path.
-    pub fn draw_floor(&self, drawing: &mut Drawing, camera: &Camera) {
+    /// Draws its body's reach, its shadow and its path.
+    pub fn draw_floor(&self, drawing: &mut Drawing, camera: &Camera, shows_path: bool) {
         if let Some((across, down)) = self.unit.body.filter(|_| !self.unit.dead).map(|body| camera.circle(body)) {
             drawing.path("body", ellipse(self.spot.0, self.floor, across, down));
         }
@@ -119,7 +135,7 @@ impl Figure<'_> {
             let outline = line((self.x, self.floor), (self.spot.0, self.floor));
             drawing.path("tether", outline + &ellipse(self.spot.0, self.floor, 2, 1));
         }
-        if let Some(&goal) = self.unit.path.last() {
+        if let Some(&goal) = self.unit.path.last().filter(|_| shows_path) {
             let along = self.unit.path.iter().map(|&point| camera.project(point));
             let start = format!("M{} {}", self.spot.0, self.spot.1);
             drawing.path("route", along.fold(start, |outline, (x, y)| format!("{outline}L{x} {y}")));
@@ -152,43 +168,42 @@ impl Figure<'_> {
             return drawing.path("dead-mark", cross(x, y, radius / 3));
         }
         if radius >= 9 {
-            drawing.text(
-                "initial",
-                x,
-                y + 4,
-                unit.label.chars().take(1).map(|first| first.to_ascii_uppercase()).collect(),
-            );
+            // A crowd's labels tell its sides apart, which its shapes do already.
+            let name = if summary.is_crowd { &unit.archetype } else { &unit.label };
+            drawing.text("initial", x, y + 4, name.chars().take(1).map(|first| first.to_ascii_uppercase()).collect());
         }
-        let width = self.bar_width();
-        for (row, pool) in (0..).zip(unit.pools.iter().take(MOST_BARS)) {
-            let (left, top) = (x - width / 2, self.patch().top + 5 * row - 1);
+        let (width, pitch) = (self.bar_width(), self.bar_pitch());
+        for (row, pool) in (0..).zip(self.bars) {
+            let (left, top) = (x - width / 2, self.rect().top + pitch * row);
             let filled = (i32::from(pool.fill) * width + i32::from(FULL) - 1) / i32::from(FULL);
-            drawing.path("bar-back", rectangle(left, top, width, 3));
-            drawing.path(&format!("bar {}", pool_tone(summary, pool.pool)), rectangle(left, top, filled, 3));
+            drawing.path("bar-back", rectangle(left, top, width, pitch / 2 + 1));
+            drawing
+                .path(&format!("bar {}", pool_tone(summary, pool.pool)), rectangle(left, top, filled, pitch / 2 + 1));
         }
     }
 
-    /// Its name and then what it is doing, the stats that this step set and what it holds, each only if there is room.
-    pub fn draw_captions(&self, drawing: &mut Drawing, taken: &mut Vec<Patch>, size: (i32, i32)) {
+    /// Draws its name and then what it is doing, the stats that this step set and what it holds, each only if there is room.
+    pub fn draw_captions(&self, drawing: &mut Drawing, taken: &mut Vec<Rect>, size: (i32, i32)) {
         let effects = self.unit.effects.iter().filter(|effect| !effect.innate).map(|effect| match effect.stacks {
             0 | 1 => effect.name.clone(),
             stacks => format!("{} ×{stacks}", effect.name),
         });
         let moved = self.unit.stats.iter().filter(|stat| stat.was.is_some() && stat.parts.len() == 1);
-        let stats = moved.map(|stat| format!("{} {}", stat.name, stat.value));
+        let stats = moved.map(|stat| format!("{} {}", stat.name, rounded(&stat.value)));
         let states: Vec<_> =
             self.unit.busy_with.iter().map(|name| format!("{name}…")).chain(stats).chain(effects).collect();
         let mut top = self.y.max(self.floor) + 5;
-        for (class, text) in [("label", shortened(&self.unit.label, 14)), ("state", shortened(&states.join(" · "), 34))]
+        for (class, text) in
+            [("label", short_label(&self.unit.label, 18)), ("state", shortened(&states.join(" · "), 34))]
         {
             let half = text.chars().count() as i32 * 7 / 2;
             let x = self.x.min(size.0 - half).max(half);
-            let at = |top: i32| Patch { left: x - half, top, right: x + half, bottom: top + 13 };
-            let is_free = |patch: &Patch| patch.bottom <= size.1 && !taken.iter().any(|other| other.overlaps(patch));
-            let Some(patch) = [at(top), at(top + 13)].into_iter().find(is_free).filter(|_| half > 0) else { return };
-            drawing.text(class, x, patch.top + 11, text);
-            taken.push(patch);
-            top = patch.bottom;
+            let at = |top: i32| Rect { left: x - half, top, right: x + half, bottom: top + 13 };
+            let is_free = |rect: &Rect| rect.bottom <= size.1 && !taken.iter().any(|other| other.overlaps(rect));
+            let Some(rect) = [at(top), at(top + 13)].into_iter().find(is_free).filter(|_| half > 0) else { return };
+            drawing.text(class, x, rect.top + 11, text);
+            taken.push(rect);
+            top = rect.bottom;
         }
     }
 }
