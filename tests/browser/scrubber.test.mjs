@@ -96,3 +96,19 @@ test("the lanes keep the run from before a whole burst of typing as a ghost", as
   await it.press("Hide the run from before the edit");
   await eventually(() => it.page.locator(".lane-ghost").count(), 0);
 });
+
+test("the ghost is the run from before a whole drag of a number, however long that pauses", async () => {
+  const it = await openDuel(suite, ["deal 80 to d", "advance 1s"]);
+  const health = () => it.page.locator(`${readout("d", "Health")} .value`).textContent();
+  const number = await middleOf(it, '.pane-play .cm-line span:text-is("80")');
+  await it.page.mouse.move(number.x, number.y);
+  await it.page.mouse.down();
+  for (const across of [40, 80]) {
+    const before = await health();
+    await it.page.clock.setFixedTime(2e12 + across * 1000);
+    await it.page.mouse.move(number.x - across, number.y, { steps: 2 });
+    await eventually(async () => (await health()) !== before, true);
+  }
+  await it.page.mouse.up();
+  await eventually(async () => Math.round((await boxes(it, ".lane-ghost"))[0]?.height), 13);
+});

@@ -113,7 +113,7 @@ fn place_in(
         let max_cost =
             if style.is_summed && is_required { 3 * (options.size.0 + options.size.1) } else { MAX_COMFORTABLE_COST };
         let wanted = wanted_rect(overhead, body, style, options);
-        let is_plain = |rect: &Rect| is_plainly_of(rect, body, bodies);
+        let is_plain = |rect: &Rect| is_plainly_of(rect, body, bodies, style.is_crowd);
         let costs = if style.is_crowd { IN_A_CROWD } else { OVER_A_HEAD };
         match find_place(wanted, costs, max_cost, &taken, options.size, &is_plain) {
             Some((rect, is_plain)) => {
@@ -187,11 +187,11 @@ fn find_place(
     tied
 }
 
-/// Says whether a label stands over its unit or right beside it, and clearly nearer to it than to any other.
-fn is_plainly_of(rect: &Rect, own: &Body, bodies: &[Body]) -> bool {
+/// Says whether a label stands over its unit, or in a crowd right beside it, and is clearly nearest to it.
+fn is_plainly_of(rect: &Rect, own: &Body, bodies: &[Body], is_crowd: bool) -> bool {
     let distance = own.distance_squared(rect.centre());
     let mut others = bodies.iter().filter(|other| other.unit != own.unit);
-    let reach = own.radius + 6;
+    let reach = if is_crowd { own.radius + 6 } else { 0 };
     let is_over = (rect.left - reach..=rect.right + reach).contains(&own.centre.0) && distance < 150 * 150;
     is_over && others.all(|other| other.distance_squared(rect.centre()) * 2 > distance * 3)
 }

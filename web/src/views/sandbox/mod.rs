@@ -29,6 +29,9 @@ const ARROWS: [(&str, &str, &str, [i32; 2]); 4] = [
     ("ArrowRight", controls::FORWARD, "Move right", [1000, 0]),
 ];
 
+/// A function that writes a step's text on each side of its target, from the actor's name and any valid amount.
+type StepTemplate = fn(&str, Option<&str>) -> Option<(String, String)>;
+
 #[component]
 pub fn Sandbox() -> impl IntoView {
     let (app, playhead, writer) = (App::get(), Playhead::get(), StepWriter::get());
@@ -88,7 +91,7 @@ pub fn Sandbox() -> impl IntoView {
         };
         Some((1..).zip(&actor.abilities).map(one).collect::<Vec<_>>())
     };
-    let aim = move |title: &'static str, aim, around: fn(&str, Option<&str>) -> Option<(String, String)>| {
+    let aim = move |title: &'static str, aim, around: StepTemplate| {
         text_button(title, "", move || {
             let Some(name) = actor.get_untracked().and_then(|actor| actor.name) else { return };
             let Some(around) = around(&name, amount.with_untracked(|text| number(text)).as_deref()) else {
