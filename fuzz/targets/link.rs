@@ -33,7 +33,8 @@ fn open(link: &str) {
 
 fn seeds() -> Vec<Vec<u8>> {
     let forms = |(name, Project { files }): (String, Project)| {
-        let project = share::Project { files, play_file: Project::PLAY.to_owned(), moment: share::Moment::at_step(1, 7) };
+        let project =
+            share::Project { files, play_file: Project::PLAY.to_owned(), moment: share::Moment::at_step(1, 7) };
         let link = encode(&project);
         let inflated = decompress_to_vec_zlib(&URL_SAFE_NO_PAD.decode(&link["v1.".len()..]).unwrap()).unwrap();
         [format!("index.html#{link}").into_bytes(), recipe_link(&name, &project).into_bytes(), inflated]
