@@ -114,4 +114,5 @@ export type Fault =
   | "TooDeep"
   | "TooMuchWork"
   | "TooManyUnits"
-  | "TooManyInstances";
+  | "TooManyInstances"
+  | "OutsideDomain";

@@ -49,6 +49,8 @@ pub enum Fault {
     TooManyUnits,
     /// The unit or the world holds as many effect instances as it can; the rest of the cause was dropped.
     TooManyInstances,
+    /// A power or a logarithm has no value, as `log(0)` has none; the result was taken as 0.
+    OutsideDomain,
 }
 
 impl From<ArithmeticFault> for Fault {
@@ -56,6 +58,7 @@ impl From<ArithmeticFault> for Fault {
         match fault {
             ArithmeticFault::DivisionByZero => Self::DivisionByZero,
             ArithmeticFault::RootOfNegative => Self::RootOfNegative,
+            ArithmeticFault::OutsideDomain => Self::OutsideDomain,
             ArithmeticFault::TooLarge | ArithmeticFault::TooSmall => Self::Overflow,
         }
     }
@@ -73,6 +76,7 @@ impl fmt::Display for Fault {
             Self::TooMuchWork => "too much work for one step, command or timer",
             Self::TooManyUnits => "too many units",
             Self::TooManyInstances => "too many effect instances",
+            Self::OutsideDomain => "a power or a logarithm that has no value",
         })
     }
 }

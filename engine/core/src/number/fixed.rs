@@ -22,12 +22,13 @@ pub enum ArithmeticFault {
     RootOfNegative,
     TooLarge,
     TooSmall,
+    OutsideDomain,
 }
 
 impl ArithmeticFault {
     pub fn fallback(self) -> Number {
         match self {
-            Self::DivisionByZero | Self::RootOfNegative => Number::ZERO,
+            Self::DivisionByZero | Self::RootOfNegative | Self::OutsideDomain => Number::ZERO,
             Self::TooLarge => Number::MAX,
             Self::TooSmall => Number::MIN,
         }
@@ -112,6 +113,12 @@ impl Number {
             }
             _ => Self::from_ratio(self.wide() * i128::from(Self::SCALE), other.wide()),
         }
+    }
+
+    /// Gives the remainder, which has the sign of the divisor.
+    pub fn modulo(self, divisor: Self) -> Checked {
+        let rest = self.0.checked_rem(divisor.0).ok_or(ArithmeticFault::DivisionByZero)?;
+        Ok(Self(if rest != 0 && (rest < 0) != (divisor.0 < 0) { rest + divisor.0 } else { rest }))
     }
 
     #[inline]

@@ -14,7 +14,7 @@ pub struct Point {
 }
 
 /// This is the way from one point to another, in millionths.
-type Offset = [i128; 3];
+pub(super) type Offset = [i128; 3];
 
 /// Bodies this close count as touching, since a point of contact is rounded.
 const CONTACT_SLACK: Number = Number::from_millionths(100);
@@ -135,11 +135,11 @@ impl Point {
         Number::from_ratio(length, ticks.into()).unwrap_or_else(ArithmeticFault::fallback)
     }
 
-    fn offset_to(self, other: Self) -> Offset {
+    pub(super) fn offset_to(self, other: Self) -> Offset {
         [other.x.wide() - self.x.wide(), other.y.wide() - self.y.wide(), other.z.wide() - self.z.wide()]
     }
 
-    fn shifted(self, [x, y, z]: Offset) -> (Self, Option<ArithmeticFault>) {
+    pub(super) fn shifted(self, [x, y, z]: Offset) -> (Self, Option<ArithmeticFault>) {
         let sums = [self.x.wide() + x, self.y.wide() + y, self.z.wide() + z].map(Number::from_wide);
         let [x, y, z] = sums.map(|sum| sum.unwrap_or_else(ArithmeticFault::fallback));
         (Self { x, y, z }, sums.into_iter().find_map(Result::err))
@@ -155,10 +155,10 @@ impl std::fmt::Display for Point {
     }
 }
 
-fn dot(a: Offset, b: Offset) -> i128 {
+pub(super) fn dot(a: Offset, b: Offset) -> i128 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn bits_needed(parts: &[i128]) -> u32 {
+pub(super) fn bits_needed(parts: &[i128]) -> u32 {
     u128::BITS - parts.iter().fold(0, |all, part| all | part.unsigned_abs()).leading_zeros()
 }

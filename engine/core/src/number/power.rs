@@ -1,7 +1,8 @@
-//! This module works out whole powers, rounded once.
+//! This module works out powers, rounded once.
 
 use ethnum::U256;
 
+use super::logarithm::fractional_power;
 use super::{ArithmeticFault, Checked, Number};
 
 /// This is 1 in the wide form. Intermediate results keep 24 decimal places, so that only the last rounding shows.
@@ -9,6 +10,19 @@ const WIDE_ONE: u128 = 10_u128.pow(24);
 const WIDENING: u128 = WIDE_ONE / Number::SCALE as u128;
 
 impl Number {
+    /// Raises to any power. A negative number has only whole powers.
+    pub fn power(self, exponent: Self) -> Checked {
+        if exponent.millionths() % Self::SCALE == 0 {
+            return self.pow(exponent.count());
+        }
+        match self.millionths() {
+            ..0 => Err(ArithmeticFault::OutsideDomain),
+            0 if exponent < Self::ZERO => Err(ArithmeticFault::DivisionByZero),
+            0 => Ok(Self::ZERO),
+            1.. => fractional_power(self, exponent),
+        }
+    }
+
     pub fn pow(self, exponent: i64) -> Checked {
         if self == Self::ZERO && exponent < 0 {
             return Err(ArithmeticFault::DivisionByZero);

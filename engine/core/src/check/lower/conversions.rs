@@ -131,6 +131,7 @@ impl Lowering<'_> {
             _ if fold::is_constant(&value) => return Some(value),
             Some(ArithmeticFault::DivisionByZero) => "this divides by zero",
             Some(ArithmeticFault::RootOfNegative) => "this takes the square root of a negative number",
+            Some(ArithmeticFault::OutsideDomain) => "this power or logarithm has no value",
             Some(ArithmeticFault::TooLarge | ArithmeticFault::TooSmall) => "this is too large for a number to hold",
             None if self.findings.has_errors() => return None,
             None => "this cannot be worked out before anything runs",
