@@ -5,7 +5,7 @@ use std::fmt;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// This is the most that one `.ledger` or `.play` file may hold.
+/// This is the most that one catalog, play file or sheet may hold.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 
 /// The detector takes its expectation as a top-level domain, and this one makes it favour Windows-1252.
@@ -40,6 +40,8 @@ pub enum DecodeError {
     TooLarge,
     /// The file is in the named format, which is not read.
     OtherFormat(&'static str),
+    /// The file is a spreadsheet program's own, such as `.xlsx`, and not a sheet saved from it.
+    Workbook,
     Binary,
     /// The file is text, but for a NUL on this line.
     StrayZero {
@@ -56,6 +58,9 @@ pub enum DecodeError {
 ///
 /// The text has no byte order mark, and its lines end with `\n`.
 pub fn decode(bytes: &[u8]) -> Result<FileText, DecodeError> {
+    if is_workbook(bytes) {
+        return Err(DecodeError::Workbook);
+    }
     if bytes.len() > MAX_FILE_BYTES {
         return Err(DecodeError::TooLarge);
     }
@@ -94,6 +99,16 @@ pub fn decode(bytes: &[u8]) -> Result<FileText, DecodeError> {
 pub fn decode_utf8(bytes: &[u8]) -> Option<String> {
     let is_ordinary = bytes.len() <= MAX_FILE_BYTES && !bytes.contains(&0) && !bytes.starts_with(RTF_START);
     str::from_utf8(bytes).ok().filter(|_| is_ordinary).map(normalise)
+}
+
+/// Says whether the bytes are an `.xlsx`, `.ods` or `.xls` file, by the names of the parts that it holds.
+fn is_workbook(bytes: &[u8]) -> bool {
+    let holds = |part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => holds(b"xl/workbook.") || holds(b"vnd.oasis.opendocument.spreadsheet"),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => holds(b"W\0o\0r\0k\0b\0o\0o\0k\0") || holds(b"B\0o\0o\0k\0\0\0"),
+        _ => false,
+    }
 }
 
 /// Drops a byte order mark, and ends lines with `\n`.
@@ -136,6 +151,7 @@ impl fmt::Display for DecodeError {
         match self {
             Self::TooLarge => write!(f, "the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             Self::OtherFormat(format) => write!(f, "the file is {format}; save it as plain UTF-8 text"),
+            Self::Workbook => f.write_str("the file is a workbook; save the sheet that you need as CSV"),
             Self::Binary => f.write_str("the file is binary, not text"),
             Self::StrayZero { line } => write!(f, "line {line} has a NUL byte, so the file is binary or damaged"),
             Self::BrokenUtf16 => f.write_str("the file is UTF-16, but damaged or cut off"),
@@ -211,9 +227,21 @@ mod tests {
     }
 
     #[test]
+    fn a_sheet_keeps_its_blank_cells_and_its_quotes() {
+        let sheet = "\t\t\n\t“Grass”\t \n\"two\nlines\"\t1\u{a0}080\t\t";
+        let saved: Vec<u8> = format!("\u{feff}{sheet}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&saved), Ok(sheet.to_owned().into()));
+        assert_eq!(decode_as_saved_in(WINDOWS_1252, sheet).text, sheet);
+    }
+
+    #[test]
     fn what_cannot_be_read_says_why() {
         let too_large = vec![b' '; MAX_FILE_BYTES + 1];
-        let files: [(&[u8], _); 6] = [
+        let files: [(&[u8], _); 10] = [
+            (b"PK\x03\x04\x14\0[Content_Types].xml\0xl/workbook.xml", DecodeError::Workbook),
+            (b"PK\x03\x04\x14\0mimetypeapplication/vnd.oasis.opendocument.spreadsheet", DecodeError::Workbook),
+            (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1W\0o\0r\0k\0b\0o\0o\0k\0", DecodeError::Workbook),
+            (b"PK\x03\x04\x14\0word/document.xml", DecodeError::OtherFormat("a zip archive or an office document")),
             (b"\xef\xbb\xbfrate 1\n# \xe9", DecodeError::BrokenUtf8 { line: 2 }),
             (b"\xff\xfea\0b", DecodeError::BrokenUtf16),
             (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", DecodeError::Binary),

@@ -6,6 +6,7 @@ mod highlight;
 pub mod keywords;
 mod mark;
 mod parser;
+pub mod sheet;
 mod source;
 pub mod spelling;
 pub mod token;
