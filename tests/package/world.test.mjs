@@ -129,6 +129,16 @@ test("cues, events of the game's own and faults carry their values", () => {
   assert.match(message, /zero/);
 });
 
+test("a drain that lacks some events begins with a fault that says so", () => {
+  const flood = "ability Flood\n  repeat 300000\n    raise Shout on holder\n    raise Shout on holder\n";
+  const { catalog, world } = kit(`${RULES}\n${flood}archetype Crier\n  grants Flood\n`);
+  world.act(world.make(catalog.archetype("Crier")), catalog.ability("Flood"));
+  const [first, ...rest] = world.drainEvents();
+  assert.deepEqual([first.type, first.fault, first.location], ["Fault", "EventsLost", null]);
+  assert.ok(rest.every((event) => event.unit));
+  assert.deepEqual(world.drainEvents(), []);
+});
+
 test("a world that does not record is the same world, without events", () => {
   const [loud, quiet] = [kit(), kit()];
   quiet.world.setRecording(false);

@@ -88,9 +88,7 @@ export type WorldEvent =
       attempt: Attempt;
       reason: Refusal;
     }
-  | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null }
-  /** Some events since the last drain were not kept. It comes first. Read afresh whatever you follow by events. */
-  | { type: "Lost" };
+  | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null };
 
 /** An attempt is the action that the rules refused. */
 export type Attempt =
@@ -104,7 +102,7 @@ export type Attempt =
 /** This is a value that a cue carries. A duration is a number of ticks, and `none` is `null`. */
 export type CueValue = number | boolean | string | Unit | Unit[] | Point | null;
 
-/** A fault is something that the rules could not do. The world stays whole and goes on. */
+/** A fault is something that the engine could not do. The world stays whole and goes on. */
 export type Fault =
   | "DivisionByZero"
   | "RootOfNegative"
@@ -115,4 +113,6 @@ export type Fault =
   | "TooMuchWork"
   | "TooManyUnits"
   | "TooManyInstances"
-  | "OutsideDomain";
+  | "OutsideDomain"
+  /** Some events since the last drain were not kept. It comes first. Read afresh whatever you follow by events. */
+  | "EventsLost";

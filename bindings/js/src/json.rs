@@ -77,7 +77,10 @@ pub fn event(catalog: &Catalog, event: &Event) -> Option<Value> {
             "type": "Fault", "fault": variant_name(&fault), "message": fault.to_string(),
             "location": at.as_ref().map(location),
         }),
-        Event::Lost { .. } => json!({ "type": "Lost" }),
+        // A script may count on every event but a fault having a `unit`.
+        Event::Lost { .. } => json!({
+            "type": "Fault", "fault": "EventsLost", "message": "more events piled up than are kept", "location": null,
+        }),
         _ => return None,
     })
 }
