@@ -1,6 +1,7 @@
 // A fight of forty, read with the pointer, the wheel and the keys.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { AxeBuilder } from "@axe-core/playwright";
 import { eventually, useSite } from "./playground.mjs";
 import { announces, boxes, drag, keys, middleOf, openBattle, openDuel, scrollTop, showTab } from "./views.mjs";
@@ -38,7 +39,14 @@ test("one click on a unit says who killed it and with what, and every view selec
   await it.says(".selection-bar .unit-name", "west_spear");
   await it.page.locator(".unit-card-head").getByRole("button", { name: "east_spear", exact: true }).click();
   await it.says(".selection-bar .unit-name", "east_spear");
-  await it.page.locator(".lane-unit.code", { hasText: "west_slinger" }).first().click();
+
+  // The lanes reuse their shapes as they scroll, so a name is clicked by its place and not as an element.
+  await it.page.getByRole("button", { name: "Maximise the timeline" }).click();
+  const slinger = '.lane-unit.code:text-is("west_slinger")';
+  await it.page.locator(".lanes").press("PageUp");
+  await eventually(async () => [await scrollTop(it, ".lanes"), await isWithin(slinger, ".lanes")], [0, true]);
+  const { x, y } = await middleOf(it, slinger);
+  await it.page.mouse.click(x, y);
   await it.says(".selection-bar .unit-name", "west_slinger");
 });
 
@@ -75,6 +83,21 @@ test("the arena zooms about the pointer, pans, follows a unit, and shows everyth
   await keys(it, "Shift+PageUp", "Shift+PageUp", "Shift+PageUp");
   await announces(it, /tick 30$/);
   await eventually(async () => near((await chosen()).x, pane.x), true);
+});
+
+test("the cards and Why follow playback, and show the very tick at which it is paused", async () => {
+  const it = await openBattle(suite);
+  const [passage] = await boxes(it, ".passage");
+  await it.page.mouse.click(passage.x + passage.width / 10, passage.y + 5);
+  await announces(it, /advance 50s, [45][.\d]*s in/);
+  const shown = (page) => Promise.all([".unit-cards", ".why-body"].map((part) => page.locator(part).textContent()));
+  await it.press("Play");
+  const before = await shown(it.page);
+  await eventually(async () => (await shown(it.page)).filter((text, index) => text === before[index]), []);
+  await it.press("Pause");
+  const fresh = await suite.open(await it.shareLink());
+  await fresh.passes();
+  await eventually(async () => isDeepStrictEqual(await shown(it.page), await shown(fresh.page)), true);
 });
 
 test("short-lived units are folded away until they are asked for", async () => {
@@ -114,6 +137,7 @@ test("the meters add up the whole play or a dragged range, and a recap leads to 
 
   await it.page.getByLabel("Meter", { exact: true }).selectOption("Deaths");
   await it.says(".meter .fate >> nth=0", KILLED);
+  await it.says(".meter thead th >> nth=0", "Hit in its last 10s by");
   const recap = await it.page.locator(".meter .fate").first().textContent();
   await it.page.locator(".meter .fate").first().click();
   await it.says(".why-title p", recap);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, link, useSite } from "./playground.mjs";
 import { PHONE } from "./site.mjs";
-import { COMBAT, announces, boxes, duel, keys, middleOf, openDuel, readout, showTab } from "./views.mjs";
+import { COMBAT, announces, boxes, duel, keys, middleOf, openBattle, openDuel, readout, showTab } from "./views.mjs";
 
 const suite = useSite();
 
@@ -140,6 +140,14 @@ test("in a trial, the Sandbox says that a step goes into every run", async () =>
   const it = await suite.open(link({ "a.ledger": COMBAT, "a.play": trial }));
   await showTab(it, "Sandbox");
   await it.says(".sandbox-note", /all 60 of its runs/);
+});
+
+test("where no unit can be played as, the Sandbox gives the true reason", async () => {
+  const it = await openBattle(suite);
+  await showTab(it, "Sandbox");
+  await it.says(".sandbox .empty", /made inside a block/);
+  await keys(it, "Home");
+  await it.says(".sandbox .empty", /no unit to play as yet/);
 });
 
 test("on a phone the Sandbox shows the arena, and a target is picked in it", async () => {

@@ -53,7 +53,8 @@ impl Camera {
         let down = (height - above - below).max(height / 4.0).max(20.0);
 
         let floor = if rise + depth > 0.0 { down * 0.6 } else { down };
-        let slant = (floor / (extent(1) * widest)).clamp(FLATTEST, 0.7);
+        // An upright pane has height to spare, so there the floor may be seen from straight above.
+        let slant = (floor / (extent(1) * widest)).clamp(FLATTEST, if height > width { 1.0 } else { 0.7 });
         let x = widest.min(floor / (extent(1) * slant));
         let y = x * if extent(1) > 1.0 { slant } else { FLATTEST };
         let z = x.min((down - extent(1) * y) / (rise + depth).max(1.0));

@@ -236,7 +236,7 @@ impl Scene {
         let mut notes: Vec<_> = left_out.map(|(count, noun)| format!("{} not drawn", plural(count, noun))).collect();
         let counts =
             self.labels.iter().filter(|label| label.overhead.kind.is_amount()).map(|label| label.overhead.count);
-        notes.extend(counts.filter(|&count| count > 1).min().map(|count| format!("({count}) marks a sum of {count}")));
+        notes.extend(counts.filter(|&count| count > 1).min().map(|count| format!("({count}) means {count} added up")));
         if !notes.is_empty() {
             self.drawing.text("measure footnote", width - 8, height - 18, notes.join(" · "));
         }

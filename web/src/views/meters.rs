@@ -52,7 +52,9 @@ pub fn Meters() -> impl IntoView {
                 span("chip accent number", period),
                 icon_button(controls::CROSS, "Add up the whole play", "small", move || selection.range.set(None)),
             ],
-            None => vec![span("muted truncate", "Whole play. Drag on the lanes for a part.")],
+            None => {
+                vec![span("muted", "Whole play."), span("muted truncate wide-only", "Drag on the lanes for a part.")]
+            }
         }
     };
     view! {
@@ -87,7 +89,8 @@ fn table(table: &MeterTable, playhead: Playhead, selection: Selection) -> AnyVie
     let (caption, heading) = match table.death.clone() {
         Some((victim, at)) => {
             let title = table.title.clone().into_any();
-            (Some(button("fate", "", title, Box::new(move || playhead.show_death(&victim, at)))), "Hit by".to_owned())
+            let caption = button("fate", "", title, Box::new(move || playhead.show_death(&victim, at)));
+            (Some(caption), format!("Hit in its last {}s by", view::RECAP_SECONDS))
         }
         None => (None, table.title.clone()),
     };

@@ -126,6 +126,23 @@ impl Playhead {
         self.app.frame.get().unwrap_or_default()
     }
 
+    /// Gives the frame, but during playback at most once in a period. Text is costly to lay out, and cannot be read at
+    /// the arena's pace.
+    pub(super) fn throttled_frame(self, period_ms: f64) -> Memo<Arc<Frame>> {
+        let taken_ms = StoredValue::new(0.0);
+        let take = move |last: Option<&Arc<Frame>>| {
+            let (frame, now) = (self.frame(), js_sys::Date::now());
+            match last {
+                Some(last) if self.playing.get() && (now - taken_ms.get_value()).abs() < period_ms => last.clone(),
+                _ => {
+                    taken_ms.set_value(now);
+                    frame
+                }
+            }
+        };
+        Memo::new_with_compare(take, |old, new| old.map(Arc::as_ptr) != new.map(Arc::as_ptr))
+    }
+
     pub(super) fn toggle_playback(self) {
         if self.playing.get_untracked() {
             return self.playing.set(false);

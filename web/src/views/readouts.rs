@@ -15,15 +15,18 @@ use super::selection::Selection;
 use super::text::{direction, plural, pool_tone, time};
 use crate::state::App;
 
+/// During playback, the cards are redrawn this often.
+const PLAYBACK_PERIOD_MS: f64 = 125.0;
+
 #[component]
 pub fn Readouts() -> impl IntoView {
     let (playhead, selection, list) = (Playhead::get(), Selection::get(), NodeRef::<Div>::new());
     let cards =
         Cards { app: App::get(), playhead, selection, writer: StepWriter::get(), list, opened: RwSignal::default() };
     Effect::new(move || selection.play_changes.with(|_| cards.opened.set(Vec::new())));
-    let size = size_of(list);
+    let (size, throttled) = (size_of(list), playhead.throttled_frame(PLAYBACK_PERIOD_MS));
     let place = Memo::new(move |_| {
-        let frame = playhead.frame();
+        let frame = throttled.get();
         (frame.page, frame.selected.as_ref().map(|selected| selected.unit), size.get().1 > 0)
     });
     Effect::new(move |last_page: Option<u32>| {
@@ -33,7 +36,7 @@ pub fn Readouts() -> impl IntoView {
         page
     });
     let all = move || {
-        let frame = playhead.frame();
+        let frame = throttled.get();
         let shown = |token| frame.units.iter().filter(move |unit| unit.has_card && unit.token == token);
         shown(false).chain(shown(true)).map(|unit| cards.card(unit, frame.selected.as_ref())).collect::<Vec<_>>()
     };

@@ -15,13 +15,17 @@ use crate::state::{App, Tab};
 
 /// Deeper rows keep this indent, so that their text still has room.
 const MAX_INDENT: u16 = 8;
+/// During playback, the question is asked this often.
+const PLAYBACK_PERIOD_MS: f64 = 300.0;
 
 #[component]
 pub fn Why() -> impl IntoView {
     let (app, playhead, selection) = (App::get(), Playhead::get(), Selection::get());
+    let throttled = playhead.throttled_frame(PLAYBACK_PERIOD_MS);
+    let position = move || if playhead.playing.get() { throttled.read().position } else { app.position.get() };
     let answer = latest(Signal::derive(move || {
         playhead.shown_run.track();
-        (app.tab.get() == Tab::Why).then(|| Query::Why { at: app.position.get(), subject: selection.subject.get() })
+        (app.tab.get() == Tab::Why).then(|| Query::Why { at: position(), subject: selection.subject.get() })
     }));
     let why = Memo::new(move |_| match answer.get() {
         Some(Answer::Why(why)) => why,

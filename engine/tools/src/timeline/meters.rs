@@ -12,14 +12,12 @@ use ledger_core::number::Number;
 
 use super::record::{LogLine, Means, TrackSubject};
 use super::steps::scale;
-use super::view::{FULL, Grouping, Meter, MeterRow, MeterTable, Meters, MetersQuery, time};
+use super::view::{FULL, Grouping, Meter, MeterRow, MeterTable, Meters, MetersQuery, RECAP_SECONDS, time};
 use super::{Timeline, UnitFilter, wide};
 
 /// A table joins its rows past this many into one.
 const MAX_ROWS: usize = 200;
 const MAX_RECAPS: usize = 100;
-/// A recap counts the hits of this many seconds before the death.
-const RECAP_SECONDS: u64 = 10;
 
 const DAMAGE_COLUMNS: [&str; 6] = ["Damage", "Per s", "Absorbed", "Overkill", "Hits", "Stopped"];
 const HEALING_COLUMNS: [&str; 6] = ["Healing", "Per s", "Absorbed", "Overheal", "Heals", "Stopped"];
@@ -215,12 +213,8 @@ impl Timeline {
         };
         let deaths: Vec<_> = self.recording.deaths.iter().copied().filter(is_shown).collect();
         let tables = deaths.iter().take(MAX_RECAPS).filter_map(|&death| self.recap(death, scope.units)).collect();
-        let window = time(RECAP_SECONDS * u64::from(self.catalog.rate), self.catalog.rate);
-        let note = match deaths.len() {
-            0 => "No one dies here.".to_owned(),
-            _ => format!("Each recap counts the {window} before the death."),
-        };
-        (tables, left_out(deaths.len(), MAX_RECAPS).into_iter().chain([note]).collect())
+        let note = deaths.is_empty().then(|| "No one dies here.".to_owned());
+        (tables, Vec::from_iter(note.or_else(|| left_out(deaths.len(), MAX_RECAPS))))
     }
 
     fn recap(&self, index: usize, units: UnitFilter) -> Option<MeterTable> {

@@ -10,6 +10,10 @@ const EVENTFUL_REST_MS: u64 = 450;
 const QUIET_REST_MS: u64 = 140;
 /// An `advance` is as wide as the root of its ticks, so that an hour does not squeeze out the steps around it.
 const MAX_ADVANCE_WIDTH: u64 = 120;
+/// After this many set-up steps in a row, the rest are compressed, so that making an army leaves room for its fight.
+const MAX_FULL_SETUP_STEPS: u32 = 10;
+/// A compressed step takes this many times less of the axis, and of playback.
+const COMPRESSION: u64 = 16;
 
 /// The step and tick in which something happened. Moments are ordered as the run is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,12 +37,28 @@ pub struct Step {
     pub ticks: u64,
 }
 
+impl Step {
+    /// Says whether it only makes a unit or sets a variable.
+    fn is_setup(&self) -> bool {
+        self.kind == StepKind::Action && !self.is_eventful && self.ticks == 0
+    }
+}
+
 /// A step, and where it starts on the axis and in playback.
 #[derive(Clone, Copy, Default)]
 struct Placed {
     step: Step,
     axis_start: u64,
     clock_start_ms: u64,
+    /// How many set-up steps in a row end with this one.
+    setup_count: u32,
+}
+
+impl Placed {
+    /// Gives what is left of a width or a rest once this step is compressed, if it is.
+    fn compressed(&self, whole: u64) -> u64 {
+        if self.setup_count > MAX_FULL_SETUP_STEPS { whole / COMPRESSION } else { whole }
+    }
 }
 
 /// Every step of a run.
@@ -54,9 +74,11 @@ impl Steps {
     }
 
     pub fn push(&mut self, step: Step) {
-        let rest = if self.get(self.count()).is_eventful { EVENTFUL_REST_MS } else { QUIET_REST_MS };
+        let last = self.placed(self.count());
+        let rest = if last.step.is_eventful { EVENTFUL_REST_MS } else { last.compressed(QUIET_REST_MS) };
+        let setup_count = if step.is_setup() { last.setup_count + 1 } else { 0 };
         let (axis_start, clock_start_ms) = (self.axis(Position::END), self.clock_ms(Position::END) + rest);
-        self.all.push(Placed { step, axis_start, clock_start_ms });
+        self.all.push(Placed { step, axis_start, clock_start_ms, setup_count });
     }
 
     pub fn count(&self) -> u32 {
@@ -148,7 +170,8 @@ impl Steps {
     }
 
     fn width(&self, number: u32) -> u64 {
-        STEP_WIDTH * if number == 0 { 0 } else { (1 + self.get(number).ticks.isqrt()).min(MAX_ADVANCE_WIDTH) }
+        let steps = if number == 0 { 0 } else { (1 + self.get(number).ticks.isqrt()).min(MAX_ADVANCE_WIDTH) };
+        self.placed(number).compressed(STEP_WIDTH * steps)
     }
 }
 

@@ -5,7 +5,7 @@ mod writer;
 
 use std::time::Duration;
 
-use ledger_tools::timeline::view::{AbilityView, Aim, Splice, StepKind, UnitView};
+use ledger_tools::timeline::view::{AbilityView, Aim, Frame, Splice, StepKind, UnitView};
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -120,7 +120,7 @@ pub fn Sandbox() -> impl IntoView {
     view! {
         <div class="sandbox" class:open=move || app.tab.get() == Tab::Sandbox role="group" aria-label="Sandbox" tabindex="0" node_ref=pane on:keydown=key>
             <p class="empty" hidden=move || actor.read().is_some()>
-                "There is no unit to play as yet. Move the playhead past a "<code>"make"</code>" step."
+                {move || why_no_actor(&playhead.frame())}
             </p>
             {move || writer.trial_warning().map(|warning| span("sandbox-note", warning))}
             {move || writer.aiming.get().map(|aiming| aiming::panel(aiming, writer, playhead))}
@@ -154,6 +154,16 @@ pub fn Sandbox() -> impl IntoView {
                 {move || status(writer, playhead)}
             </p>
         </div>
+    }
+}
+
+/// Says why there is no unit to play as, and what to do about it.
+fn why_no_actor(frame: &Frame) -> &'static str {
+    if frame.units.iter().all(|unit| unit.token) {
+        "There is no unit to play as yet. Move the playhead past a step that makes one."
+    } else {
+        "A step here can name none of these units, since each was made inside a block or by a rule. \
+         To play as one, make it outside any block."
     }
 }
 

@@ -55,6 +55,24 @@ fn the_axis_and_the_clock_lead_back_to_each_position() {
 }
 
 #[test]
+fn making_an_army_leaves_the_axis_and_playback_to_its_fight() {
+    let timeline = record("repeat 58;   make one Dummy; advance 45s");
+    let (ready, end) = (timeline.at(Position::after(60)), timeline.at(Position::END));
+    assert!(
+        ready.axis * 4 < end.axis && ready.clock_ms < 2500,
+        "{} of {}, {} ms",
+        ready.axis,
+        end.axis,
+        ready.clock_ms
+    );
+    for position in (0..=61).map(Position::after) {
+        let frame = timeline.at(position);
+        assert_eq!(timeline.seek(Position::START, Seek::Axis(frame.axis)), position);
+        assert_eq!(timeline.seek(Position::START, Seek::Clock(frame.clock_ms)), position);
+    }
+}
+
+#[test]
 fn a_click_on_a_line_in_a_loop_goes_to_its_next_turn() {
     let steps = "repeat 2;   deal 1 to d;   save";
     let (timeline, offset) = (record(steps), |text| play_text(steps).find(text).unwrap() as u32);

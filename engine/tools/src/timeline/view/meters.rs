@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Position, UnitSelection};
 
+/// A death's recap counts the hits of this many seconds before it.
+pub const RECAP_SECONDS: u64 = 10;
+
 /// A request for one page of the meters.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MetersQuery {

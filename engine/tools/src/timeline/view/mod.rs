@@ -20,7 +20,7 @@ pub use frame::{
 };
 pub use lanes::{Lane, LaneKind, Lanes, LanesWindow, Level, StepMark};
 pub use log::{Account, LogFilter, LogFormat, LogKind, LogRow, LogSlice};
-pub use meters::{Grouping, Meter, MeterRow, MeterTable, Meters, MetersQuery};
+pub use meters::{Grouping, Meter, MeterRow, MeterTable, Meters, MetersQuery, RECAP_SECONDS};
 pub use position::{Anchor, Position, STEP_WIDTH, Seek};
 pub use query::{Answer, Point, Query, Summary, UnitSelection, UnitSummary};
 pub use text::{rounded, seconds, time};
