@@ -77,6 +77,13 @@ test("each absorbed hit shows, and a heal shows only what there was room for", a
   await eventually(async () => (await boxes(it, ".overhead")).map(({ text }) => text).sort(), ["+0 · 50 overheal", ...Array(3).fill("−10 Shield")]);
 });
 
+test("the two hits that the shooter's soldier takes within two ticks are both drawn", async () => {
+  const inside = { ticks: 337, combination: 0, run: 0 };
+  const it = await suite.open(link(filesOf("content/slices/shooter"), { playFile: "shooter.play", index: 1, step: 5, inside }));
+  await announces(it, /5\.62s in/);
+  await eventually(async () => (await boxes(it, ".overhead.damage")).map(({ text }) => text).sort().join(), /^(10,15|25 \(2\))$/);
+});
+
 // The arena's own tests place every number of every event. This one holds their estimates to the real font.
 test("through the ARPG's first events, at three sizes, no number covers another or leaves the pane", async () => {
   const it = await suite.open(link(filesOf("content/slices/arpg"), { playFile: "arpg.play" }));

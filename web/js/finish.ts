@@ -23,7 +23,7 @@ for (const file of files) hash.update(file).update(readFileSync(join(site, file)
 const build = hash.digest("hex").slice(0, 16);
 
 const page = join(site, "index.html");
-const preview = JSON.stringify(await recordPreview(site)).replaceAll("<", "\\u003c");
+const preview = recordPreview(site);
 writeFileSync(page, readFileSync(page, "utf8").replaceAll("BUILD_HASH", build).replace("PREVIEW", () => preview));
 
 // These two are fetched long after the page, perhaps from a newer release, so each says which build it is of.

@@ -5,12 +5,12 @@
 
 use js_sys::Promise;
 use ledger_core::syntax::decode_utf8;
-use ledger_worker::protocol::{DecodedFile, Question, Reply, Request, Response};
-use wasm_bindgen::JsValue;
+use ledger_worker::protocol::{DecodedFile, Message, Question, Reply, Request, Response};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Worker;
 
-use crate::browser::{field, worker_address};
+use crate::browser::worker_address;
+use crate::messages;
 
 /// Gives a file's text, or the reason that it has none, worded to follow a colon.
 pub async fn decode(bytes: Vec<u8>) -> Result<DecodedFile, String> {
@@ -31,15 +31,15 @@ pub async fn decode(bytes: Vec<u8>) -> Result<DecodedFile, String> {
 /// Waits for a new worker to say that it has loaded, and then asks it one question.
 async fn ask(worker: &Worker, question: Question) -> Option<Reply> {
     next_message(worker).await?;
-    worker.post_message(&serde_wasm_bindgen::to_value(&Request::Ask { ticket: 0, question }).ok()?).ok()?;
-    serde_wasm_bindgen::from_value(next_message(worker).await?).ok()
+    messages::send(worker, &Message::Session(Request::Ask { ticket: 0, question }))?;
+    next_message(worker).await
 }
 
 /// Gives the worker's next message, or `None` if it fails first.
-async fn next_message(worker: &Worker) -> Option<JsValue> {
+async fn next_message(worker: &Worker) -> Option<Reply> {
     let event = Promise::new(&mut |resolve, reject| {
         worker.set_onmessage(Some(&resolve));
         worker.set_onerror(Some(&reject));
     });
-    Some(field(&JsFuture::from(event).await.ok()?, "data"))
+    messages::read(&JsFuture::from(event).await.ok()?)
 }

@@ -13,6 +13,7 @@ mod history;
 pub mod icon;
 pub mod lab;
 pub mod layout;
+mod messages;
 pub mod navigation;
 pub mod paths;
 pub mod pipeline;

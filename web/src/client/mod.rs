@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ledger_tools::timeline::view::{Answer, Query};
-use ledger_worker::protocol::{Checked, Job, Question, Recorded, Reply, Request, Response, Verdict};
+use ledger_worker::protocol::{Checked, Job, Message, Question, Recorded, Reply, Request, Response, Verdict};
 use leptos::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
 
 use crate::browser::{field, listen};
+use crate::messages;
 use crate::state::{App, Problems, Run, restart_timer};
 
 /// Typing must pause for this long before it is run.
@@ -150,7 +151,7 @@ impl App {
             if client.ready {
                 client.last_ticket += 1;
                 client.waiting.insert(client.last_ticket, Box::new(then));
-                client.send(&Request::Ask { ticket: client.last_ticket, question });
+                client.send(Request::Ask { ticket: client.last_ticket, question });
             } else if let Some(answer) = preview::answer(&client.preview, &question) {
                 queue_microtask(move || self.in_context(|| then(Response::View(answer))));
             }
@@ -162,7 +163,7 @@ impl Client {
     fn submit(&mut self, app: App) {
         self.unfinished = true;
         if self.ready {
-            self.send(&Request::Run(Job::clone(&self.job)));
+            self.send(Request::Run(Job::clone(&self.job)));
         } else if let (None, Some(address)) = (&self.worker, &self.address) {
             self.worker = spawn(app, address);
             if self.worker.is_none() {
@@ -178,9 +179,9 @@ impl Client {
     }
 
     /// Sends a message. One that is lost goes unanswered, which the watchdog sees.
-    fn send(&self, request: &Request) {
-        if let (Some(worker), Ok(message)) = (&self.worker, serde_wasm_bindgen::to_value(request)) {
-            let _ = worker.post_message(&message);
+    fn send(&self, request: Request) {
+        if let Some(worker) = &self.worker {
+            messages::send(worker, &Message::Session(request));
         }
     }
 }
@@ -192,9 +193,9 @@ fn spawn(app: App, address: &str) -> Option<Worker> {
     let was_current = is_current.clone();
     listen(&worker, "message", move |event: MessageEvent| {
         if is_current() {
-            match serde_wasm_bindgen::from_value(event.data()) {
-                Ok(reply) => receive(app, reply),
-                Err(_) => replace_worker(app),
+            match messages::read(&event) {
+                Some(reply) => receive(app, reply),
+                None => replace_worker(app),
             }
         }
     });
@@ -257,7 +258,7 @@ fn take_problems(app: App, checked: Checked) {
     finish(app);
     app.client().with_value(|client| {
         if let Some(run) = app.run.get_untracked().filter(|_| client.run_lost) {
-            client.send(&Request::Run(Job::clone(&run.job)));
+            client.send(Request::Run(Job::clone(&run.job)));
         }
     });
 }

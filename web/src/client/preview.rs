@@ -2,7 +2,6 @@
 //!
 //! The worker runs the same job as soon as it is ready, and its run takes this one's place.
 
-use js_sys::JSON;
 use ledger_tools::timeline::view::{Answer, Lanes, Query, Seek, Subject};
 use ledger_worker::protocol::{Question, Reply, Response};
 use leptos::prelude::*;
@@ -25,8 +24,9 @@ impl App {
 
 /// Gives what the worker said to `js/preview.ts`.
 fn recorded() -> Option<Vec<Reply>> {
-    let json = document().get_element_by_id("preview")?.text_content()?;
-    serde_wasm_bindgen::from_value(JSON::parse(&json).ok()?).ok()
+    let base64 = document().get_element_by_id("preview")?.text_content()?;
+    let bytes: Vec<_> = window().atob(&base64).ok()?.chars().map(|byte| byte as u8).collect();
+    postcard::from_bytes(&bytes).ok()
 }
 
 /// Answers a question about the opening view. The views ask anything else again of the worker's own run.

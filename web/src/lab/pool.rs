@@ -3,15 +3,14 @@
 
 use std::collections::VecDeque;
 
-use js_sys::Uint8Array;
 use ledger_tools::play::{Batch, Progress, TrialEnding};
 use ledger_worker::lab::{LabReply, LabRequest, TrialResults};
-use ledger_worker::protocol::Job;
+use ledger_worker::protocol::{Job, Message};
 use leptos::prelude::window;
-use wasm_bindgen::JsCast;
 use web_sys::{Event, Worker};
 
-use crate::browser::{field, worker_address};
+use crate::browser::worker_address;
+use crate::messages;
 
 /// At most this many workers run batches. Each holds a copy of the engine.
 const MAX_RUNNERS: usize = 8;
@@ -61,25 +60,21 @@ impl WorkerPool {
         if !self.workers.contains(worker) {
             return None;
         }
-        let reply = match field(event, "data").dyn_into::<Uint8Array>() {
-            Ok(bytes) => postcard::from_bytes(&bytes.to_vec()).ok(),
-            Err(_) if event.type_() == "error" => None,
-            // Its only other message says that it has loaded.
-            Err(_) => {
-                self.idle.extend(self.ready.first().map(|_| worker.clone()));
-                self.ready.push(worker.clone());
-                self.send_trial(self.ready.len() - 1);
-                self.send_batches();
-                return None;
-            }
-        };
-        match reply {
+        // A worker's first message says that it has loaded.
+        if !self.ready.contains(worker) && event.type_() != "error" {
+            self.idle.extend(self.ready.first().map(|_| worker.clone()));
+            self.ready.push(worker.clone());
+            self.send_trial(self.ready.len() - 1);
+            self.send_batches();
+            return None;
+        }
+        match messages::read(event) {
             Some(LabReply::Assigned { batches, progress }) => {
                 self.batches.extend(batches);
                 self.progress = progress;
             }
             Some(LabReply::Ran(result)) => {
-                send(self.ready.first()?, &LabRequest::Accept(result));
+                send(self.ready.first()?, LabRequest::Accept(result));
                 self.idle.push(worker.clone());
             }
             Some(LabReply::Finished(results)) => {
@@ -108,21 +103,19 @@ impl WorkerPool {
         let Some(job) = self.job.clone() else { return };
         let max_batches = (BATCHES_PER_RUNNER * (self.workers.len() - 1)) as u32;
         let request = if index == 0 { LabRequest::Drive { job, max_batches } } else { LabRequest::Prepare(job) };
-        send(&self.ready[index], &request);
+        send(&self.ready[index], request);
     }
 
     fn send_batches(&mut self) {
         while let Some(worker) = self.idle.last()
             && let Some(batch) = self.batches.pop_front()
         {
-            send(worker, &LabRequest::Run(batch));
+            send(worker, LabRequest::Run(batch));
             self.idle.pop();
         }
     }
 }
 
-fn send(worker: &Worker, request: &LabRequest) {
-    if let Ok(bytes) = postcard::to_allocvec(request) {
-        let _ = worker.post_message(&Uint8Array::from(&bytes[..]));
-    }
+fn send(worker: &Worker, request: LabRequest) {
+    messages::send(worker, &Message::Lab(request));
 }

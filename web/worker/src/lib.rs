@@ -4,6 +4,7 @@ mod assist;
 mod file_tester;
 pub mod lab;
 mod marks;
+pub mod preview;
 mod problems;
 mod project_tester;
 pub mod protocol;

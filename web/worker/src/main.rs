@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{Date, Uint8Array};
-use ledger_worker::Session;
 use ledger_worker::lab::LabWorker;
-use ledger_worker::protocol::Reply;
+use ledger_worker::protocol::{Message, Reply};
+use ledger_worker::{Session, preview};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
@@ -52,13 +53,13 @@ fn handler(
 
 impl Worker {
     fn receive(&mut self, event: MessageEvent) -> Result<(), JsValue> {
-        if let Some(request) = event.data().dyn_ref::<Uint8Array>() {
-            let reply =
-                self.lab.answer_bytes(&request.to_vec()).map_err(|_| "the Lab's request could not be carried out")?;
-            return reply.map_or(Ok(()), |reply| scope().post_message(&Uint8Array::from(&reply[..])));
-        }
-        if let Some(reply) = self.session.receive(serde_wasm_bindgen::from_value(event.data())?) {
-            send(&reply)?;
+        let bytes = event.data().dyn_into::<Uint8Array>()?.to_vec();
+        match postcard::from_bytes(&bytes).map_err(|_| "a message could not be read")? {
+            Message::Session(request) => self.session.receive(request).iter().try_for_each(send)?,
+            Message::Lab(request) => {
+                let reply = self.lab.answer(request).map_err(|_| "the Lab's request could not be carried out")?;
+                reply.iter().try_for_each(send)?;
+            }
         }
         self.set_alarm()
     }
@@ -86,8 +87,18 @@ impl Worker {
     }
 }
 
-fn send(reply: &Reply) -> Result<(), JsValue> {
-    scope().post_message(&serde_wasm_bindgen::to_value(reply)?)
+/// Runs a recipe for `js/preview.ts`, and gives the encoded replies that make up its opening view.
+#[wasm_bindgen(js_name = recordPreview)]
+pub fn record_preview(name: &str, rules: String, plays: String) -> Result<Vec<u8>, JsValue> {
+    encode(&preview::record(name, rules, plays).ok_or("the recipe that the playground opens on has errors")?)
+}
+
+fn send(reply: &impl Serialize) -> Result<(), JsValue> {
+    scope().post_message(&Uint8Array::from(&encode(reply)?[..]))
+}
+
+fn encode(reply: &impl Serialize) -> Result<Vec<u8>, JsValue> {
+    postcard::to_allocvec(reply).map_err(|_| "a reply could not be written".into())
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

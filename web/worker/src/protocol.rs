@@ -1,4 +1,4 @@
-//! The messages between the page and the worker. Offsets are in bytes.
+//! The messages between the page and the worker, which travel as postcard bytes. Offsets are in bytes.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +10,17 @@ use ledger_tools::play::Totals;
 use ledger_tools::timeline::view::{Answer, Query, Summary};
 use serde::{Deserialize, Serialize};
 
+use crate::lab::LabRequest;
+
 pub type Files = BTreeMap<String, String>;
+
+/// All that the page can send. A worker serves either a session or the Lab, and after [`Reply::Ready`] sends only that
+/// one's replies.
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    Session(Request),
+    Lab(LabRequest),
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -28,7 +38,6 @@ pub struct Job {
     pub play_file: String,
     pub play: u32,
     /// The run to record, if the play is a trial.
-    #[serde(default)]
     pub sample: Sample,
 }
 

@@ -33,11 +33,6 @@ impl From<postcard::Error> for BadRequest {
 }
 
 impl LabWorker {
-    /// Answers an encoded request with an encoded reply, if it has one.
-    pub fn answer_bytes(&mut self, request: &[u8]) -> Result<Option<Vec<u8>>, BadRequest> {
-        Ok(self.answer(postcard::from_bytes(request)?)?.as_ref().map(postcard::to_allocvec).transpose()?)
-    }
-
     /// Carries out a request, and gives its reply if it has one.
     pub fn answer(&mut self, request: LabRequest) -> Result<Option<LabReply>, BadRequest> {
         match request {

@@ -13,7 +13,6 @@ pub struct LanesWindow {
     pub columns: u16,
     pub first_lane: u32,
     pub lane_count: u32,
-    #[serde(default)]
     pub selection: UnitSelection,
 }
 

@@ -63,7 +63,6 @@ pub enum Query {
         from: Position,
         seek: Seek,
         page: Option<u32>,
-        #[serde(default)]
         selection: UnitSelection,
     },
     Lanes(LanesWindow),
