@@ -14,15 +14,17 @@ fn main() -> io::Result<()> {
     fs::write(Path::new(&out).join("content.rs"), format!("&{files:?}"))
 }
 
-/// Adds the path and text of each `.ledger` and `.play` file under a folder.
+/// Adds the path and text of each catalog, play file and sheet under a folder.
 fn gather(folder: &Path, files: &mut Vec<(String, String)>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {
             gather(&path, files)?;
-        } else if path.extension().is_some_and(|ending| ending == "ledger" || ending == "play") {
+        } else if path.extension().is_some_and(|ending| ["ledger", "play", "csv", "tsv"].iter().any(|it| ending == *it))
+        {
             let name = path.to_string_lossy().replace('\\', "/");
-            files.push((name.trim_start_matches("../").to_owned(), fs::read_to_string(&path)?.replace("\r\n", "\n")));
+            let text = fs::read_to_string(&path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+            files.push((name.trim_start_matches("../").to_owned(), text));
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use ledger_core::syntax::FileKind;
+use ledger_core::syntax::sheet::is_sheet;
 
 use crate::disk;
 use crate::exit::WrongCall;
@@ -34,6 +35,11 @@ pub fn file(given: &Path) -> Result<(FileKind, String)> {
     match FileKind::of(&path) {
         _ if Path::new(&path).is_dir() => bail!(WrongCall(format!("{path} is a folder; name a file in it"))),
         Some(kind) => Ok((kind, path)),
+        None if is_sheet(&path) => {
+            bail!(WrongCall(format!(
+                "{path} is not a .ledger or .play file; for a sheet, name the catalog that reads it"
+            )))
+        }
         None => bail!(WrongCall(format!("{path} is not a .ledger or .play file{}", ending_hint(&path)))),
     }
 }

@@ -28,7 +28,7 @@ pub fn of(compilation: &Compilation) -> Result<Project> {
     let root = relative(&root);
     ensure!(
         check(&root, &files).sources.iter().count() == sources.len(),
-        "one of its `catalog` or `include` paths means something only on this machine; make it relative"
+        "one of its `catalog`, `include` or `from` paths means something only on this machine; make it relative"
     );
     let play_file = if FileKind::of(&root) == Some(FileKind::Play) { root } else { String::new() };
     Ok(Project { files, play_file, ..Project::default() })

@@ -29,7 +29,7 @@ impl Catalog {
         Self::compile_files(LONE_FILE, |path| if path == LONE_FILE { Ok(source) } else { Err(no_includes) })
     }
 
-    /// Compiles the file at `path` with all that it includes. `read` gives a file's bytes.
+    /// Compiles the file at `path` with the files that it includes and the sheets that it names. `read` gives a file's bytes.
     ///
     /// A file that is neither UTF-8 nor UTF-16 is read in a guessed encoding, which one of the [warnings](Self::warnings)
     /// names.

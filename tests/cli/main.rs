@@ -17,5 +17,6 @@ mod pipeline;
 mod play;
 mod project;
 mod release;
+mod sheets;
 mod sim;
 mod watch;

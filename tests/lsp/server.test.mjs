@@ -213,3 +213,15 @@ test("the server ends when its editor goes away, or is not an editor", async (t)
   assert.equal(status, 1);
   assert.match(stderr, /must start the session with `initialize`/);
 });
+
+test("a sheet is not taken for rules", async (t) => {
+  const editor = await Editor.start(t, {});
+  await editor.open("items.csv", "stat   Armor\n");
+  await editor.open("other.tsv", "Name\tCost\n");
+  assert.deepEqual(await editor.diagnostics(), {});
+  const options = { tabSize: 2, insertSpaces: true };
+  for (const method of ["formatting", "documentSymbol", "semanticTokens/full"]) {
+    assert.equal(await editor.ask(method, "items.csv", undefined, { options }), null, method);
+  }
+  assert.deepEqual(await editor.ask("completion", "items.csv", "st|at"), []);
+});

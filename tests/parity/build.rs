@@ -29,7 +29,10 @@ fn read_folder(folder: &Path, files: &mut BTreeMap<String, String>) -> Result<()
         let path = entry?.path();
         if path.is_dir() {
             read_folder(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "ledger" || extension == "play") {
+        } else if path
+            .extension()
+            .is_some_and(|extension| ["ledger", "play", "csv", "tsv"].iter().any(|it| extension == *it))
+        {
             let name = path.strip_prefix("../..")?.to_string_lossy().replace('\\', "/");
             files.insert(name, ledger_core::syntax::decode(&fs::read(&path)?)?.text);
         }

@@ -127,7 +127,7 @@ fn content_type(path: &Path) -> &'static str {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",
         "js" | "mjs" => "text/javascript; charset=utf-8",
-        "ledger" | "play" | "txt" | "md" => "text/plain; charset=utf-8",
+        "ledger" | "play" | "csv" | "tsv" | "txt" | "md" => "text/plain; charset=utf-8",
         "json" | "webmanifest" => "application/json",
         "wasm" => "application/wasm",
         "svg" => "image/svg+xml",

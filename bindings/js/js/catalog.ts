@@ -79,9 +79,10 @@ export class Catalog {
   }
 
   /**
-   * Compiles the file at `path` with all that it includes.
+   * Compiles the file at `path` with the files that it includes and the sheets that it names.
    *
-   * @param read Gives a file's text or bytes, and is called once for each. What it throws is reported at the `include`.
+   * @param read Gives a file's text or bytes, and is called once for each. What it throws is reported at the line
+   * that names the file.
    */
   static async compileFiles(path: string, read: ReadFile): Promise<Catalog> {
     check.text(path, "the path");

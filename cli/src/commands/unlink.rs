@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ledger_core::check::check;
 use ledger_core::syntax::FileKind;
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::share::{self, Link, LinkError, MAX_LINK_BYTES};
 
 use crate::exit::Verdict;
@@ -70,7 +71,10 @@ fn recipe_files(name: &str, hash: u32) -> Result<BTreeMap<String, String>> {
 /// that lead out through the folder's own symbolic links.
 fn destination(folder: &Path, name: &str) -> Result<PathBuf> {
     // A stranger's link should not be able to plant a script or a setting.
-    ensure!(FileKind::of(name).is_some(), "this link holds {name}, which is not a .ledger or .play file");
+    ensure!(
+        FileKind::of(name).is_some() || is_sheet(name),
+        "this link holds {name}, which is not a .ledger or .play file, or a sheet"
+    );
     let mut path = folder.to_owned();
     for part in name.split('/') {
         path.push(part);

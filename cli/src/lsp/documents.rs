@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ledger_core::check::Files;
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{AssumedEncoding, FileKind, FileText, Source};
 use ledger_tools::ide::{Workspace, named_paths};
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
@@ -53,7 +54,14 @@ impl Documents {
         // A file that was never saved has no ending to tell its kind by.
         let is_play =
             FileKind::of(item.uri.path().as_str()) == Some(FileKind::Play) || item.language_id.ends_with("play");
-        let ending = if is_play { "play" } else { "ledger" };
+        let is_a_sheet = is_sheet(item.uri.path().as_str()) || ["csv", "tsv"].contains(&item.language_id.as_str());
+        let ending = if is_a_sheet {
+            "csv"
+        } else if is_play {
+            "play"
+        } else {
+            "ledger"
+        };
         let path = convert::path(item.uri.as_str()).unwrap_or_else(|| format!("{}.{ending}", item.uri.as_str()));
         self.open.retain(|_, document| document.uri != item.uri);
         let source = Rc::new(Source::new(path.clone(), item.text));
@@ -129,12 +137,12 @@ impl Documents {
         self.by_path(path).map_or_else(|| convert::uri(path), |document| Some(document.uri.clone()))
     }
 
-    /// Asks about some files, with every file that is joined to them by `include` and `catalog` lines.
+    /// Asks about some files, with every file that is joined to them by lines that name files.
     pub fn with_workspace<T>(&self, paths: &[&str], ask: impl FnOnce(&Workspace) -> T) -> T {
         let known = self.known(paths);
         let mut neighbours: HashMap<&str, Vec<&str>> = HashMap::new();
         let mut named = self.named.borrow_mut();
-        for (identity, path) in &known {
+        for (identity, path) in known.iter().filter(|(_, path)| !is_sheet(path)) {
             named.entry(identity.clone()).or_insert_with(|| {
                 let paths = named_paths(path, &self.read(path).unwrap_or_default().text);
                 paths.iter().map(|path| self.identity(path)).collect()
@@ -181,7 +189,7 @@ impl Documents {
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.extend((descends && !is_skipped(&path)).then_some((path, true)));
                 } else if let Some(text) =
-                    path.to_str().filter(|text| FileKind::of(text).is_some() && !is_skipped(&path))
+                    path.to_str().filter(|text| (FileKind::of(text).is_some() || is_sheet(text)) && !is_skipped(&path))
                 {
                     found.push(text.to_owned());
                 }

@@ -120,7 +120,7 @@ fn capabilities() -> Value {
 
 /// Builds the request that asks the editor to report changes on disk.
 fn watch_files() -> lsp_server::Request {
-    let watchers = json!({ "watchers": [{ "globPattern": "**/*.{ledger,play}" }] });
+    let watchers = json!({ "watchers": [{ "globPattern": "**/*.{ledger,play,csv,tsv}" }] });
     let registration = json!({ "id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": watchers });
     lsp_server::Request::new(0.into(), RegisterCapability::METHOD.into(), json!({ "registrations": [registration] }))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ledger_core::check::Files;
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{FileKind, Source};
 use ledger_tools::ide::{self, SymbolKind, Workspace, format};
 use lsp_server::{ErrorCode, Request, Response};
@@ -169,7 +170,7 @@ impl Server<'_> {
     /// Formats a document. One with syntax errors is left as it is, since its diagnostics already say why.
     fn format(&self, params: lsp::DocumentFormattingParams) -> Answer<request::Formatting> {
         let source = self.documents.by_uri(&params.text_document.uri)?;
-        Ok(format(&source.text, kind_of(&source)).ok().map(|text| {
+        Ok(kind_of(&source).and_then(|kind| format(&source.text, kind).ok()).map(|text| {
             let (text, whole) =
                 (convert::with_line_ends_of(&source, &text), convert::range(&source, 0, source.text.len() as u32));
             Vec::from_iter((text != source.text).then(|| lsp::TextEdit::new(whole, text)))
@@ -192,14 +193,14 @@ impl Server<'_> {
                 children: None,
             }
         };
-        Ok(Some(ide::outline(&source.text, kind_of(&source)).into_iter().map(symbol).collect::<Vec<_>>().into()))
+        Ok(kind_of(&source)
+            .map(|kind| ide::outline(&source.text, kind).into_iter().map(symbol).collect::<Vec<_>>().into()))
     }
 
     fn colours(&self, params: lsp::SemanticTokensParams) -> Answer<request::SemanticTokensFullRequest> {
         let source = self.documents.by_uri(&params.text_document.uri)?;
-        Ok(Some(
-            lsp::SemanticTokens { result_id: None, data: tokens::semantic_tokens(&source, kind_of(&source)) }.into(),
-        ))
+        Ok(kind_of(&source)
+            .map(|kind| lsp::SemanticTokens { result_id: None, data: tokens::semantic_tokens(&source, kind) }.into()))
     }
 
     fn file(&self, path: &str) -> Result<(Uri, Rc<Source>), String> {
@@ -233,8 +234,9 @@ impl Server<'_> {
     }
 }
 
-fn kind_of(source: &Source) -> FileKind {
-    FileKind::of(&source.path).unwrap_or(FileKind::Ledger)
+/// Gives the kind of code that a file holds. A sheet holds none, so it is never formatted, outlined or coloured.
+fn kind_of(source: &Source) -> Option<FileKind> {
+    (!is_sheet(&source.path)).then(|| FileKind::of(&source.path).unwrap_or(FileKind::Ledger))
 }
 
 /// Writes some code, if there is any, above some prose.

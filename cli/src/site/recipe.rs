@@ -1,6 +1,7 @@
 //! This module writes a recipe's page, and the cookbook's index.
 
 use ledger_core::check::Compilation;
+use ledger_core::syntax::sheet::{self, is_sheet};
 use ledger_core::syntax::{FileId, FileKind, Span};
 use ledger_tools::listing::{self, LineKind};
 use ledger_tools::recipe::THEMES;
@@ -52,13 +53,14 @@ impl Recipe<'_> {
             }
             @for paragraph in &self.explanation { p { (prose(paragraph)) } }
             (self.files(FileKind::Ledger, "Rules"))
+            (self.sheets())
             (self.files(FileKind::Play, "Plays"))
             (self.pipelines())
         }
     }
 
     fn files(&self, kind: FileKind, heading: &str) -> Markup {
-        let files = self.compilation.sources.iter();
+        let files = self.compilation.sources.iter().filter(|(_, source)| !is_sheet(&source.path));
         let files = files.filter(|(_, source)| FileKind::of(&source.path).unwrap_or(FileKind::Ledger) == kind);
         html! {
             h2 id=(slug(heading)) { (heading) }
@@ -70,6 +72,27 @@ impl Recipe<'_> {
                             span.line id=(line_anchor(file, number)) { (line) }
                         }
                     } }
+                }
+            }
+        }
+    }
+
+    fn sheets(&self) -> Markup {
+        let sheets = self.compilation.sources.iter().filter(|(_, source)| is_sheet(&source.path));
+        html! {
+            @for (index, (file, source)) in sheets.enumerate() {
+                @if index == 0 { h2 #sheets { "Sheets" } }
+                figure {
+                    figcaption { (self.name(file)) }
+                    table.sheet tabindex="0" {
+                        @for row in sheet::read_all(source, file) {
+                            @let line = row.first().map_or(1, |cell| source.line(cell.span.start));
+                            tr id=(line_anchor(file, line)) {
+                                th scope="row" { (line) }
+                                @for cell in row { td { (cell.text) } }
+                            }
+                        }
+                    }
                 }
             }
         }

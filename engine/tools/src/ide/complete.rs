@@ -5,6 +5,7 @@ use ledger_core::catalog::{EventKind, REFUSALS, Refusal};
 use ledger_core::check::{
     BUILT_IN_EVENTS, Context, Cursor, FUNCTIONS, PLACE_FIELDS, Probe, Receiver, analyse, describe, relative,
 };
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::token::{self, is_name_part};
 use ledger_core::syntax::tree::{Builtin, Side};
 use ledger_core::syntax::{Expected, FileId, FileKind, NameKind, Options, Role, TokenClass, is_infix, parse};
@@ -48,6 +49,9 @@ impl Workspace<'_> {
     }
 
     fn try_complete(&self, path: &str, offset: usize) -> Option<Completions> {
+        if is_sheet(path) {
+            return None;
+        }
         let (text, kind) = (self.files.read(path).ok()?.text, kind_of(path));
         let (before, after) = text.split_at_checked(offset)?;
         let expected_at =

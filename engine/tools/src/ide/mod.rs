@@ -17,14 +17,15 @@ pub use format::format;
 pub use hover::{Hover, Subject};
 pub use ledger_core::check::SymbolKind;
 use ledger_core::check::{Analysis, Compilation, Files, analyse};
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{FileId, FileKind, Source, Span};
 pub use outline::{Heading, named_paths, outline};
 use serde::{Deserialize, Serialize};
 
 /// A workspace is a project as it stands. It is checked when first asked about, so make a new one after each edit.
 pub struct Workspace<'a> {
-    paths: &'a [&'a str],
-    /// These are the files that an `include` or a `catalog` line could name.
+    paths: Vec<&'a str>,
+    /// These are the files that a line could name.
     nameable: Vec<&'a str>,
     files: &'a dyn Files,
     analyses: OnceCell<Vec<Analysis>>,
@@ -54,9 +55,10 @@ pub struct QuickFix {
 
 impl<'a> Workspace<'a> {
     /// Takes every file of the project, so that an included file is understood as part of what includes it, and a
-    /// rename reaches every play.
+    /// rename reaches every play. A sheet is checked only as part of a catalog that reads it.
     pub fn new(paths: &'a [&'a str], files: &'a dyn Files) -> Self {
-        Self { paths, nameable: paths.to_vec(), files, analyses: OnceCell::new() }
+        let checked = paths.iter().copied().filter(|path| !is_sheet(path)).collect();
+        Self { paths: checked, nameable: paths.to_vec(), files, analyses: OnceCell::new() }
     }
 
     /// Offers these paths in completion, in place of the project's own. They are not checked.
@@ -64,7 +66,7 @@ impl<'a> Workspace<'a> {
         Self { nameable, ..self }
     }
 
-    /// Gives a compilation for each path, as `check_together` does.
+    /// Gives a compilation for each path that is not a sheet's, as `check_together` does.
     pub fn compilations(&self) -> impl Iterator<Item = &Compilation> {
         self.analyses().iter().map(|analysis| &analysis.compilation)
     }
@@ -89,7 +91,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn analyses(&self) -> &[Analysis] {
-        self.analyses.get_or_init(|| analyse(self.paths, self.files, None))
+        self.analyses.get_or_init(|| analyse(&self.paths, self.files, None))
     }
 
     fn view(&self, path: &str) -> Option<View<'_>> {

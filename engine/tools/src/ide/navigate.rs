@@ -84,7 +84,7 @@ impl Workspace<'_> {
 
         // Trying it is the one sure test, since a name can clash, shadow, or be read as a keyword.
         let (edited, moved) = Edited::new(self.files, &locations, new_name)?;
-        let after = Workspace::new(self.paths, &edited);
+        let after = Workspace::new(&self.paths, &edited);
         let mut found = after.references(&moved[0].path, moved[0].start);
         found.sort();
         let before = self.errors();

@@ -1,6 +1,7 @@
 //! This module finds a matrix's header in a sheet, and with it the sheet's separator.
 
 use super::rows::{Row, Sheet};
+use super::separators::rows_left_unsplit;
 use super::{Grid, Separator};
 use crate::syntax::{Diagnostic, FileId, Source};
 
@@ -26,16 +27,4 @@ pub fn read_matrix(source: &Source, file: FileId) -> Result<Grid, Diagnostic> {
     };
     let columns = (0..header.fields.len()).filter(|&column| column == 0 || header.fields[column].is_filled());
     sheet.grid(separator, &header, &columns.collect::<Vec<_>>())
-}
-
-/// Counts the rows in which this separator leaves another outside quotes. A comma between digits is not one.
-fn rows_left_unsplit(sheet: Sheet, separator: Separator) -> usize {
-    let holds_separator = |text: &str| {
-        let is_digit = |c: char| c.is_ascii_digit();
-        let is_in_number = |at: usize| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
-        text.contains([';', '\t']) || text.match_indices(',').any(|(at, _)| !is_in_number(at))
-    };
-    let is_unsplit =
-        |row: &Row| row.fields.iter().any(|&field| !field.is_quoted && holds_separator(&sheet.text_of(field)));
-    sheet.rows(separator).flatten().filter(is_unsplit).count()
 }

@@ -5,6 +5,7 @@ mod matrix;
 mod names;
 mod numbers;
 mod rows;
+mod separators;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ pub use matrix::read_matrix;
 pub use names::{loose, row_name};
 pub use table::read_table;
 
-use super::{Diagnostic, Span};
+use super::{Diagnostic, FileId, Source, Span};
 
 /// This is the most rows that a table or a matrix may read from a sheet.
 pub const MAX_ROWS: usize = 100_000;
@@ -63,6 +64,13 @@ impl Separator {
 /// Says whether a path ends in `.csv` or `.tsv`, in any case.
 pub fn is_sheet(path: &str) -> bool {
     has_extension(path, "csv") || has_extension(path, "tsv")
+}
+
+/// Gives every row as it stands, up to any quote that never closes, to show a sheet to a reader.
+pub fn read_all(source: &Source, file: FileId) -> Vec<Vec<Cell>> {
+    let sheet = rows::Sheet { text: &source.text, file };
+    let cells = |row: rows::Row| (0..row.fields.len()).map(|column| sheet.cell(&row, column)).collect();
+    sheet.rows(separators::likeliest(sheet)).flatten().map(cells).collect()
 }
 
 fn has_extension(path: &str, wanted: &str) -> bool {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::{Row, Sheet};
+use super::separators::separator_of_one_column;
 use super::{Cell, Grid, Separator, has_extension, loose, shown};
 use crate::syntax::{Diagnostic, FileId, Source, spelling};
 
@@ -136,25 +137,5 @@ fn missing_columns(row: &Row, missing: &[&str], spare: &[Cell]) -> Diagnostic {
         None => {
             Diagnostic::error(row.span, message).hint("one row must name every column, even one that has a default")
         }
-    }
-}
-
-/// Gives the separator of a sheet whose header has none: the first that splits no row.
-///
-/// A program that separates by commas would have quoted `1,5`, so that comes from one that separates by semicolons.
-/// `1,080` alone could as well have been typed, and the tab has it refused as ambiguous.
-fn separator_of_one_column(sheet: Sheet, header: &Row) -> Separator {
-    let splits_a_row = |separator| {
-        let rows = sheet.rows(separator).flatten().filter(|row| row.span.start > header.span.start);
-        rows.flat_map(|row| row.fields.into_iter().skip(1)).any(|field| field.is_filled())
-    };
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let mut after_commas = sheet.text[header.span.end as usize..].split(',').skip(1);
-    if !splits_a_row(Separator::Comma) {
-        Separator::Comma
-    } else if !splits_a_row(Separator::Semicolon) && after_commas.any(|text| !matches!(digits(text), 0 | 3)) {
-        Separator::Semicolon
-    } else {
-        Separator::Tab
     }
 }

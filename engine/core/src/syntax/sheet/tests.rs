@@ -170,6 +170,17 @@ fn neither_a_title_nor_decimal_commas_mislead_a_matrix() {
 }
 
 #[test]
+fn a_sheet_is_shown_whole_without_knowing_its_columns() {
+    let shown = |text: &str| {
+        let line = |row: Vec<Cell>| row.into_iter().map(|cell| cell.text).collect::<Vec<_>>().join("|");
+        read_all(&source(text), FileId(0)).into_iter().map(line).collect::<Vec<_>>().join("/")
+    };
+    assert_eq!(shown("Loot, spring\nName;Cost\nAxe;1,5"), "Loot, spring/Name|Cost/Axe|1,5");
+    assert_eq!(shown("\"Name\",\"Cost\"\n\"a;b\",2"), "Name|Cost/a;b|2");
+    assert_eq!(shown("Xp\n1,5"), "Xp/1,5");
+}
+
+#[test]
 fn most_numbers_do_not_depend_on_the_separator() {
     let cases = "12%=0.12|12 %=0.12|12\u{a0}%=0.12|.5=0.5|,5=0.5|1,5=1.5|1 080=1080|1\u{202f}080,5=1080.5|+3=3|−3=-3|\
                  1.5E+03=1500|1,5e-2=0.015|1.080E+03=1080|0,080=0.08|0.080=0.08|1234,567=1234.567|1,0800=1.08|5.=5|\
