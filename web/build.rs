@@ -9,18 +9,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../content");
     let content = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../content");
     let mut table = String::from("&[\n");
-    for path in entries(&content.join("cookbook/mechanics"))? {
-        if path.extension().is_some_and(|extension| extension == "ledger") {
-            write_recipe(&mut table, &path, &[path.clone(), path.with_extension("play")])?;
+    let mechanics = entries(&content.join("cookbook/mechanics"))?;
+    for path in &mechanics {
+        if has_extension(path, &["ledger"]) {
+            let rules = fs::read_to_string(path)?;
+            let is_named =
+                |sheet: &PathBuf| rules.contains(&format!("from {:?}", sheet.file_name().unwrap_or_default()));
+            let sheets = mechanics.iter().filter(|other| has_extension(other, &["csv", "tsv"]) && is_named(other));
+            let files: Vec<_> =
+                [path.clone(), path.with_extension("play")].into_iter().chain(sheets.cloned()).collect();
+            write_recipe(&mut table, path, &files)?;
         }
     }
     for folder in entries(&content.join("slices")).unwrap_or_default().iter().filter(|path| path.is_dir()) {
         let mut files = entries(folder)?;
-        files.retain(|path| path.extension().is_some_and(|extension| extension == "ledger" || extension == "play"));
+        files.retain(|path| has_extension(path, &["ledger", "play", "csv", "tsv"]));
         write_recipe(&mut table, folder, &files)?;
     }
     table.push(']');
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("recipes.rs"), table)?)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -33,6 +44,7 @@ fn write_recipe(table: &mut String, named_after: &Path, files: &[PathBuf]) -> Re
     write!(table, "Recipe {{ name: {:?}, files: &[", named_after.file_stem().unwrap_or_default())?;
     for path in files {
         let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let text = text.trim_start_matches('\u{feff}');
         write!(table, "({:?}, {:?}), ", path.file_name().unwrap_or_default(), text.replace("\r\n", "\n"))?;
     }
     Ok(writeln!(table, "] }},")?)

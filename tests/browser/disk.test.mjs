@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { strFromU8, unzipSync, zipSync } from "fflate";
 import { RULES, SMALL, eventually, largeProject, link, play, useSite } from "./playground.mjs";
+import { openSheet } from "./sheet.mjs";
 
 const suite = useSite();
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
@@ -209,4 +210,64 @@ test("a file that was changed or made outside is never written over, or removed"
   await it.press("Save");
   await it.says(".banner.warn", /changed on disk: c.ledger\./);
   assert.equal((await it.onDisk())["c.ledger"], "# changed\n");
+});
+
+/** Excel ends a row with CRLF, and a line inside a cell with LF. */
+const FROM_EXCEL = '\ufeffName;Notes\r\nÉpée;"two\nlines"\r\nBow; 1,5\r\n';
+
+async function changeBow(it, path) {
+  const sheet = await openSheet(it, path);
+  await sheet.cell(3, 1).click();
+  await sheet.type("Sling", "Enter");
+}
+
+test("a sheet leaves in a zip, or alone, with every untouched byte as it came, even after a rename and a reload", async () => {
+  const it = await suite.open();
+  const others = { "old.tsv": Buffer.from("Name\tCost\rÉpée\t1\r", "latin1") };
+  await pickZip(it, zipSync({ ...mapValues({ ...SMALL, "items.csv": FROM_EXCEL }, (text) => Buffer.from(text)), ...others }));
+  await changeBow(it, "items.csv");
+  await rename(it, "items.csv", "loot.csv");
+  await it.page.reload();
+  await it.press("Files");
+  const download = async (label) => readFile(await (await Promise.all([it.page.waitForEvent("download"), it.press(label)]))[0].path());
+  const zipped = mapValues(unzipSync(await download("Download all")), (bytes) => Buffer.from(bytes).toString());
+  const edited = FROM_EXCEL.replace("Bow", "Sling");
+  assert.deepEqual(zipped, { ...SMALL, "loot.csv": edited, "old.tsv": "\ufeffName\tCost\rÉpée\t1\r" });
+  assert.equal(String(await download("Download loot.csv")), edited);
+});
+
+test("a sheet is saved to its folder in the form that it had", async () => {
+  const it = await openFolder({ ...SMALL, "items.csv": FROM_EXCEL });
+  await changeBow(it, "items.csv");
+  await it.press("Save to folder");
+  await it.says(".header .save", "Saved");
+  const bytes = await it.page.evaluate(async () => {
+    const file = await (await (await globalThis.showDirectoryPicker()).getFileHandle("items.csv")).getFile();
+    return [...new Uint8Array(await file.arrayBuffer())];
+  });
+  assert.equal(Buffer.from(bytes).toString(), FROM_EXCEL.replace("Bow", "Sling"));
+});
+
+test("a project's other data does not keep it from opening", async (context) => {
+  const wanted = { ...SMALL, "b.ledger": 'table Items(Cost) from "data/items.csv"\n', "data/items.csv": "Cost\n1\n" };
+  const logs = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`logs/${index}.csv`, "a,b\n"]));
+  const it = await suite.open();
+  await pickZip(it, zipSync(mapValues({ ...wanted, "huge.csv": " ".repeat(40 << 20) }, (text) => Buffer.from(text))));
+  await it.says(".banner.warn", /1 sheet that no table reads/);
+  await eventually(newestFiles(it), wanted);
+
+  await it.press("Files");
+  await it.page.locator("input[type=file]:not([multiple])").setInputFiles(await temporaryFolder(context, { ...wanted, ...logs }));
+  await it.says(".banner.warn", /300 sheets that no table reads/);
+  await eventually(newestFiles(it), wanted);
+});
+
+test("a loose sheet joins the open files, and a workbook is refused with what to do", async () => {
+  const it = await suite.open(link(SMALL));
+  await it.press("Files");
+  const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
+  await it.page.locator("input[type=file][multiple]").setInputFiles([file("items.csv", "Cost\n1\n"), file("items.xlsx", "PK")]);
+  await it.says(".banner.warn", /items.xlsx” is a workbook. Save the sheet that you need as CSV/);
+  await it.page.getByRole("grid", { name: "items.csv" }).waitFor();
+  await eventually(newestFiles(it), { ...SMALL, "items.csv": "Cost\n1\n" });
 });

@@ -10,6 +10,7 @@ rmSync("bundle", { recursive: true, force: true });
 await Promise.all([
   build({ ...shared, entryPoints: ["js/codemirror.ts"], globalName: "CM" }),
   build({ ...shared, entryPoints: ["js/disk.ts"], globalName: "Disk" }),
+  build({ ...shared, entryPoints: ["js/sheet.ts"], globalName: "Sheet", loader: { ".css": "text" } }),
   build({ ...shared, entryPoints: ["js/theme.ts", "js/worker-loader.ts", "js/service-worker.ts"] }),
   build({ ...shared, entryPoints: ["js/finish.ts"], platform: "node", format: "esm", external: ["esbuild"] }),
   build({ ...shared, ...fonts, entryPoints: ["style/main.css"] }),

@@ -2,6 +2,7 @@
 // An error's message is shown to the user after a colon.
 export { gather } from "./disk/gather";
 export { keepFolder, readFile, recallFolder, writeFile } from "./disk/folders";
+export { inForm } from "./disk/forms";
 export { zip } from "./disk/zips";
 
 /** finish.ts fills this in, so that a page never uses another release's script. */

@@ -1,5 +1,6 @@
 //! The cookbook is the recipes under `content/`, which `build.rs` puts in the page.
 
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::recipe::{Header, THEMES};
 use ledger_tools::share::Project;
 use ledger_worker::protocol::Files;
@@ -77,7 +78,9 @@ pub fn search(query: &str) -> Vec<(&'static str, Vec<&'static Recipe>)> {
 
 /// Gives the title of a set of files, which is the one in its catalog's header, or else that file's name.
 pub fn title(files: &Files, play_file: &str) -> String {
-    let Some(path) = paths::catalog_of(files, play_file).or_else(|| files.keys().next().cloned()) else {
+    let Some(path) =
+        paths::catalog_of(files, play_file).or_else(|| files.keys().min_by_key(|path| is_sheet(path)).cloned())
+    else {
         return "Untitled".to_owned();
     };
     let name = paths::file_name(&path);

@@ -18,6 +18,7 @@ pub mod navigation;
 pub mod paths;
 pub mod pipeline;
 mod project;
+mod script;
 pub mod state;
 pub mod views;
 

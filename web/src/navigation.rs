@@ -103,6 +103,7 @@ fn load_draft(app: App, id: &str) -> bool {
     let Some(draft) = app.draft(id) else { return false };
     app.load(draft.project.clone());
     app.folder.set(draft.folder.clone());
+    app.forms.set_value(draft.forms.clone());
     app.resume_draft(id, draft);
     true
 }
@@ -138,10 +139,11 @@ impl App {
     }
 
     /// Opens files that this browser does not keep yet, as a new draft.
-    pub fn open_files(self, files: Files, play_file: String, folder: Option<Folder>) {
+    pub fn open_files(self, files: Files, forms: Files, play_file: String, folder: Option<Folder>) {
         self.leave();
         self.load(Project { files, play_file, ..Project::default() });
         self.folder.set(folder);
+        self.forms.set_value(forms);
         self.start_draft();
         self.run_now();
     }

@@ -1,5 +1,6 @@
-// Finds the rules and plays in whatever was picked or dropped: loose files, zips and folders.
-import { unzip } from "./zips";
+// Finds the rules, plays and sheets in whatever was picked or dropped: loose files, zips and folders.
+import { formOf, isSheet, roughText } from "./forms";
+import { listZip, unzip } from "./zips";
 
 interface Limits {
   files: number;
@@ -9,8 +10,10 @@ interface Limits {
 }
 
 interface Gathered {
-  /** A file that could not be read has no bytes. */
-  files: { path: string; bytes: Uint8Array | null }[];
+  /** A file that could not be read has no bytes. Only a sheet has a form. */
+  files: { path: string; bytes: Uint8Array | null; form?: string }[];
+  /** This counts the sheets that no rules name, if they were too many or too large to open. */
+  sheetsLeftOut: number;
   /** This says whether there was a zip or a folder among the sources. */
   isWholeProject: boolean;
 }
@@ -19,9 +22,19 @@ interface Gathered {
 type Folder = FileSystemDirectoryEntry | FileSystemDirectoryHandle;
 type Child = { name: string } & ({ folder: Folder } | { open: () => Promise<Blob> });
 
+/** A sheet in a zip or a folder waits until the rules have been read, since they say whether it is needed. */
+interface WaitingSheet {
+  path: string;
+  size: number;
+  open: () => Promise<Blob>;
+}
+
+/** A game's folder may hold much other data. Sheets that no rules name are opened only if they come to no more than this. */
+const MAX_UNNAMED_BYTES = 1 << 20;
+
 class LimitError extends Error {}
 
-const isSource = (name: string): boolean => /\.(ledger|play)$/i.test(name);
+const isSource = (name: string): boolean => /\.(ledger|play)$/i.test(name) || isSheet(name);
 /** The `ledger` program passes over the same names. The last is the folder that macOS adds to a zip. */
 const isPassedOver = (name: string): boolean => /^(\.(?!\.?$)|node_modules$|__MACOSX$)/.test(name);
 const isWanted = (path: string): boolean => isSource(path) && !path.split(/[/\\]/).some(isPassedOver);
@@ -46,7 +59,7 @@ async function* children(folder: Folder): AsyncGenerator<Child> {
 
 /** A loose file is listed whatever it is, so that the page can say why it was not opened. */
 export async function gather(sources: (File | Folder)[], limits: Limits): Promise<Gathered> {
-  const gathered: Gathered = { files: [], isWholeProject: false };
+  const gathered: Gathered = { files: [], sheetsLeftOut: 0, isWholeProject: false };
   const tooLarge = new LimitError(`the limit is ${limits.totalBytes >> 20} MiB in all`);
   const budget = (): ((bytes: number) => void) => {
     let left = limits.totalBytes;
@@ -56,13 +69,31 @@ export async function gather(sources: (File | Folder)[], limits: Limits): Promis
     };
   };
   const spend = budget();
+  const waiting: WaitingSheet[] = [];
+  let chosen: WaitingSheet[] = [];
 
   async function add(path: string, open: () => Promise<Blob>): Promise<void> {
     if (gathered.files.length >= limits.files) throw new LimitError(`the limit is ${limits.files} files`);
     const read = async (): Promise<Uint8Array> => new Uint8Array(await (await open()).slice(0, limits.fileBytes).arrayBuffer());
     const bytes = isSource(path) ? await read().catch(() => null) : null;
     spend(bytes?.length ?? 0);
-    gathered.files.push({ path, bytes });
+    gathered.files.push({ path, bytes, form: bytes && isSheet(path) ? formOf(bytes, path) : undefined });
+  }
+
+  async function addFromFolder(path: string, open: () => Promise<Blob>): Promise<void> {
+    if (!isSheet(path)) return add(path, open);
+    waiting.push({ path, open, size: await open().then(({ size }) => size, () => 0) });
+  }
+
+  async function addWaitingSheets(): Promise<void> {
+    if (waiting.length === 0) return;
+    const rules = gathered.files.map(({ path, bytes }) => (bytes && /\.ledger$/i.test(path) ? roughText(bytes) : "")).join("\n");
+    const lines = rules.match(/^(table|matrix)\s.*/gm)?.join("\n") ?? "";
+    const named = new Set(waiting.filter(({ path }) => lines.includes(path.replace(/.*\//, ""))));
+    const unnamedBytes = waiting.reduce((sum, sheet) => sum + (named.has(sheet) ? 0 : sheet.size), 0);
+    chosen = unnamedBytes <= MAX_UNNAMED_BYTES && gathered.files.length + waiting.length <= limits.files ? waiting : [...named];
+    gathered.sheetsLeftOut = waiting.length - chosen.length;
+    for (const { path, open } of chosen) await add(path, open);
   }
 
   async function addFolder(folder: Folder, prefix: string): Promise<void> {
@@ -71,20 +102,31 @@ export async function gather(sources: (File | Folder)[], limits: Limits): Promis
     if (prefix !== "" && all.some((child) => child.name === "CACHEDIR.TAG")) return;
     for (const child of all.filter(({ name }) => !isPassedOver(name))) {
       if ("folder" in child) await addFolder(child.folder, `${prefix}${child.name}/`);
-      else if (isSource(child.name)) await add(prefix + child.name, child.open);
+      else if (isSource(child.name)) await addFromFolder(prefix + child.name, child.open);
     }
   }
 
   async function addZip(file: File): Promise<void> {
     if (file.size > limits.totalBytes) throw tooLarge;
+    let data: Uint8Array;
     let entries: Map<string, Blob>;
+    const inflated = budget();
     try {
-      entries = unzip(new Uint8Array(await file.arrayBuffer()), isWanted, budget());
+      data = new Uint8Array(await file.arrayBuffer());
+      entries = unzip(data, (name) => isWanted(name) && !isSheet(name), inflated);
     } catch (error) {
       throw error instanceof LimitError ? error : new Error(`“${file.name}” is damaged, cut off or locked with a password`);
     }
     // Some Windows programs write a backslash between folders, and `tar` starts each name with `./`.
-    for (const [name, blob] of entries) await add(name.replaceAll("\\", "/").replace(/^\.\//, ""), async () => blob);
+    const pathOf = (name: string): string => name.replaceAll("\\", "/").replace(/^\.\//, "");
+    for (const [name, blob] of entries) await add(pathOf(name), async () => blob);
+
+    // The chosen sheets are inflated together, when the first is opened.
+    let sheets: Promise<Map<string, Blob>> | undefined;
+    const inflateChosen = async (): Promise<Map<string, Blob>> => unzip(data, (name) => chosen.some(({ path }) => path === pathOf(name)), inflated);
+    for (const [name, size] of listZip(data, (entry) => isWanted(entry) && isSheet(entry))) {
+      waiting.push({ path: pathOf(name), size, open: async () => (await (sheets ??= inflateChosen())).get(name)! });
+    }
   }
 
   for (const source of sources) {
@@ -93,15 +135,16 @@ export async function gather(sources: (File | Folder)[], limits: Limits): Promis
     } else if (source.webkitRelativePath) {
       // Where there is no folder picker, a file input lists every file of the folder, under the folder's name.
       const path = source.webkitRelativePath.replace(/^[^/]*\//, "");
-      if (isWanted(path)) await add(path, async () => source);
+      if (isWanted(path)) await addFromFolder(path, async () => source);
     } else if (/\.zip$/i.test(source.name)) {
       await addZip(source);
     } else {
       // Notepad adds `.txt` unasked.
-      await add(source.name.replace(/(\.ledger|\.play)\.txt$/i, "$1"), async () => source);
+      await add(source.name.replace(/(\.ledger|\.play|\.[ct]sv)\.txt$/i, "$1"), async () => source);
       continue;
     }
     gathered.isWholeProject = true;
   }
+  await addWaitingSheets();
   return gathered;
 }

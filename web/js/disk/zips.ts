@@ -1,11 +1,19 @@
 // Writes a project as a zip, and reads one back.
 import { Unzip, UnzipInflate, strToU8, unzipSync, zipSync } from "fflate";
+import { inForm } from "./forms";
 
 /** A piece this long inflates to about 16 MiB at most, which bounds how far a zip can overrun its limit. */
 const PIECE_BYTES = 16 << 10;
 
-export function zip(texts: Record<string, string>): Uint8Array {
-  return zipSync(Object.fromEntries(Object.entries(texts).map(([path, text]) => [path, strToU8(text)])));
+export function zip(texts: Record<string, string>, forms: Record<string, string | undefined>): Uint8Array {
+  return zipSync(Object.fromEntries(Object.entries(texts).map(([path, text]) => [path, strToU8(inForm(text, path, forms[path]))])));
+}
+
+/** Gives the size that a zip declares for each entry that is wanted, by name. */
+export function listZip(data: Uint8Array, isWanted: (name: string) => boolean): Map<string, number> {
+  const sizes = new Map<string, number>();
+  unzipSync(data, { filter: ({ name, originalSize }) => (isWanted(name) && sizes.set(name, originalSize), false) });
+  return sizes;
 }
 
 /**
@@ -14,8 +22,7 @@ export function zip(texts: Record<string, string>): Uint8Array {
  */
 export function unzip(data: Uint8Array, isWanted: (name: string) => boolean, spend: (bytes: number) => void): Map<string, Blob> {
   // The index comes last, so reading it first shows whether the zip has been cut off.
-  const unread = new Set<string>();
-  unzipSync(data, { filter: ({ name }) => (isWanted(name) && unread.add(name), false) });
+  const unread = new Set(listZip(data, isWanted).keys());
 
   const entries = new Map<string, Blob>();
   const reader = new Unzip((entry) => {

@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use web_sys::{Event, HtmlInputElement, KeyboardEvent, SubmitEvent};
 
 use super::banners::UndoOffer;
+use crate::disk;
 use crate::icon::{self, Icon};
 use crate::state::{App, Direction};
-use crate::{browser, disk, paths};
 
 #[derive(Clone, Default, PartialEq)]
 struct Row {
@@ -59,7 +59,7 @@ pub fn Files() -> impl IntoView {
                     class="field code spacer"
                     data-first=""
                     aria-label="Name of a new file"
-                    placeholder="common.ledger"
+                    placeholder="common.ledger or items.csv"
                     autocapitalize="off"
                     spellcheck="false"
                     required
@@ -96,11 +96,7 @@ fn FileRow(row: Memo<Row>, refusal: RwSignal<Option<String>>) -> impl IntoView {
             refusal.set(None);
         }
     };
-    let download = move |_| {
-        if let Some(text) = app.files.read_untracked().get(&path()) {
-            browser::download(paths::file_name(&path()), text);
-        }
-    };
+    let download = move |_| app.download_file(path());
     let remove = move |_| {
         refusal.set(None);
         app.remove_file(&path());

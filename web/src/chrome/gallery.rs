@@ -35,7 +35,7 @@ pub fn Gallery() -> impl IntoView {
     let start_blank = move |_| {
         let mut files = Files::new();
         files.extend(BLANK.map(|(path, text)| (path.to_owned(), text.to_owned())));
-        app.open_files(files, String::new(), None);
+        app.open_files(files, Default::default(), String::new(), None);
         app.dialog.set(None);
     };
     view! {

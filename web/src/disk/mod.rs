@@ -2,6 +2,5 @@
 
 mod open;
 mod save;
-mod script;
 
 pub use open::{accept_drops, can_save_to_folders};

@@ -2,6 +2,7 @@
 
 use js_sys::{Array, Uint8Array};
 use ledger_core::syntax::MAX_FILE_BYTES;
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::share::MAX_LINK_FILES;
 use ledger_worker::protocol::{DecodedFile, Files};
 use leptos::prelude::*;
@@ -10,10 +11,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::DragEvent;
 
-use super::script;
 use crate::browser::{self, field, object};
 use crate::decoding::decode;
 use crate::project::with_plain_line_ends;
+use crate::script::{self, DISK};
 use crate::state::{App, Folder, fingerprint};
 use crate::views::text::plural;
 use crate::{drafts, paths};
@@ -56,6 +57,7 @@ pub fn accept_drops(app: App) -> RwSignal<bool> {
 #[derive(Default)]
 struct Reading {
     files: Files,
+    forms: Files,
     /// These are sentences about the files that were left out, or whose encoding was guessed.
     remarks: Vec<String>,
     /// This says whether the files came in a zip or a folder.
@@ -85,7 +87,7 @@ impl App {
     /// Opens the project's folder as it now stands. That is a new draft, so the present one keeps its edits.
     pub fn reopen_folder(self) {
         if let Some(folder) = self.folder.get_untracked() {
-            spawn_local(async move { self.open_folder(script::call("recallFolder", &[folder.id.into()]).await).await });
+            spawn_local(async move { self.open_folder(DISK.call("recallFolder", &[folder.id.into()]).await).await });
         }
     }
 
@@ -94,7 +96,7 @@ impl App {
         let name = handle.as_ref().ok().and_then(|handle| field(handle, "name").as_string()).unwrap_or_default();
         let reading = async {
             let handle = handle?;
-            script::call("keepFolder", &[id.as_str().into(), handle.clone()]).await?;
+            DISK.call("keepFolder", &[id.as_str().into(), handle.clone()]).await?;
             read(Array::of1(&handle)).await
         };
         let reading = reading.await;
@@ -106,11 +108,11 @@ impl App {
 
     fn open_reading(self, reading: Result<Reading, String>, folder: Option<Folder>) {
         self.dialog.set(None);
-        let opened = reading.and_then(|Reading { files, remarks, is_whole_project }| {
+        let opened = reading.and_then(|Reading { files, forms, remarks, is_whole_project }| {
             match (files.is_empty(), remarks.is_empty()) {
                 (true, true) => Err("there is no .ledger or .play file there".to_owned()),
                 (true, false) => Ok(remarks),
-                (false, _) => self.open_chosen(files, is_whole_project, folder).map(|()| remarks),
+                (false, _) => self.open_chosen(files, forms, is_whole_project, folder).map(|()| remarks),
             }
         });
         let mut remarks = opened.unwrap_or_else(|reason| vec![format!("Nothing was opened: {reason}.")]);
@@ -123,26 +125,32 @@ impl App {
         }
     }
 
-    /// A zip, a folder, or rules with a play stand alone. Loose files of one kind join those that are open.
-    fn open_chosen(self, chosen: Files, is_whole_project: bool, folder: Option<Folder>) -> Result<(), String> {
+    /// A zip, a folder, or rules with a play stand alone. Other loose files join those that are open.
+    fn open_chosen(
+        self,
+        chosen: Files,
+        chosen_forms: Files,
+        is_whole_project: bool,
+        folder: Option<Folder>,
+    ) -> Result<(), String> {
         let count = plural(chosen.len() as u32, "file");
-        let outermost = |plays| {
-            let own = chosen.keys().filter(|path| paths::is_play(path) == plays);
-            own.min_by_key(|path| path.matches('/').count()).cloned()
+        let outermost = |is_own: fn(&str) -> bool| {
+            chosen.keys().filter(|path| is_own(path)).min_by_key(|path| path.matches('/').count()).cloned()
         };
-        let (play_file, rules_file) = (outermost(true), outermost(false));
+        let [play_file, rules_file, sheet] = [paths::is_play, paths::is_rules, is_sheet].map(outermost);
         let stands_alone = is_whole_project || play_file.is_some() && rules_file.is_some();
-        let (mut files, folder) = if stands_alone {
-            (Files::new(), folder)
+        let (mut files, mut forms, folder) = if stands_alone {
+            (Files::new(), Files::new(), folder)
         } else {
-            (self.files.get_untracked(), self.folder.get_untracked())
+            (self.files.get_untracked(), self.forms.get_value(), self.folder.get_untracked())
         };
         files.extend(chosen);
+        forms.extend(chosen_forms);
         if files.len() > MAX_LINK_FILES {
             return Err(format!("the limit is {MAX_LINK_FILES} files"));
         }
-        self.open_files(files, play_file.unwrap_or_else(|| self.play_file.get_untracked()), folder);
-        if let Some(path) = rules_file.filter(|_| !stands_alone) {
+        self.open_files(files, forms, play_file.unwrap_or_else(|| self.play_file.get_untracked()), folder);
+        if let Some(path) = rules_file.or(sheet).filter(|_| !stands_alone) {
             self.show_file(&path);
         }
         self.notify(format!("Opened {count} as a new draft"));
@@ -154,7 +162,7 @@ async fn read(sources: Array) -> Result<Reading, String> {
     // One byte over the limit is read, so that the decoder refuses a file that is too long.
     let limits = [("files", MAX_LINK_FILES), ("fileBytes", MAX_FILE_BYTES + 1), ("totalBytes", MAX_TOTAL_BYTES)];
     let limits = object(&limits.map(|(name, limit)| (name, limit.into())));
-    let gathered = script::call("gather", &[sources.into(), limits]).await?;
+    let gathered = DISK.call("gather", &[sources.into(), limits]).await?;
     let mut reading =
         Reading { is_whole_project: field(&gathered, "isWholeProject").is_truthy(), ..Reading::default() };
     for found in Array::from(&field(&gathered, "files")) {
@@ -167,11 +175,17 @@ async fn read(sources: Array) -> Result<Reading, String> {
             match text_of(field(&found, "bytes")).await {
                 Ok(DecodedFile { text, warning }) => {
                     reading.remarks.extend(warning.map(|warning| format!("“{path}”: {warning}.")));
+                    reading.forms.extend(field(&found, "form").as_string().map(|form| (path.clone(), form)));
                     reading.files.insert(path, with_plain_line_ends(text));
                 }
                 Err(reason) => reading.remarks.push(format!("“{path}” was not opened: {reason}.")),
             }
         }
+    }
+    if let Some(count) = field(&gathered, "sheetsLeftOut").as_f64().filter(|&count| count > 0.0) {
+        reading
+            .remarks
+            .push(format!("To save room, {} that no table reads stayed closed.", plural(count as u32, "sheet")));
     }
     Ok(reading)
 }

@@ -8,23 +8,36 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
 use super::open::text_of;
-use super::script;
 use crate::browser::{self, object};
-use crate::cookbook;
+use crate::script::DISK;
 use crate::state::{App, Folder, fingerprint};
 use crate::views::text::plural;
+use crate::{cookbook, paths};
 
 impl App {
     pub fn download_zip(self) {
         let files = self.files.get_untracked();
         let name = format!("{}.zip", cookbook::title(&files, &self.play_file.read_untracked()));
-        let texts: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.into())).collect();
-        let texts = object(&texts);
+        let by_path =
+            |all: &Files| object(&all.iter().map(|(path, text)| (path.as_str(), text.into())).collect::<Vec<_>>());
+        let arguments = [by_path(&files), by_path(&self.forms.read_value())];
         spawn_local(async move {
-            match script::call("zip", &[texts]).await {
+            match DISK.call("zip", &arguments).await {
                 Ok(bytes) => browser::download_part(&name, &bytes),
                 Err(reason) => self.notify(format!("No zip was made: {reason}. Each file can still be downloaded.")),
             }
+        });
+    }
+
+    pub fn download_file(self, path: String) {
+        let Some(text) = self.files.read_untracked().get(&path).cloned() else { return };
+        let Some(form) = self.forms.read_value().get(&path).cloned() else {
+            return browser::download(paths::file_name(&path), &text);
+        };
+        spawn_local(async move {
+            // If the script cannot be had, the sheet matters more than its line ends.
+            let content = in_form(&text, &path, &form).await.unwrap_or_else(|_| text.into());
+            browser::download_part(paths::file_name(&path), &content);
         });
     }
 
@@ -50,7 +63,7 @@ impl App {
 
     async fn save_to(self, mut folder: Folder) {
         let (opened, files) = (self.opened.get_untracked(), self.files.get_untracked());
-        let outcome = write_changes(&mut folder, &files).await;
+        let outcome = write_changes(&mut folder, &files, &self.forms.get_value()).await;
         let name = folder.name.clone();
         if self.opened.get_untracked() == opened {
             self.folder.set(Some(folder));
@@ -82,8 +95,8 @@ struct Outcome {
 }
 
 /// Brings the folder in line with the files, and notes each file in `folder` as soon as it has been written.
-async fn write_changes(folder: &mut Folder, files: &Files) -> Result<Outcome, String> {
-    let handle = script::call("recallFolder", &[folder.id.as_str().into()]).await?;
+async fn write_changes(folder: &mut Folder, files: &Files, forms: &Files) -> Result<Outcome, String> {
+    let handle = DISK.call("recallFolder", &[folder.id.as_str().into()]).await?;
     // On most disks, a name that has only changed its case is the same file, so the old one must go first.
     let is_recased = |old: &&String| files.keys().any(|new| new.to_lowercase() == old.to_lowercase());
     let (recased, removed): (Vec<_>, Vec<_>) = folder.removed(files).partition(is_recased);
@@ -95,7 +108,7 @@ async fn write_changes(folder: &mut Folder, files: &Files) -> Result<Outcome, St
         if text.is_none() && !outcome.conflicts.is_empty() {
             break;
         }
-        if !write_file(&handle, &path, text, folder.seen.get(&path)).await? {
+        if !write_file(&handle, &path, text, forms.get(&path), folder.seen.get(&path)).await? {
             outcome.conflicts.push(path);
             continue;
         }
@@ -113,9 +126,10 @@ async fn write_file(
     handle: &JsValue,
     path: &str,
     text: Option<&String>,
+    form: Option<&String>,
     seen: Option<&String>,
 ) -> Result<bool, String> {
-    let bytes = script::call("readFile", &[handle.clone(), path.into(), (MAX_FILE_BYTES + 1).into()]).await?;
+    let bytes = DISK.call("readFile", &[handle.clone(), path.into(), (MAX_FILE_BYTES + 1).into()]).await?;
     let has_crlf = bytes.dyn_ref::<Uint8Array>().is_some_and(|bytes| bytes.to_vec().contains(&b'\r'));
     let line_end = if has_crlf { "\r\n" } else { "\n" };
     let on_disk = match bytes.is_null() {
@@ -131,6 +145,15 @@ async fn write_file(
     if on_disk.as_deref().map(fingerprint).as_ref() != seen {
         return Ok(false);
     }
-    let text = text.map_or(JsValue::NULL, |text| text.replace('\n', line_end).into());
-    script::call("writeFile", &[handle.clone(), path.into(), text]).await.map(|_| true)
+    let text = match (text, form) {
+        (Some(text), Some(form)) => in_form(text, path, form).await?,
+        (Some(text), None) => text.replace('\n', line_end).into(),
+        (None, _) => JsValue::NULL,
+    };
+    DISK.call("writeFile", &[handle.clone(), path.into(), text]).await.map(|_| true)
+}
+
+/// Gives a sheet's text with the byte order mark and the line ends that it was read with.
+async fn in_form(text: &str, path: &str, form: &str) -> Result<JsValue, String> {
+    DISK.call("inForm", &[text.into(), path.into(), form.into()]).await
 }

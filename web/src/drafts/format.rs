@@ -1,6 +1,6 @@
 //! This module reads and writes the stored form of a draft, which is JSON.
 //!
-//! A change to that form needs a new version, and every earlier version must still be read.
+//! A change that an earlier release would misread needs a new version, and every earlier version must still be read.
 
 use js_sys::JSON;
 use ledger_tools::share::{Moment, Project};
@@ -21,6 +21,7 @@ pub struct Draft {
     /// A draft that was last edited in an embedded page is listed, but is never opened unasked.
     pub embedded: bool,
     pub folder: Option<Folder>,
+    pub forms: Files,
 }
 
 /// Version 1 has the fields up to `step`, and there step 0 stands for no position.
@@ -40,27 +41,41 @@ struct Stored {
     #[serde(default)]
     embedded: bool,
     folder: Option<Folder>,
+    #[serde(default, skip_serializing_if = "Files::is_empty")]
+    forms: Files,
 }
 
 impl Draft {
     /// Gives `None` for what is damaged or from a newer release, which is then left as it is.
     pub fn read(json: &str) -> Option<Self> {
-        let Stored { version, saved, files, play_file, play, step, ticks, combination, run, embedded, folder } =
+        let Stored { version, saved, files, play_file, play, step, ticks, combination, run, embedded, folder, forms } =
             serde_wasm_bindgen::from_value(JSON::parse(json).ok()?).ok()?;
         let moment = match version {
             1 => Moment::at_step(play, step?),
             VERSION => Moment { play, position: step.map(|step| Position { step, ticks }), combination, run },
             _ => return None,
         };
-        Some(Self { project: Project { files, play_file, moment }, saved, embedded, folder })
+        Some(Self { project: Project { files, play_file, moment }, saved, embedded, folder, forms })
     }
 
     pub fn to_json(&self) -> Option<String> {
-        let Self { project: Project { files, play_file, moment }, saved, embedded, folder } = self.clone();
+        let Self { project: Project { files, play_file, moment }, saved, embedded, folder, forms } = self.clone();
         let Moment { play, position, combination, run } = moment;
         let (step, ticks) = (position.map(|position| position.step), position.and_then(|position| position.ticks));
-        let stored =
-            Stored { version: VERSION, saved, files, play_file, play, step, ticks, combination, run, embedded, folder };
+        let stored = Stored {
+            version: VERSION,
+            saved,
+            files,
+            play_file,
+            play,
+            step,
+            ticks,
+            combination,
+            run,
+            embedded,
+            folder,
+            forms,
+        };
         JSON::stringify(&stored.serialize(&Serializer::json_compatible()).ok()?).ok().map(String::from)
     }
 }

@@ -94,8 +94,8 @@ impl App {
     }
 
     fn as_draft(self) -> Draft {
-        let folder = self.folder.get_untracked();
-        Draft { project: self.project(), saved: Date::now(), embedded: browser::is_embedded(), folder }
+        let (folder, forms) = (self.folder.get_untracked(), self.forms.get_value());
+        Draft { project: self.project(), saved: Date::now(), embedded: browser::is_embedded(), folder, forms }
     }
 
     fn track(self, id: Option<&str>, kept: Option<Draft>) {

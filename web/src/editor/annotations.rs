@@ -112,7 +112,7 @@ fn with_positions(editor: &Editor, run: &Run, work: impl FnOnce(&dyn Fn(Span) ->
     });
 }
 
-fn problem_remark(problem: &Problem, index: usize, severity: &str) -> Option<Element> {
+pub(super) fn problem_remark(problem: &Problem, index: usize, severity: &str) -> Option<Element> {
     let remark = element("div", &format!("remark {severity}"), "")?;
     add_prose(&remark, "remark-message", &problem.message)?;
     for hint in &problem.hints {

@@ -42,6 +42,16 @@ pub fn keys(app: App, path: &str) -> JsValue {
     array([call("Prec.high", &[before_bindings]), array(keymaps.map(|keymap| call("keymap.of", &[keymap])))])
 }
 
+/// Does what a key in a sheet's grid asks of the page, and says whether it asked anything.
+pub(super) fn take_grid_key(editor: &Editor, event: &KeyboardEvent) -> bool {
+    match event.key().as_str() {
+        "F8" => editor.app.next_trouble(),
+        "." if event.ctrl_key() || event.meta_key() => fix_line(editor),
+        _ => return step_change_on_key(editor.app, Some(&editor.path), event),
+    }
+    true
+}
+
 /// Formats on Shift+Alt+F. On a Mac that types `Ï`, which CodeMirror's key names never match, so the key's code is
 /// used.
 fn format_on_key(editor: &Editor, event: &KeyboardEvent) -> bool {

@@ -17,6 +17,7 @@ pub mod offsets;
 mod pane;
 mod popups;
 mod rename;
+mod sheet;
 mod tabs;
 mod tree;
 
@@ -28,6 +29,7 @@ pub use edits::Undo;
 use following::Input;
 use layer::Layer;
 use ledger_core::syntax::FileKind;
+use ledger_core::syntax::sheet::is_sheet;
 use leptos::prelude::*;
 pub use pane::EditorPane;
 pub use rename::Rename;
@@ -86,6 +88,9 @@ fn FileEditor(path: String) -> impl IntoView {
     let editor = Editor { app, path, view };
     annotations::follow(&editor, layers);
     commands::listen_to_pointer(&editor);
+    if is_sheet(&editor.path) {
+        sheet::show_as_grid(&editor);
+    }
 
     let host = NodeRef::<leptos::html::Div>::new();
     let editor = StoredValue::new_local(editor);
@@ -123,10 +128,15 @@ fn extensions(app: App, path: &str) -> JsValue {
         // This leaves room under the cursor for the remark on a line that is half typed.
         call("EditorView.cursorScrollMargin.of", &[object(&[("x", 5.into()), ("y", 54.into())])]),
         export("EditorView.lineWrapping"),
-        language::extension(kind),
-        popups::extension(app, path),
-        indentation::extension(),
-        dragging::extension(app, path),
+        match is_sheet(path) {
+            true => array([]),
+            false => array([
+                language::extension(kind),
+                popups::extension(app, path),
+                indentation::extension(),
+                dragging::extension(app, path),
+            ]),
+        },
         commands::keys(app, path),
     ])
 }

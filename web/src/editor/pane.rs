@@ -1,5 +1,6 @@
 //! A pane holds the editors of one kind of file, with tabs or a tree to choose among them.
 
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::timeline::view::Seek;
 use leptos::prelude::*;
 
@@ -69,6 +70,7 @@ pub fn EditorPane(plays: bool) -> impl IntoView {
                 class="button quiet square small"
                 aria-label=if plays { "Format the play" } else { "Format the rules" }
                 title="Format (Shift+Alt+F)"
+                hidden=move || is_sheet(&shown.read())
                 on:click=move |_| app.editor(&shown.get_untracked()).iter().for_each(Editor::format)
             >
                 <Icon path=icon::FORMAT />

@@ -1,5 +1,6 @@
 //! These commands change which files there are. A refusal is a sentence for the user.
 
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::share::MAX_LINK_FILES;
 use ledger_worker::protocol::Files;
 use leptos::prelude::*;
@@ -26,7 +27,7 @@ impl App {
         Ok(())
     }
 
-    /// Renames a file. The `catalog` and `include` lines that name it, or that it holds, follow it.
+    /// Renames a file. The lines that name it, and those in it that name other files, follow it.
     pub fn rename_file(self, from: &str, to: &str) -> Result<(), String> {
         if from == to {
             return Ok(());
@@ -46,6 +47,8 @@ impl App {
         for path in after.keys().map(String::as_str).chain([from]) {
             self.set_file(path, &after, None);
         }
+        // The old path keeps its form too, for an undo.
+        self.forms.update_value(|forms| drop(forms.get(from).cloned().map(|form| forms.insert(to.to_owned(), form))));
         for shown in [self.rules_file, self.play_file] {
             shown.update(|path| *path = renamed(path));
         }
@@ -68,6 +71,9 @@ impl App {
     fn check_new_path(self, path: &str, replacing: Option<&str>) -> Result<(), String> {
         if let Some(objection) = paths::objection(path) {
             return Err(objection);
+        }
+        if replacing.is_some_and(|old| is_sheet(old) != is_sheet(path)) {
+            return Err("Only a sheet’s name ends in .csv or .tsv.".to_owned());
         }
         if replacing.is_some_and(|old| paths::is_play(old) != paths::is_play(path)) {
             return Err("A file cannot change between .ledger and .play.".to_owned());

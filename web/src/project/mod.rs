@@ -23,6 +23,7 @@ impl App {
         files.values_mut().for_each(|text| *text = with_plain_line_ends(std::mem::take(text)));
         self.files.set(files);
         self.folder.set(None);
+        self.forms.write_value().clear();
         self.changes.set(Vec::new());
         self.opened.update(|count| *count += 1);
         self.problems.set(None);
@@ -54,7 +55,8 @@ impl App {
             }
             if !self.rules_file.with_untracked(|path| files.contains_key(path)) {
                 let catalog = self.play_file.with_untracked(|play_file| paths::catalog_of(files, play_file));
-                self.rules_file.set(catalog.unwrap_or_else(|| first(false)));
+                let any_rules = || files.keys().find(|path| paths::is_rules(path)).cloned();
+                self.rules_file.set(catalog.or_else(any_rules).unwrap_or_else(|| first(false)));
             }
         });
     }

@@ -34,6 +34,8 @@ pub struct App {
     pub offers_undo: RwSignal<bool>,
     /// This is the folder on disk that the files are saved back to.
     pub folder: RwSignal<Option<Folder>>,
+    /// These say how each sheet that came from disk marked its encoding and ended its lines, by path.
+    pub forms: StoredValue<Files>,
     pub is_saving: RwSignal<bool>,
     /// This says whether the files are kept nowhere, because their draft has been deleted.
     pub draft_deleted: RwSignal<bool>,
@@ -122,6 +124,7 @@ impl App {
             changes: RwSignal::default(),
             offers_undo: RwSignal::default(),
             folder: RwSignal::default(),
+            forms: StoredValue::default(),
             is_saving: RwSignal::default(),
             draft_deleted: RwSignal::default(),
             rules_file: RwSignal::default(),

@@ -16,7 +16,13 @@ const SAMPLE_V2: &str = r##"{"version":2,"saved":1798178400000,"files":{"a.ledge
 fn drafts_of_every_released_format_open() {
     let files = files(&[("a.ledger", "# 盾\nrate 30\n"), ("a.play", "catalog a.ledger\n")]);
     let project = Project { files, play_file: "a.play".to_owned(), moment: Moment::at_step(1, 7) };
-    let first = Draft { project: project.clone(), saved: 1798178400000.0, embedded: false, folder: None };
+    let first = Draft {
+        project: project.clone(),
+        saved: 1798178400000.0,
+        embedded: false,
+        folder: None,
+        forms: Default::default(),
+    };
     assert_eq!(Draft::read(SAMPLE_V1).as_ref(), Some(&first));
 
     let moment = Moment { play: 1, position: Some(Position { step: 7, ticks: Some(45) }), combination: 3, run: 57 };

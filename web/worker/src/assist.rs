@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ledger_core::syntax::FileKind;
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_tools::ide::{Location, Workspace, format};
 
 use crate::protocol::{Edit, Files, Response, Service};
@@ -21,6 +22,7 @@ pub fn answer(files: &Files, path: &str, offset: u32, service: Service) -> Respo
                 .rename(path, offset, &name)
                 .map(|edits| edits.into_iter().map(|edit| replace(edit.location, edit.text)).collect()),
         ),
+        Service::Format if is_sheet(path) => Response::Edits(Ok(Vec::new())),
         Service::Format => Response::Edits(reformat(path, files.get(path).map_or("", String::as_str))),
     }
 }

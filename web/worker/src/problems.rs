@@ -1,13 +1,14 @@
 //! Checks a job's files, and puts what is wrong in the page's terms.
 
 use ledger_core::check::{Compilation, check_together};
+use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{Diagnostic, Sources};
 
 use crate::protocol::{Edit, Fix, Job, Problem};
 
-/// Gives the problems and the compilation of every file.
+/// Gives the problems and the compilation of every file. A sheet is checked as part of the catalog that reads it.
 pub fn check(job: &Job) -> (Vec<Problem>, Vec<Compilation>) {
-    let paths: Vec<_> = job.files.keys().map(String::as_str).collect();
+    let paths: Vec<_> = job.files.keys().map(String::as_str).filter(|path| !is_sheet(path)).collect();
     let compilations = check_together(&paths, &job.files);
     let problems = compilations.iter().flat_map(|compilation| {
         compilation.diagnostics.iter().map(|diagnostic| problem(diagnostic, &compilation.sources))
