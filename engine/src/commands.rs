@@ -1,8 +1,6 @@
 //! What a host can do to a world. Each is the action of the same name in a play, and a cause of its own.
 
-use ledger_core::catalog::{
-    AbilityId, Edit, EffectId, EventKind, EventName, NumberExpr, TagId, Targeting, Type, ValueExpr,
-};
+use ledger_core::catalog::{AbilityId, Edit, EffectId, EventKind, NumberExpr, TagId, Targeting, Type, ValueExpr};
 use ledger_core::journal::{Cause, Outcome};
 use ledger_core::number::Number;
 use ledger_core::world::{self, Applying, Frame, Run, Sender, Settings, UnitRef, duration_of};
@@ -65,8 +63,8 @@ impl World {
 
     /// Raises an event of the game's own.
     pub fn raise(&mut self, on: Unit, event: GameEvent, amount: impl Into<Amount>) -> Result<Outcome, Error> {
-        let name = EventName::Custom(self.catalog.id(event)?);
-        self.send(on, &amount.into(), |run, unit, amount, sender| run.raise(name, unit, amount, sender))
+        let event = self.catalog.id(event)?;
+        self.send(on, &amount.into(), |run, unit, amount, sender| run.raise(event, unit, amount, sender, []))
     }
 
     /// Brings a dead unit back with this much in its damage pool.

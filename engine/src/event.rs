@@ -166,6 +166,10 @@ pub enum CueValue {
     Units(Vec<Unit>),
     /// A point, or the position of `none`.
     Point(Option<Point>),
+    /// The name of a tag, an effect, an ability, an archetype, a behaviour or a table's row; or `none`.
+    Name(Option<Arc<str>>),
+    /// A list of anything but units.
+    List(Vec<CueValue>),
 }
 
 /// The event that a journal entry is to a host, if any.
@@ -208,6 +212,19 @@ pub fn describe(catalog: &Catalog, entry: &Entry) -> Option<Event> {
         | Record::MotionStarted { .. }
         | Record::Halted(..)
         | Record::Unmet(..)
+        | Record::Increased { .. }
+        | Record::Part { .. }
+        | Record::Carried(..)
+        | Record::Did(_)
+        | Record::Triggered { .. }
+        | Record::Extended { .. }
+        | Record::FieldSet { .. }
+        | Record::Turned { .. }
+        | Record::BadTarget(_)
+        | Record::Cell { .. }
+        | Record::Call(..)
+        | Record::Binding(..)
+        | Record::Field(..)
         | Record::Operand(..) => return None,
     })
 }
@@ -219,6 +236,7 @@ fn describe_event(catalog: Identity, record: &EventRecord) -> Option<Event> {
         (EventKind::Damage, _) => Attempt::Damage,
         (EventKind::Heal, _) => Attempt::Heal,
         (EventKind::Death, _) => Attempt::Death,
+        (EventKind::Land, _) => return None,
         (EventKind::Collide, _) => {
             return Some(Event::Collided { unit: target?, other: source?, speed: float(record.amount) });
         }
@@ -260,5 +278,7 @@ fn cue_value(datum: Datum) -> CueValue {
         Datum::Unit(unit) => CueValue::Unit(unit.map(Unit)),
         Datum::Group(units) => CueValue::Units(units.into_iter().map(Unit).collect()),
         Datum::Point(point) => CueValue::Point(point.map(float_point)),
+        Datum::Name(name) => CueValue::Name(name),
+        Datum::List(members) => CueValue::List(members.iter().map(|member| cue_value(member.into())).collect()),
     }
 }

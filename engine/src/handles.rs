@@ -104,5 +104,5 @@ handles! {
     /// An `archetype`.
     Archetype(ArchetypeId) "archetype" in archetypes.name;
     /// An `event` of the game's own.
-    GameEvent(EventId) "event" in events;
+    GameEvent(EventId) "event" in events.name;
 }

@@ -163,13 +163,13 @@ impl World {
     pub fn why_not<'a>(&self, unit: Unit, ability: Ability, aim: impl Into<Aim<'a>>) -> Result<Option<Denial>, Error> {
         let (unit, ability, catalog) = (self.find(unit)?, self.catalog.id(ability)?, &*self.catalog.compiled);
         let aim = self.resolve_aim(ability, aim.into())?;
-        let event = Event::activation(catalog, unit, ability, &aim, None);
+        let event = Event::activation(catalog, unit, ability, (aim.units.first().copied(), aim.point.as_ref()), None);
         let Err(found) = self.inner.look(|eval| eval.admit(unit, ability, &aim, &event, &mut Costs::new())) else {
             return Ok(None);
         };
         let mut denial = Denial { reason: found.refusal(), text: None, blocked_by: None };
         match found {
-            world::Denial::Plain(_) => {}
+            world::Denial::Plain(_) | world::Denial::BadTarget(_) => {}
             world::Denial::Blocked(turn) => {
                 denial.blocked_by = Some(Effect::new(self.catalog.identity, catalog.rules[turn.rule].effect))
             }

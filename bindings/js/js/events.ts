@@ -99,8 +99,8 @@ export type Attempt =
   | { type: "Death" }
   | { type: "Raise"; event: GameEvent };
 
-/** This is a value that a cue carries. A duration is a number of ticks, and `none` is `null`. */
-export type CueValue = number | boolean | string | Unit | Unit[] | Point | null;
+/** This is a value that a cue carries. A duration is a number of ticks, a name is a string, and `none` is `null`. */
+export type CueValue = number | boolean | string | Unit | Unit[] | Point | null | CueValue[];
 
 /** A fault is something that the engine could not do. The world stays whole and goes on. */
 export type Fault =
@@ -114,5 +114,8 @@ export type Fault =
   | "TooManyUnits"
   | "TooManyInstances"
   | "OutsideDomain"
+  | "OutsideList"
+  | "ListTooLong"
+  | "TooManyParts"
   /** Some events since the last drain were not kept. It comes first. Read afresh whatever you follow by events. */
   | "EventsLost";

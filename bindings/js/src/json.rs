@@ -101,6 +101,8 @@ fn cue_value(value: &CueValue) -> Value {
         CueValue::Text(ref text) => (**text).into(),
         CueValue::Unit(who) => unit(who),
         CueValue::Units(ref group) => group.iter().copied().map(unit).collect(),
+        CueValue::Name(ref name) => name.as_deref().into(),
+        CueValue::List(ref members) => members.iter().map(cue_value).collect(),
         CueValue::Point(at) => at.map(point).into(),
         _ => Value::Null,
     }

@@ -257,6 +257,10 @@ fn symbol_kind(kind: Option<SymbolKind>) -> lsp::SymbolKind {
         Some(SymbolKind::Ability | SymbolKind::Behaviour) => lsp::SymbolKind::METHOD,
         Some(SymbolKind::Archetype) => lsp::SymbolKind::CLASS,
         Some(SymbolKind::Event) => lsp::SymbolKind::EVENT,
+        Some(SymbolKind::Field | SymbolKind::Column) => lsp::SymbolKind::FIELD,
+        Some(SymbolKind::Formula | SymbolKind::Matrix | SymbolKind::Action) => lsp::SymbolKind::FUNCTION,
+        Some(SymbolKind::Table) => lsp::SymbolKind::ARRAY,
+        Some(SymbolKind::Row) => lsp::SymbolKind::ENUM_MEMBER,
         None => lsp::SymbolKind::FUNCTION,
     }
 }

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::{
-    AbilityId, ArchetypeId, EffectId, EventId, GroupExpr, LinkId, LocalId, NumberExpr, PointExpr, PoolId, StatId,
-    TagId, TagSet, TextExpr, UnitExpr, ValueExpr, Variable,
+    AbilityId, ArchetypeId, Body, EffectId, EventId, FieldId, GroupExpr, LinkId, LocalId, Named, NumberExpr, PointExpr,
+    PoolId, StatId, TagId, TagsExpr, TextExpr, UnitExpr, ValueExpr, Variable,
 };
 
 /// An action is a line that does something, as against one that steers its body.
@@ -17,10 +17,9 @@ pub enum Action {
     On(GroupExpr, Verb),
     /// Only in a `before` rule.
     Alter(Alteration),
-    /// `set` on a `let`. `add` on a number or a duration is a `set` to the sum.
-    Assign(Variable, ValueExpr),
-    /// `add` on a group.
-    Append(Variable, GroupExpr),
+    /// `set`, `add` or `take` on a `let`, or on a value of the running event.
+    Assign(Variable, ValueEdit, ValueExpr),
+    Do(Box<Invocation>),
     RemoveSelf,
     Make(Box<Make>),
     /// The holder steps toward the point.
@@ -36,14 +35,16 @@ pub enum Action {
 pub enum Verb {
     Deal(Sending),
     Heal(Sending),
-    /// An absent amount is 0.
-    Raise(EventId, Sending),
+    DealParts(Box<SendingParts>),
+    /// An absent amount is 0. There is an expression for each of the event's values, with its index, in the order written.
+    Raise(EventId, Sending, Vec<(u32, ValueExpr)>),
     Apply(Box<Application>),
     Remove {
-        effect: EffectId,
+        effect: Named<EffectId>,
         stacks: Option<NumberExpr>,
     },
-    RemoveTagged(TagId),
+    RemoveTagged(Named<TagId>),
+    Extend(Named<EffectId>, NumberExpr),
     SetPool {
         pool: PoolId,
         edit: Edit,
@@ -59,12 +60,19 @@ pub enum Verb {
         link: LinkId,
         value: UnitExpr,
     },
+    SetField(FieldId, ValueEdit, ValueExpr),
+    SetFacing(Edit, NumberExpr),
+    Face(PointExpr),
     Act {
-        ability: AbilityId,
+        ability: Named<AbilityId>,
+        aim: AimExpr,
+    },
+    Trigger {
+        ability: Named<AbilityId>,
         aim: AimExpr,
     },
     Recharge {
-        which: AbilityFilter,
+        which: AbilityFilter<Named<AbilityId>, Named<TagId>>,
         by: Option<NumberExpr>,
     },
     Interrupt,
@@ -83,14 +91,32 @@ pub enum Verb {
 #[derive(Clone, Debug)]
 pub struct Sending {
     pub amount: NumberExpr,
-    pub tags: TagSet,
+    pub tags: TagsExpr,
     pub source: UnitExpr,
+}
+
+/// The operands of a `deal` that has several parts, or an `as`.
+#[derive(Clone, Debug)]
+pub struct SendingParts {
+    pub parts: Vec<(NumberExpr, TagsExpr)>,
+    /// The tags after `as`.
+    pub shared: TagsExpr,
+    pub source: UnitExpr,
+}
+
+/// A `do`, with the action's text compiled for this one place.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub name: Arc<str>,
+    /// These are the first locals of the body.
+    pub arguments: Vec<ValueExpr>,
+    pub body: Body,
 }
 
 /// The operands of an `apply`.
 #[derive(Clone, Debug)]
 pub struct Application {
-    pub effect: EffectId,
+    pub effect: Named<EffectId>,
     pub stacks: Option<NumberExpr>,
     pub source: UnitExpr,
     pub duration: Option<NumberExpr>,
@@ -105,6 +131,14 @@ pub enum Edit {
     Add,
 }
 
+/// What a line does to a `let` or a field. On a list, the operand of `Add` and `Take` is a list of the same type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueEdit {
+    Set,
+    Add,
+    Take,
+}
+
 /// What follows `at` in an `act`.
 #[derive(Clone, Debug)]
 pub enum AimExpr {
@@ -116,9 +150,9 @@ pub enum AimExpr {
 
 /// Which abilities a `recharge` is for.
 #[derive(Clone, Copy, Debug)]
-pub enum AbilityFilter {
-    Named(AbilityId),
-    Tagged(TagId),
+pub enum AbilityFilter<A = AbilityId, T = TagId> {
+    Named(A),
+    Tagged(T),
 }
 
 /// The operands of a `move`.
@@ -135,7 +169,7 @@ pub struct Make {
     pub name: Arc<str>,
     /// Receives the new unit. It is not in scope in the line's own expressions.
     pub local: LocalId,
-    pub archetype: ArchetypeId,
+    pub archetype: Named<ArchetypeId>,
     /// In the order written.
     pub settings: Vec<Setting>,
     pub at: Option<PointExpr>,
@@ -147,6 +181,8 @@ pub enum Setting {
     Link(LinkId, UnitExpr),
     Base(StatId, NumberExpr),
     Pool(PoolId, NumberExpr),
+    Field(FieldId, ValueExpr),
+    Facing(NumberExpr),
 }
 
 /// What a `before` rule does to its event.
@@ -165,8 +201,15 @@ pub enum Alteration {
         to: UnitExpr,
     },
     Lasts(NumberExpr),
-    /// The tag and those above it.
-    Tag(TagSet),
+    Tag(TagsExpr),
+    /// The operand is negated for `reduced`.
+    Increase(NumberExpr),
+    Extra(NumberExpr, TagsExpr),
+    Convert {
+        share: NumberExpr,
+        from: Named<TagId>,
+        to: TagsExpr,
+    },
 }
 
 /// What an absorb takes from.
@@ -181,7 +224,12 @@ impl Alteration {
     /// Gives the number that is evaluated before the alteration is made, if it has one.
     pub fn operand(&self) -> Option<&NumberExpr> {
         match self {
-            Self::Scale(operand) | Self::Amount(operand) | Self::Lasts(operand) => Some(operand),
+            Self::Scale(operand)
+            | Self::Amount(operand)
+            | Self::Lasts(operand)
+            | Self::Increase(operand)
+            | Self::Extra(operand, _)
+            | Self::Convert { share: operand, .. } => Some(operand),
             Self::Absorb { up_to: operand, .. } | Self::Redirect { amount: operand, .. } => operand.as_ref(),
             Self::Prevent | Self::Tag(_) => None,
         }

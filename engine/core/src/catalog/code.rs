@@ -139,11 +139,13 @@ impl Code {
 
     fn line(&mut self, index: u32, operation: &Operation, span: Span) {
         match operation {
-            Operation::Action(Action::On(GroupExpr::One(to), verb @ (Verb::Deal(sending) | Verb::Heal(sending)))) => {
+            Operation::Action(Action::On(GroupExpr::One(to), verb @ (Verb::Deal(sending) | Verb::Heal(sending))))
+                if sending.tags.paths.is_empty() =>
+            {
                 let kind = if matches!(verb, Verb::Deal(_)) { EventKind::Damage } else { EventKind::Heal };
                 self.push(Instruction::BeginSend(index, to.into()));
                 self.number(&sending.amount);
-                let hit = Hit { kind, tags: sending.tags.clone(), source: (&sending.source).into(), span };
+                let hit = Hit { kind, tags: sending.tags.fixed.clone(), source: (&sending.source).into(), span };
                 self.push(Instruction::Send(Box::new(hit)));
             }
             Operation::Action(Action::Alter(alteration)) => {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    AbilityId, Action, ArchetypeId, BehaviourId, Body, Condition, EffectId, EventId, LinkId, NumberExpr, PoolId, Side,
-    StageId, StatId, Table, TagId, ValueExpr,
+    AbilityId, Action, ArchetypeId, BehaviourId, Body, Condition, DataTable, EffectId, EventId, FieldId, LinkId, Named,
+    NumberExpr, PoolId, Side, StageId, StatId, Table, TableId, TagId, TagsExpr, Value, ValueExpr,
 };
+use crate::number::Number;
 use crate::syntax::{Sources, Span};
 
 /// All that a catalog's files declare. Every table is in catalog order.
@@ -19,14 +20,18 @@ pub struct Declarations {
     pub damage: Option<PoolId>,
     pub links: Table<LinkId, Name>,
     pub allegiance: Option<LinkId>,
+    pub fields: Table<FieldId, TypedName>,
+    pub tables: Table<TableId, Arc<DataTable>>,
     pub stages: Table<StageId, Name>,
     /// Names in full, such as `Element.Fire`.
     pub tags: Table<TagId, Name>,
-    pub events: Table<EventId, Name>,
+    pub events: Table<EventId, GameEvent>,
     pub effects: Table<EffectId, Effect>,
     pub abilities: Table<AbilityId, Ability>,
     pub archetypes: Table<ArchetypeId, Archetype>,
     pub behaviours: Table<BehaviourId, Behaviour>,
+    /// Whether any line reads which way a unit faces.
+    pub reads_facing: bool,
 }
 
 impl Declarations {
@@ -52,6 +57,45 @@ impl std::fmt::Display for Name {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.text.fmt(f)
     }
+}
+
+/// A field, or a value that an event carries.
+#[derive(Clone, Debug)]
+pub struct TypedName {
+    pub name: Name,
+    /// It gives the type too.
+    pub default: Value,
+}
+
+/// An event of the game's own.
+#[derive(Clone, Debug)]
+pub struct GameEvent {
+    pub name: Name,
+    pub values: Vec<TypedName>,
+}
+
+/// What a person is shown of an ability, an effect or an archetype.
+#[derive(Clone, Debug, Default)]
+pub struct Presentation {
+    /// The key of the row that it was declared from, as it was typed.
+    pub key: Option<Arc<str>>,
+    pub description: Option<Box<Description>>,
+}
+
+/// A `says` line.
+#[derive(Clone, Debug)]
+pub struct Description {
+    /// The `let` lines that open an ability's body, which are its locals.
+    pub lets: Vec<ValueExpr>,
+    pub pieces: Vec<Piece>,
+    pub span: Span,
+}
+
+/// A piece of a description.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Value { value: ValueExpr, is_percentage: bool },
 }
 
 /// Some tags and every tag above them, without repeats.
@@ -91,6 +135,8 @@ pub struct Stat {
 #[derive(Clone, Debug)]
 pub struct Pool {
     pub name: Name,
+    /// It is 0 or less, and is whole in a `whole` pool.
+    pub min: Number,
     /// A constant or a stat of the holder. It depends on neither time nor space.
     pub max: NumberExpr,
     pub whole: bool,
@@ -104,12 +150,15 @@ pub struct Archetype {
     pub tags: TagSet,
     /// At most one for each stat, sorted by stat.
     pub bases: Vec<(StatId, Formula)>,
+    /// The fields that start at other than their default.
+    pub fields: Vec<(FieldId, Value)>,
     pub full: Vec<PoolId>,
     /// The parent's first.
     pub innate: Vec<EffectId>,
     pub grants: Vec<AbilityId>,
     pub behaviour: Option<BehaviourId>,
     pub radius: Option<Formula>,
+    pub presentation: Presentation,
 }
 
 /// An `effect`, less its rules and modifiers, which the catalog keeps in running order.
@@ -131,6 +180,14 @@ pub struct Effect {
     pub grants: Vec<AbilityId>,
     pub persists: bool,
     pub pauses: bool,
+    pub presentation: Presentation,
+}
+
+impl Effect {
+    /// Whether an application may be of more than one stack.
+    pub fn takes_stacks(&self) -> bool {
+        matches!(self.stacking, Stacking::Add(_) | Stacking::Separate(_))
+    }
 }
 
 /// A `let` at the top level of an effect, whose value each instance keeps.
@@ -159,17 +216,42 @@ pub struct Beat {
     pub body: Body,
 }
 
-/// A line of an effect that changes a stat. An effect's variant has its own copy of each.
+/// A line of an effect that changes a stat, a cost or a cooldown. An effect's variant has its own copy of each.
 #[derive(Clone, Debug)]
 pub struct Modifier {
     pub effect: EffectId,
-    pub stat: StatId,
+    pub subject: Modified,
     pub kind: ModifierKind,
     /// Negated for `-` and `reduced`.
     pub value: NumberExpr,
     pub strongest: Option<TagId>,
     pub when: Option<Condition>,
     pub span: Span,
+}
+
+impl Modifier {
+    /// Gives the stat that it changes, unless it changes abilities.
+    #[inline]
+    pub fn stat(&self) -> Option<StatId> {
+        if let Modified::Stat(stat) = self.subject { Some(stat) } else { None }
+    }
+}
+
+/// What a modifier changes.
+#[derive(Clone, Debug)]
+pub enum Modified {
+    Stat(StatId),
+    Abilities(Box<ModifiedAbilities>),
+}
+
+/// The abilities that a modifier changes, and what of them.
+#[derive(Clone, Debug)]
+pub struct ModifiedAbilities {
+    /// It changes their cost in this pool or, with none, their cooldown.
+    pub pool: Option<PoolId>,
+    pub ability: Option<Named<AbilityId>>,
+    pub having: TagsExpr,
+    pub lacking: TagsExpr,
 }
 
 /// The step of a stat's formula at which a modifier counts.
@@ -198,6 +280,7 @@ pub struct Ability {
     /// block structure that ignores numbers (their signs and units too), comments and layout. Saves hold it, so how it
     /// is computed is part of their format.
     pub shape: u64,
+    pub presentation: Presentation,
 }
 
 /// An ability's `target` line.

@@ -8,21 +8,12 @@
 
 use std::sync::Arc;
 
-use super::{AbilityId, EffectId, LinkId, LocalId, MeasureId, PoolId, StatId, TagId};
+use super::{
+    AbilityId, DynamicExpr, EffectId, LinkId, LocalId, MeasureId, NameType, Named, PoolId, StatId, TagId, Type, Value,
+    Verb,
+};
 use crate::number::Number;
 use crate::syntax::Span;
-
-/// The type of a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Number,
-    Duration,
-    Truth,
-    Text,
-    Unit,
-    Group,
-    Point,
-}
 
 /// Where a `let` lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +21,8 @@ pub enum Variable {
     Local(LocalId),
     /// The running instance's value for this entry of `Effect::lets`.
     Effect(u32),
+    /// The running event's value for this entry of `GameEvent::values`.
+    Event(u32),
 }
 
 /// An expression of any type.
@@ -42,9 +35,40 @@ pub enum ValueExpr {
     Unit(UnitExpr),
     Group(GroupExpr),
     Point(PointExpr),
+    /// A name, or a list that is no group.
+    Dynamic(Type, DynamicExpr),
 }
 
 impl ValueExpr {
+    /// Gives a dynamic expression the tree of its type.
+    pub fn typed(value_type: Type, dynamic: DynamicExpr) -> Self {
+        match value_type {
+            Type::Number => Self::Number(NumberExpr::Dynamic(dynamic.into())),
+            Type::Duration => Self::Duration(NumberExpr::Dynamic(dynamic.into())),
+            Type::Truth => Self::Truth(Condition::Dynamic(dynamic.into())),
+            Type::Text => Self::Text(TextExpr::Dynamic(dynamic.into())),
+            Type::Unit => Self::Unit(UnitExpr::Dynamic(dynamic.into())),
+            Type::Group => Self::Group(GroupExpr::Dynamic(dynamic.into())),
+            Type::Point => Self::Point(PointExpr::Dynamic(dynamic.into())),
+            Type::Name(_) | Type::List(_) => Self::Dynamic(value_type, dynamic),
+        }
+    }
+
+    /// Gives the expression of a constant.
+    pub fn constant(value: Value) -> Self {
+        match value {
+            Value::Number(number) => Self::Number(NumberExpr::Constant(number)),
+            Value::Duration(ticks) => Self::Duration(NumberExpr::Constant(ticks)),
+            Value::Truth(truth) => Self::Truth(Condition::Constant(truth)),
+            Value::Text(text) => Self::Text(TextExpr::Constant(text)),
+            Value::Unit(_) => Self::Unit(UnitExpr::None),
+            Value::Point(Some(at)) => {
+                Self::Point(PointExpr::Coordinates(Box::new([at.x, at.y, at.z].map(NumberExpr::Constant))))
+            }
+            other => Self::typed(other.value_type(), DynamicExpr::Constant(other)),
+        }
+    }
+
     pub fn value_type(&self) -> Type {
         match self {
             Self::Number(_) => Type::Number,
@@ -54,6 +78,7 @@ impl ValueExpr {
             Self::Unit(_) => Type::Unit,
             Self::Group(_) => Type::Group,
             Self::Point(_) => Type::Point,
+            Self::Dynamic(value_type, _) => *value_type,
         }
     }
 }
@@ -77,16 +102,20 @@ pub enum NumberExpr {
     Event(EventField),
     SelfStacks,
     SelfRemaining,
-    Stacks(UnitExpr, EffectId),
-    Remaining(UnitExpr, EffectId),
-    Cooldown(UnitExpr, AbilityId),
-    Charges(UnitExpr, AbilityId),
+    Stacks(UnitExpr, Named<EffectId>),
+    Remaining(UnitExpr, Named<EffectId>),
+    Cooldown(UnitExpr, Named<AbilityId>),
+    Charges(UnitExpr, Named<AbilityId>),
+    /// `total(u, EFFECT.NAME)`. The name is that of a number `let`.
+    Total(UnitExpr, EffectId, Arc<str>),
+    Facing(UnitExpr),
     Now,
     Unary(Unary, Box<NumberExpr>),
     /// `clamp(x, low, high)` is `min(max(x, low), high)`.
     Binary(Binary, Box<[NumberExpr; 2]>),
     /// `pow(x, N)`.
     Power(Box<[NumberExpr; 2]>),
+    Maths(Maths, Box<[NumberExpr; 2]>),
     /// `random(a, b)`.
     Random(Box<[NumberExpr; 2]>),
     /// `roll(n, sides)`.
@@ -94,7 +123,15 @@ pub enum NumberExpr {
     Count(Box<GroupExpr>),
     Coordinate(Axis, Box<PointExpr>),
     Distance(Box<[PointExpr; 2]>),
+    Angle(UnitExpr, Box<PointExpr>),
+    /// `aside(p, a, b)`.
+    Aside(Box<[PointExpr; 3]>),
     Choice(Box<Choice<NumberExpr>>),
+    Dynamic(Box<DynamicExpr>),
+    /// What a `deal` or a `heal` would come to, on this unit, and as a line of this ability.
+    Preview(Box<(UnitExpr, Verb, Option<AbilityId>)>),
+    /// Only in a `says` line: what the ability would cost its holder in this pool or, with no pool, its cooldown.
+    OfAbility(AbilityId, Option<PoolId>),
     /// Only in a trial's `overall`.
     Statistic(MeasureId, Box<Statistic>),
 }
@@ -119,6 +156,9 @@ pub enum Unary {
     Ceil,
     Round,
     Sqrt,
+    Log,
+    Sin,
+    Cos,
 }
 
 impl Unary {
@@ -131,6 +171,9 @@ impl Unary {
             Self::Ceil => value.ceil(),
             Self::Round => value.round(),
             Self::Sqrt => value.sqrt(),
+            Self::Log => value.log(None),
+            Self::Sin => Ok(value.sin()),
+            Self::Cos => Ok(value.cos()),
         }
     }
 }
@@ -156,6 +199,26 @@ impl Binary {
             Self::Divide => left.over(right),
             Self::Min => Ok(left.min(right)),
             Self::Max => Ok(left.max(right)),
+        }
+    }
+}
+
+/// An operation on two numbers that is too rare to have an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Maths {
+    /// `x ^ y`.
+    Power,
+    Modulo,
+    /// `log(x, base)`.
+    Log,
+}
+
+impl Maths {
+    pub fn apply(self, left: Number, right: Number) -> crate::number::Checked {
+        match self {
+            Self::Power => left.power(right),
+            Self::Modulo => left.modulo(right),
+            Self::Log => left.log(Some(right)),
         }
     }
 }
@@ -194,13 +257,16 @@ pub enum Condition {
     /// `=` on two values of any other one type; `!=` wraps it in `Not`.
     Same(Box<Equality>),
     /// `lacks` wraps it in `Not`.
-    Has(UnitExpr, EffectId),
+    Has(UnitExpr, Named<EffectId>),
     In(UnitExpr, Box<GroupExpr>),
-    Is(UnitExpr, TagId),
+    Is(UnitExpr, Named<TagId>),
+    /// Whether a tag is or is below this one, or any other name carries it.
+    NameIs(NameType, Box<DynamicExpr>, Named<TagId>),
     InState(UnitExpr, UnitState),
-    EventIs(TagId),
+    EventIs(Named<TagId>),
     Chance(Box<NumberExpr>),
     Choice(Box<Choice<Condition>>),
+    Dynamic(Box<DynamicExpr>),
 }
 
 /// A comparison of two numbers or two durations.
@@ -259,6 +325,7 @@ pub enum TextExpr {
     Constant(Arc<str>),
     Variable(Variable),
     Choice(Box<Choice<TextExpr>>),
+    Dynamic(Box<DynamicExpr>),
 }
 
 /// An expression that gives a unit, or `none`.
@@ -277,6 +344,7 @@ pub enum UnitExpr {
     Link(Box<UnitExpr>, LinkId),
     First(Box<GroupExpr>),
     Choice(Box<Choice<UnitExpr>>),
+    Dynamic(Box<DynamicExpr>),
 }
 
 /// An expression that gives a group.
@@ -290,6 +358,7 @@ pub enum GroupExpr {
     Select(Box<Selector>),
     Least(Box<Least>),
     Choice(Box<Choice<GroupExpr>>),
+    Dynamic(Box<DynamicExpr>),
 }
 
 /// A selector, such as `nearest 2 enemies within 5`.
@@ -323,6 +392,8 @@ pub enum Side {
     Allies,
     Others,
     Anyone,
+    /// Anyone, and also the units with no health.
+    Anything,
 }
 
 /// The operands of `least(...)`.
@@ -343,5 +414,8 @@ pub enum PointExpr {
     Home(UnitExpr),
     Target,
     Toward(Box<[PointExpr; 2]>, Box<NumberExpr>),
+    /// `ahead(u, distance, degrees)`.
+    Ahead(UnitExpr, Box<[NumberExpr; 2]>),
     Choice(Box<Choice<PointExpr>>),
+    Dynamic(Box<DynamicExpr>),
 }

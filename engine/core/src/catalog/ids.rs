@@ -30,12 +30,12 @@ macro_rules! ids {
 }
 
 ids! {
-    StatId PoolId LinkId TagId StageId EffectId AbilityId ArchetypeId BehaviourId
+    StatId PoolId LinkId FieldId TableId TagId StageId EffectId AbilityId ArchetypeId BehaviourId
     /// An event of the game's own.
     EventId
     /// Rules are numbered in running order, so comparing two ids says which runs first.
     RuleId
-    /// Modifiers are numbered by stat, then in catalog order.
+    /// Modifiers are numbered by stat, then in catalog order. Those of abilities come first.
     ModifierId
     /// A `let` of one body.
     LocalId

@@ -7,6 +7,7 @@ mod action;
 mod body;
 mod code;
 mod declarations;
+mod dynamic;
 mod expression;
 mod ids;
 mod layers;
@@ -14,31 +15,40 @@ mod names;
 mod plans;
 mod rule;
 mod script;
+mod tables;
+mod types;
+mod value;
 mod visit;
 
 use std::ops::Deref;
 
 pub use action::{
-    AbilityFilter, Action, AimExpr, Alteration, Application, Edit, Make, Movement, Sending, Setting, Sink, Verb,
+    AbilityFilter, Action, AimExpr, Alteration, Application, Edit, Invocation, Make, Movement, Sending, SendingParts,
+    Setting, Sink, ValueEdit, Verb,
 };
 pub use body::{Body, BodyBuilder, Line, Local, Operation, Wait};
 pub use code::{Branch, Code, Instruction, Party};
 pub use declarations::{
-    Ability, Archetype, Beat, Behaviour, BehaviourLine, Declarations, Effect, EffectLet, Formula, Modifier,
-    ModifierKind, Name, Pool, Requirement, Stacking, Stat, TagSet, Targeting, UnitTargeting,
+    Ability, Archetype, Beat, Behaviour, BehaviourLine, Declarations, Description, Effect, EffectLet, Formula,
+    GameEvent, Modified, ModifiedAbilities, Modifier, ModifierKind, Name, Piece, Pool, Presentation, Requirement,
+    Stacking, Stat, TagSet, Targeting, TypedName, UnitTargeting,
 };
+pub use dynamic::{Call, DynamicExpr, ListOperation, Named, TagsExpr};
 pub use expression::{
-    Axis, Binary, Choice, Comparison, Condition, Equality, EventField, GroupExpr, Least, NumberExpr, PointExpr,
-    Relation, Selector, Side, Statistic, TextExpr, Type, Unary, UnitExpr, UnitState, ValueExpr, Variable,
+    Axis, Binary, Choice, Comparison, Condition, Equality, EventField, GroupExpr, Least, Maths, NumberExpr, PointExpr,
+    Relation, Selector, Side, Statistic, TextExpr, Unary, UnitExpr, UnitState, ValueExpr, Variable,
 };
 pub use ids::{
-    AbilityId, ArchetypeId, BehaviourId, EffectId, EventId, Id, LinkId, LocalId, MeasureId, ModifierId, PoolId, RuleId,
-    StageId, StatId, Table, TagId,
+    AbilityId, ArchetypeId, BehaviourId, EffectId, EventId, FieldId, Id, LinkId, LocalId, MeasureId, ModifierId,
+    PoolId, RuleId, StageId, StatId, Table, TableId, TagId,
 };
 pub use names::Names;
-pub use plans::{EffectPlan, MAX_STAT_DEPTH, Plans, PoolPlan, StatPlan};
-pub use rule::{EventKind, EventName, Phase, Role, Rule, Trigger};
+pub use plans::{AbilityPlan, EffectPlan, FieldPlan, MAX_STAT_DEPTH, Plans, PoolPlan, StatPlan};
+pub use rule::{EventKind, EventName, Hearing, Phase, Role, Rule, Trigger};
 pub use script::{EventPattern, Expectation, Happening, Measure, REFUSALS, Refusal, Script, Step, Trial, Vary};
+pub use tables::{Cell, Column, DataTable, Heading, Matrix, Row, Rows};
+pub use types::{MemberType, NameType, Type};
+pub use value::{Group, List, MAX_LIST_MEMBERS, UnitNumber, UnitRef, Value};
 pub use visit::Node;
 
 /// Everything declared (through `Deref`), and what follows from it.
@@ -57,10 +67,11 @@ impl Catalog {
     pub fn new(mut declared: Declarations, mut rules: Vec<Rule>, mut modifiers: Vec<Modifier>) -> Self {
         for rule in &mut rules {
             rule.body.code = Code::new(rule.when.as_ref().map(|when| (when, rule.span)), &rule.body);
+            rule.is_filtered = rule.has_filter();
         }
         declared.bodies_mut().for_each(|body| body.code = Code::new(None, body));
         rules.sort_by_key(|rule| (rule.stage.is_none(), rule.stage));
-        modifiers.sort_by_key(|modifier| modifier.stat);
+        modifiers.sort_by_key(Modifier::stat);
         let (rules, modifiers) = (rules.into_iter().collect(), modifiers.into_iter().collect());
         let plans = Plans::new(&declared, &rules, &modifiers);
         Self { names: Names::new(&declared), declared, rules, modifiers, plans }
@@ -79,7 +90,7 @@ impl Catalog {
             EventName::Pool(pool) => &self.pools[pool].name,
             EventName::Ability(ability) => &self.abilities[ability].name,
             EventName::Effect(effect) => &self.effects[effect].name,
-            EventName::Custom(event) => &self.events[event],
+            EventName::Custom(event) => &self.events[event].name,
         }
     }
 }

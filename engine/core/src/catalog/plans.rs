@@ -1,10 +1,11 @@
 //! What the world needs to know about a catalog beyond its text: who reads what, and so what a write makes stale.
 
 use super::{
-    AbilityId, Action, AimExpr, Behaviour, BehaviourId, Condition, Declarations, EffectId, EventKind, GroupExpr,
-    Modifier, ModifierId, Node, NumberExpr, Phase, PointExpr, PoolId, Rule, RuleId, StatId, Table, UnitExpr, UnitState,
-    Verb,
+    Ability, AbilityId, Action, AimExpr, Behaviour, BehaviourId, Condition, Declarations, DynamicExpr, EffectId,
+    EventKind, FieldId, GroupExpr, Modifier, ModifierId, Named, Node, NumberExpr, Phase, PointExpr, PoolId, Rule,
+    RuleId, StatId, Table, UnitExpr, UnitState, Verb,
 };
+use crate::number::Number;
 
 /// How deep stat reads may nest.
 pub const MAX_STAT_DEPTH: u32 = 64;
@@ -17,8 +18,12 @@ pub struct Plans {
     pub stat_plans: Table<StatId, StatPlan>,
     pub pool_plans: Table<PoolId, PoolPlan>,
     pub effect_plans: Table<EffectId, EffectPlan>,
-    /// Whether each ability has a `wait`, and so makes its holder busy.
-    pub waits: Table<AbilityId, bool>,
+    pub field_plans: Table<FieldId, FieldPlan>,
+    pub ability_plans: Table<AbilityId, AbilityPlan>,
+    /// Whether any rule hears `Land`.
+    pub hears_land: bool,
+    /// Whether any modifier changes a cost or a cooldown.
+    pub modifies_abilities: bool,
     /// Whether each modifier reads more than its holder's own state, so that its stat cannot be cached while it is held.
     pub volatile_modifiers: Table<ModifierId, bool>,
     /// For each line of each behaviour, the ability that it is sure to be refused while that ability recharges.
@@ -53,15 +58,47 @@ pub struct StatPlan {
 pub struct PoolPlan {
     /// A copy of [`Pool::whole`](super::Pool::whole), so that a hit looks in one place.
     pub is_whole: bool,
+    /// A copy of [`Pool::min`](super::Pool::min), likewise.
+    pub min: Number,
     pub readers: Vec<StatId>,
     pub feeds_bound: bool,
+}
+
+/// What depends on one field.
+#[derive(Clone, Debug, Default)]
+pub struct FieldPlan {
+    pub readers: Vec<StatId>,
+    pub feeds_bound: bool,
+}
+
+/// Where one ability waits and lands.
+#[derive(Clone, Copy, Debug)]
+pub struct AbilityPlan {
+    /// Whether it has a `wait`, and so makes its holder busy.
+    pub waits: bool,
+    /// The index of its first `land` line.
+    pub first_land: Option<usize>,
+    /// Whether it has a `wait` that a `trigger` does not skip.
+    pub waits_if_triggered: bool,
+}
+
+impl AbilityPlan {
+    fn new(ability: &Ability) -> Self {
+        let (last_wait, first_land) = (ability.body.waits().last().map(|(line, _)| line), ability.body.first_land());
+        Self { waits: last_wait.is_some(), first_land, waits_if_triggered: last_wait > first_land }
+    }
 }
 
 /// What an instance of one effect brings to its holder.
 #[derive(Clone, Debug, Default)]
 pub struct EffectPlan {
     pub rules: Vec<RuleId>,
-    pub modifiers: Vec<ModifierId>,
+    /// The modifiers of stats, each with its stat.
+    pub modifiers: Vec<(StatId, ModifierId)>,
+    /// The modifiers of costs and cooldowns.
+    pub ability_modifiers: Vec<ModifierId>,
+    /// Whether any of its rules hears other units' events.
+    pub overhears: bool,
     /// The stats that may change when a unit gains, loses or alters an instance.
     pub touches: Vec<StatId>,
     pub feeds_bound: bool,
@@ -74,16 +111,19 @@ impl Plans {
             pool_plans: declared
                 .pools
                 .values()
-                .map(|pool| PoolPlan { is_whole: pool.whole, ..PoolPlan::default() })
+                .map(|pool| PoolPlan { is_whole: pool.whole, min: pool.min, ..PoolPlan::default() })
                 .collect(),
             effect_plans: declared.effects.ids().map(|_| EffectPlan::default()).collect(),
-            waits: declared.abilities.values().map(|ability| ability.body.waits().next().is_some()).collect(),
+            field_plans: declared.fields.ids().map(|_| FieldPlan::default()).collect(),
+            ability_plans: declared.abilities.values().map(AbilityPlan::new).collect(),
             behaviour_abilities: behaviour_abilities(declared, rules),
             max_units_without_grid: MAX_UNITS_WITHOUT_GRID,
             ..Self::default()
         };
         for (id, rule) in rules.iter() {
             plans.effect_plans[rule.effect].rules.push(id);
+            plans.effect_plans[rule.effect].overhears |= rule.hearing.is_some();
+            plans.hears_land |= rule.trigger.kind == EventKind::Land;
         }
 
         let mut inputs: Table<StatId, Vec<Node>> = declared.stats.ids().map(|_| Vec::new()).collect();
@@ -99,22 +139,26 @@ impl Plans {
         for (id, modifier) in modifiers.iter() {
             let nodes = modifier.when.iter().map(Node::Condition).chain([Node::Number(&modifier.value)]);
             plans.volatile_modifiers.push(nodes.clone().any(|node| node.any(is_volatile)));
-            inputs[modifier.stat].extend(nodes);
-            plans.effect_plans[modifier.effect].modifiers.push(id);
+            let effect = &mut plans.effect_plans[modifier.effect];
+            if let Some(stat) = modifier.stat() {
+                inputs[stat].extend(nodes);
+                effect.modifiers.push((stat, id));
+                push_new(&mut effect.touches, stat);
+            } else {
+                effect.ability_modifiers.push(id);
+                plans.modifies_abilities = true;
+            }
         }
 
         for (stat, nodes) in inputs.iter() {
             nodes.iter().for_each(|node| node.walk(&mut |part| plans.note_reader(stat, part)));
         }
-        for modifier in modifiers.values() {
-            push_new(&mut plans.effect_plans[modifier.effect].touches, modifier.stat);
-        }
         let charges = declared.abilities.values().filter_map(|ability| ability.charges.as_ref());
         plans.stats_read_time |= charges.into_iter().any(|formula| Node::Number(&formula.value).any(Node::reads_time));
         plans.measure_heights();
         plans.mark_bounds(declared, &inputs);
-        for modifier in modifiers.values() {
-            plans.effect_plans[modifier.effect].feeds_bound |= plans.stat_plans[modifier.stat].feeds_bound;
+        for effect in plans.effect_plans.values_mut() {
+            effect.feeds_bound |= effect.modifiers.iter().any(|&(stat, _)| plans.stat_plans[stat].feeds_bound);
         }
         plans
     }
@@ -124,8 +168,12 @@ impl Plans {
         let readers = match part {
             Node::Number(NumberExpr::Stat(UnitExpr::Holder, stat)) => &mut self.stat_plans[*stat].readers,
             Node::Number(NumberExpr::Pool(UnitExpr::Holder, pool)) => &mut self.pool_plans[*pool].readers,
-            Node::Number(NumberExpr::Stacks(UnitExpr::Holder, effect))
-            | Node::Condition(Condition::Has(UnitExpr::Holder, effect)) => &mut self.effect_plans[*effect].touches,
+            Node::Dynamic(DynamicExpr::Field(UnitExpr::Holder, field)) => &mut self.field_plans[*field].readers,
+            Node::Number(NumberExpr::Stacks(UnitExpr::Holder, Named::Fixed(effect)))
+            | Node::Number(NumberExpr::Total(UnitExpr::Holder, effect, _))
+            | Node::Condition(Condition::Has(UnitExpr::Holder, Named::Fixed(effect))) => {
+                &mut self.effect_plans[*effect].touches
+            }
             Node::Condition(Condition::Is(..) | Condition::InState(..)) => &mut self.state_readers,
             _ => return,
         };
@@ -157,8 +205,10 @@ impl Plans {
         let maxima = declared.pools.values().map(|pool| &pool.max);
         let radii = declared.archetypes.values().filter_map(|archetype| Some(&archetype.radius.as_ref()?.value));
         let mut pending: Vec<Node> = maxima.chain(radii).map(Node::Number).collect();
+        let mut reads_any_effect = false;
         while let Some(node) = pending.pop() {
             node.walk(&mut |part| {
+                reads_any_effect |= can_read_any_effect(part);
                 // A maximum reads neither time nor space, so only a radius can have led here.
                 self.radii_are_volatile |= reads_time_or_space(part);
                 match part {
@@ -167,7 +217,9 @@ impl Plans {
                         pending.extend(&inputs[*stat]);
                     }
                     Node::Number(NumberExpr::Pool(_, pool)) => self.pool_plans[*pool].feeds_bound = true,
-                    Node::Number(NumberExpr::Stacks(_, effect)) | Node::Condition(Condition::Has(_, effect)) => {
+                    Node::Dynamic(DynamicExpr::Field(_, field)) => self.field_plans[*field].feeds_bound = true,
+                    Node::Number(NumberExpr::Stacks(_, Named::Fixed(effect)) | NumberExpr::Total(_, effect, _))
+                    | Node::Condition(Condition::Has(_, Named::Fixed(effect))) => {
                         self.effect_plans[*effect].feeds_bound = true;
                     }
                     Node::Condition(Condition::Is(..) | Condition::InState(..)) => self.bounds_read_state = true,
@@ -175,6 +227,7 @@ impl Plans {
                 }
             });
         }
+        self.effect_plans.values_mut().for_each(|effect| effect.feeds_bound |= reads_any_effect);
         self.stats_read_time |= self.radii_are_volatile;
     }
 }
@@ -186,11 +239,15 @@ fn behaviour_abilities(
     rules: &Table<RuleId, Rule>,
 ) -> Table<BehaviourId, Vec<Option<AbilityId>>> {
     let blocks_may_fault = rules.values().any(|rule| {
-        (rule.trigger.phase, rule.trigger.kind) == (Phase::Blocks, EventKind::Activate) && rule.when.is_some()
+        (rule.trigger.phase, rule.trigger.kind) == (Phase::Blocks, EventKind::Activate)
+            && (rule.when.is_some() || rule.has_live_filter())
     });
     let is_constant = |group: &GroupExpr| matches!(group, GroupExpr::Select(selector) if selector.is_constant());
     let acted = |action: &Action| {
-        let Action::On(GroupExpr::One(UnitExpr::Holder), Verb::Act { ability, aim: AimExpr::Units(aim) }) = action
+        let Action::On(
+            GroupExpr::One(UnitExpr::Holder),
+            Verb::Act { ability: Named::Fixed(ability), aim: AimExpr::Units(aim) },
+        ) = action
         else {
             return None;
         };
@@ -210,6 +267,7 @@ fn push_new(readers: &mut Vec<StatId>, reader: StatId) {
 
 fn reads_time_or_space(node: Node) -> bool {
     node.reads_time()
+        || node.reads_facing()
         || matches!(
             node,
             Node::Number(NumberExpr::Charges(..))
@@ -219,11 +277,21 @@ fn reads_time_or_space(node: Node) -> bool {
         )
 }
 
-/// Whether the node can change with no write to the holder: it reads time, space or another unit.
+/// Whether the node reads effects that it does not name.
+fn can_read_any_effect(node: Node) -> bool {
+    matches!(
+        node,
+        Node::Number(NumberExpr::Stacks(_, Named::Path(_)))
+            | Node::Condition(Condition::Has(_, Named::Path(_)))
+            | Node::Dynamic(DynamicExpr::Effects(_) | DynamicExpr::Abilities(_))
+    )
+}
+
+/// Whether the node can change with no write that names it: it reads time, space, another unit or any effect.
 fn is_volatile(node: Node) -> bool {
     match node {
         Node::Unit(unit) => !matches!(unit, UnitExpr::Holder | UnitExpr::None),
         Node::Group(_) => true,
-        _ => reads_time_or_space(node),
+        _ => reads_time_or_space(node) || can_read_any_effect(node),
     }
 }

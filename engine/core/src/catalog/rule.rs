@@ -1,6 +1,6 @@
 //! Rules, and the events that they listen for.
 
-use super::{AbilityId, Body, Condition, EffectId, EventId, PoolId, StageId, TagId};
+use super::{AbilityId, Body, Condition, EffectId, EventId, NameType, NumberExpr, PoolId, Side, StageId, TagsExpr};
 use crate::syntax::Span;
 
 /// A `before`, `after` or `blocks` line. An effect's variant has its own copy of each.
@@ -10,11 +10,16 @@ pub struct Rule {
     pub trigger: Trigger,
     /// Always present for an event of the game's own.
     pub name: Option<EventName>,
-    /// As written, without the tags above them; `lacking` likewise.
-    pub having: Vec<TagId>,
-    pub lacking: Vec<TagId>,
+    /// Absent for a rule that hears only its holder's events.
+    pub hearing: Option<Hearing>,
+    pub having: TagsExpr,
+    pub lacking: TagsExpr,
     pub stage: Option<StageId>,
+    /// How many runs deep it may go inside itself, beyond the first.
+    pub again: u32,
     pub when: Option<Condition>,
+    /// What [`Rule::has_filter`] gives, which [`Catalog::new`](super::Catalog::new) works out once.
+    pub is_filtered: bool,
     /// Empty for `blocks`.
     pub body: Body,
     /// The head line, from `before`, `after` or `blocks` to its last token.
@@ -22,11 +27,23 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// Whether it has a name, a `having` or a `lacking`.
-    #[inline(always)]
+    /// Whether it tests anything before its `when`: a name, a side, a `having` or a `lacking`.
     pub fn has_filter(&self) -> bool {
-        self.having.len() | self.lacking.len() != 0 || self.name.is_some()
+        self.name.is_some() || self.has_live_filter() || self.having.fixed.0.len() + self.lacking.fixed.0.len() > 0
     }
+
+    /// Whether its filter has anything to evaluate: a side, or a path among its tags.
+    #[inline(always)]
+    pub fn has_live_filter(&self) -> bool {
+        self.hearing.is_some() || self.having.paths.len() | self.lacking.paths.len() != 0
+    }
+}
+
+/// Whose events a rule hears, where those are not just its holder's.
+#[derive(Clone, Debug)]
+pub struct Hearing {
+    pub side: Side,
+    pub within: Option<NumberExpr>,
 }
 
 /// What a rule listens for.
@@ -94,11 +111,21 @@ pub enum EventKind {
     Remove,
     Death,
     Collide,
+    Land,
     /// One of the game's own.
     Custom,
 }
 
 impl EventKind {
+    /// The type of what it is about, if that is an ability or an effect.
+    pub fn subject_type(self) -> Option<NameType> {
+        match self {
+            Self::Activate | Self::Land => Some(NameType::Ability),
+            Self::Apply | Self::Remove => Some(NameType::Effect),
+            Self::Damage | Self::Heal | Self::Change | Self::Death | Self::Collide | Self::Custom => None,
+        }
+    }
+
     /// The word for it. An event of the game's own goes by its name.
     pub fn name(self) -> &'static str {
         match self {
@@ -110,6 +137,7 @@ impl EventKind {
             Self::Remove => "Remove",
             Self::Death => "Death",
             Self::Collide => "Collide",
+            Self::Land => "Land",
             Self::Custom => "event",
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Body, Comparison, Condition, EventKind, EventName, MeasureId, NumberExpr, Table, TagId, TextExpr, Type, UnitExpr,
-    ValueExpr,
+    Body, Comparison, Condition, DynamicExpr, EventKind, EventName, MeasureId, NumberExpr, Table, TagsExpr, TextExpr,
+    Type, UnitExpr, Value, ValueExpr,
 };
 use crate::syntax::Span;
 
@@ -35,7 +35,7 @@ pub struct Trial {
 pub struct Vary {
     pub name: Arc<str>,
     /// At least one. Constants of one type, each with its text as written.
-    pub values: Vec<(String, ValueExpr)>,
+    pub values: Vec<(String, Value)>,
 }
 
 /// A name that a trial's `measure` lines record.
@@ -72,7 +72,7 @@ pub enum Expectation {
     Refused { reason: Option<Refusal>, text: Option<Arc<str>> },
     Holds(Condition),
     Near { comparison: Comparison, tolerance: NumberExpr },
-    Events(EventPattern),
+    Events(Box<EventPattern>),
     Fault,
 }
 
@@ -84,8 +84,7 @@ pub struct EventPattern {
     pub what: Happening,
     pub of: Option<UnitExpr>,
     pub credited_to: Option<UnitExpr>,
-    /// As written, without the tags above them.
-    pub tags: Vec<TagId>,
+    pub tags: TagsExpr,
     /// The part of the line from the event's kind to the end of the pattern.
     pub span: Span,
 }
@@ -94,6 +93,8 @@ pub struct EventPattern {
 #[derive(Clone, Debug)]
 pub enum Happening {
     Event(EventKind, Option<EventName>),
+    /// An event about the effect or the ability that a path gives.
+    EventOf(EventKind, DynamicExpr),
     Cue(Option<TextExpr>),
 }
 

@@ -1,6 +1,9 @@
 //! Walks over expressions, for whatever needs to know what they read.
 
-use super::{Choice, Condition, GroupExpr, NumberExpr, PointExpr, Selector, Statistic, TextExpr, UnitExpr, ValueExpr};
+use super::{
+    Choice, Condition, DynamicExpr, GroupExpr, ListOperation, Named, NumberExpr, PointExpr, Selector, Statistic,
+    TextExpr, UnitExpr, ValueExpr, Verb,
+};
 
 /// Any part of an expression.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +14,7 @@ pub enum Node<'a> {
     Unit(&'a UnitExpr),
     Group(&'a GroupExpr),
     Point(&'a PointExpr),
+    Dynamic(&'a DynamicExpr),
 }
 
 impl<'a> From<&'a ValueExpr> for Node<'a> {
@@ -22,6 +26,7 @@ impl<'a> From<&'a ValueExpr> for Node<'a> {
             ValueExpr::Unit(unit) => Self::Unit(unit),
             ValueExpr::Group(group) => Self::Group(group),
             ValueExpr::Point(point) => Self::Point(point),
+            ValueExpr::Dynamic(_, dynamic) => Self::Dynamic(dynamic),
         }
     }
 }
@@ -49,10 +54,21 @@ impl<'a> Node<'a> {
 
     /// Whether this node itself draws a random value.
     pub fn rolls(self) -> bool {
-        matches!(
-            self,
-            Self::Number(NumberExpr::Random(_) | NumberExpr::Roll(_)) | Self::Condition(Condition::Chance(_))
-        )
+        match self {
+            Self::Dynamic(DynamicExpr::OfList(of)) => {
+                matches!(of.1, ListOperation::Choose(_) | ListOperation::Shuffled)
+            }
+            _ => matches!(
+                self,
+                Self::Number(NumberExpr::Random(_) | NumberExpr::Roll(_)) | Self::Condition(Condition::Chance(_))
+            ),
+        }
+    }
+
+    /// Whether this node itself reads which way a unit faces, or is `aside(...)`.
+    pub fn reads_facing(self) -> bool {
+        use NumberExpr::{Angle, Aside, Facing};
+        matches!(self, Self::Number(Facing(_) | Angle(..) | Aside(_)) | Self::Point(PointExpr::Ahead(..)))
     }
 
     /// Visits the nodes directly inside this one.
@@ -60,6 +76,14 @@ impl<'a> Node<'a> {
         match self {
             Self::Number(number) => number_parts(number, visit),
             Self::Condition(condition) => condition_parts(condition, visit),
+            Self::Dynamic(dynamic) => dynamic_parts(dynamic, visit),
+            Self::Text(TextExpr::Dynamic(dynamic))
+            | Self::Unit(UnitExpr::Dynamic(dynamic))
+            | Self::Group(GroupExpr::Dynamic(dynamic))
+            | Self::Point(PointExpr::Dynamic(dynamic)) => visit(Self::Dynamic(dynamic)),
+            Self::Point(PointExpr::Ahead(unit, numbers)) => {
+                [Self::Unit(unit)].into_iter().chain(numbers.iter().map(Self::Number)).for_each(visit);
+            }
             Self::Text(TextExpr::Choice(choice)) => choice_parts(choice, Self::Text, visit),
             Self::Unit(UnitExpr::Link(unit, _)) => visit(Self::Unit(unit)),
             Self::Unit(UnitExpr::First(group)) => visit(Self::Group(group)),
@@ -87,14 +111,23 @@ fn number_parts<'a>(number: &'a NumberExpr, visit: &mut dyn FnMut(Node<'a>)) {
     use NumberExpr as N;
     match number {
         N::Constant(_) | N::Variable(_) | N::Event(_) | N::SelfStacks | N::SelfRemaining | N::Now => {}
-        N::Stat(unit, _)
-        | N::Pool(unit, _)
-        | N::Stacks(unit, _)
-        | N::Remaining(unit, _)
-        | N::Cooldown(unit, _)
-        | N::Charges(unit, _) => visit(Node::Unit(unit)),
+        N::OfAbility(..) => {}
+        N::Stat(unit, _) | N::Pool(unit, _) | N::Total(unit, ..) | N::Facing(unit) => visit(Node::Unit(unit)),
+        N::Stacks(unit, effect) | N::Remaining(unit, effect) => with_name(Node::Unit(unit), effect, visit),
+        N::Cooldown(unit, ability) | N::Charges(unit, ability) => with_name(Node::Unit(unit), ability, visit),
+        N::Angle(unit, point) => [Node::Unit(unit), Node::Point(point)].into_iter().for_each(visit),
+        N::Aside(points) => points.iter().map(Node::Point).for_each(visit),
+        N::Dynamic(dynamic) => visit(Node::Dynamic(dynamic)),
+        N::Preview(preview) => {
+            visit(Node::Unit(&preview.0));
+            match &preview.1 {
+                Verb::Deal(sending) | Verb::Heal(sending) => visit(Node::Number(&sending.amount)),
+                Verb::DealParts(sending) => sending.parts.iter().map(|part| Node::Number(&part.0)).for_each(visit),
+                _ => {}
+            }
+        }
         N::Unary(_, operand) => visit(Node::Number(operand)),
-        N::Binary(_, pair) | N::Power(pair) | N::Random(pair) | N::Roll(pair) => {
+        N::Binary(_, pair) | N::Power(pair) | N::Maths(_, pair) | N::Random(pair) | N::Roll(pair) => {
             pair.iter().map(Node::Number).for_each(visit);
         }
         N::Count(group) => visit(Node::Group(group)),
@@ -112,16 +145,61 @@ fn number_parts<'a>(number: &'a NumberExpr, visit: &mut dyn FnMut(Node<'a>)) {
 fn condition_parts<'a>(condition: &'a Condition, visit: &mut dyn FnMut(Node<'a>)) {
     use Condition as C;
     match condition {
-        C::Constant(_) | C::Variable(_) | C::Done | C::EventIs(_) => {}
+        C::Constant(_) | C::Variable(_) | C::Done => {}
+        C::EventIs(tag) => tag.path().map(Node::Dynamic).into_iter().for_each(visit),
+        C::NameIs(_, name, tag) => with_name(Node::Dynamic(name), tag, visit),
+        C::Dynamic(dynamic) => visit(Node::Dynamic(dynamic)),
         C::Not(inner) => visit(Node::Condition(inner)),
         C::And(pair) | C::Or(pair) => pair.iter().map(Node::Condition).for_each(visit),
         C::Compare(comparison) => comparison.sides.iter().map(Node::Number).for_each(visit),
         C::Same(equality) => equality.sides.iter().map(Node::from).for_each(visit),
-        C::Has(unit, _) | C::Is(unit, _) | C::InState(unit, _) => visit(Node::Unit(unit)),
+        C::Has(unit, effect) => with_name(Node::Unit(unit), effect, visit),
+        C::Is(unit, tag) => with_name(Node::Unit(unit), tag, visit),
+        C::InState(unit, _) => visit(Node::Unit(unit)),
         C::In(unit, group) => [Node::Unit(unit), Node::Group(group)].into_iter().for_each(visit),
         C::Chance(probability) => visit(Node::Number(probability)),
         C::Choice(choice) => choice_parts(choice, Node::Condition, visit),
     }
+}
+
+fn dynamic_parts<'a>(dynamic: &'a DynamicExpr, visit: &mut dyn FnMut(Node<'a>)) {
+    use DynamicExpr as D;
+    match dynamic {
+        D::Constant(_) | D::Variable(_) | D::Member | D::EventAbility | D::EventEffect | D::EventPoint => {}
+        D::Choice(choice) => choice_parts(choice, Node::from, visit),
+        D::Call(call) => {
+            let values = call.arguments.iter().chain(&call.lets).map(|(_, value)| value);
+            values.chain([&call.result]).map(Node::from).for_each(visit);
+        }
+        D::Field(unit, _) | D::Archetype(unit) | D::Abilities(unit) | D::Effects(unit) => visit(Node::Unit(unit)),
+        D::Cell(inner, ..) | D::Namesake(inner, ..) => visit(Node::Dynamic(inner)),
+        D::Matrix(_, arguments) => arguments.iter().map(Node::from).for_each(visit),
+        D::List(_, members) => members.iter().map(Node::from).for_each(visit),
+        D::Range(ends) => ends.iter().map(Node::Number).for_each(visit),
+        D::OfList(of) => {
+            visit(Node::from(&of.0));
+            operation_parts(&of.1, visit);
+        }
+        D::Says(says) => [Node::Unit(&says.0), Node::Dynamic(&says.1), Node::Unit(&says.2)].into_iter().for_each(visit),
+    }
+}
+
+fn operation_parts<'a>(operation: &'a ListOperation, visit: &mut dyn FnMut(Node<'a>)) {
+    use ListOperation as L;
+    match operation {
+        L::Count | L::Shuffled => {}
+        L::At(number) | L::First(number) | L::Sum(number) | L::Product(number) | L::Choose(number) => {
+            visit(Node::Number(number));
+        }
+        L::Contains(value) | L::IndexOf(value) | L::Join(value) => visit(Node::from(value)),
+        L::Where(condition) => visit(Node::Condition(condition)),
+        L::Sorted { count, key, .. } => [count, key].into_iter().map(Node::Number).for_each(visit),
+    }
+}
+
+/// Visits a node, and then the path of the name that is asked of it.
+fn with_name<'a, I: Copy>(node: Node<'a>, named: &'a Named<I>, visit: &mut dyn FnMut(Node<'a>)) {
+    [node].into_iter().chain(named.path().map(Node::Dynamic)).for_each(visit);
 }
 
 fn selector_parts<'a>(selector: &'a Selector, visit: &mut dyn FnMut(Node<'a>)) {

@@ -2,27 +2,29 @@
 
 use xxhash_rust::xxh64::Xxh64;
 
+use super::each::Layered;
 use super::environment::{Aim, SymbolKind};
 use super::inherit::{Inheritable, Inherited, Slot};
 use super::lower::{Context, Lowering};
-use crate::catalog::{Ability, Body, Name, Requirement, TagSet, Targeting, Type, UnitTargeting};
+use crate::catalog::{
+    Ability, AbilityId, Body, Description, NameType, Requirement, TagSet, Targeting, Type, UnitTargeting,
+};
 use crate::syntax::token::{self, TokenKind};
-use crate::syntax::tree::{AbilityLine, Action};
+use crate::syntax::tree::{AbilityLine, Action, Piece};
 use crate::syntax::{Sources, Span};
 
 impl Inheritable for AbilityLine {
     const KIND: SymbolKind = SymbolKind::Ability;
-    const ALLOWED: &str = "an ability's variant may add `tags`, and replace `target`, `cooldown`, `charges` and its parent's `cost` and `let` lines";
 
     fn slot(&self) -> Slot<'_> {
         match self {
-            Self::Tags(_) => Slot::Adds,
-            Self::TargetUnits { .. } | Self::TargetPoint { .. } => Slot::Overrides(("target", "")),
-            Self::Cooldown(_) => Slot::Overrides(("cooldown", "")),
-            Self::Charges(_) => Slot::Overrides(("charges", "")),
+            Self::Says(_) => Slot::Replaces(("says", "")),
+            Self::TargetUnits { .. } | Self::TargetPoint { .. } => Slot::Replaces(("target", "")),
+            Self::Cooldown(_) => Slot::Replaces(("cooldown", "")),
+            Self::Charges(_) => Slot::Replaces(("charges", "")),
             Self::Cost(cost) => Slot::ReplacesAll(("cost", &cost.name.text)),
-            Self::Action(Action::Let(binding)) => Slot::Replaces(("let", &binding.name.text), true),
-            Self::Requires { .. } | Self::End(_) | Self::Action(_) => Slot::Own,
+            Self::Action(Action::Let(binding)) => Slot::ReplacesNext(("let", &binding.name.text)),
+            Self::Tags(_) | Self::Requires { .. } | Self::End(_) | Self::Action(_) => Slot::Adds,
         }
     }
 }
@@ -38,12 +40,17 @@ pub fn aim(lines: &[Inherited<AbilityLine>]) -> Aim {
 
 impl Lowering<'_> {
     /// Lowers an ability from its own and its inherited lines.
-    pub(super) fn ability(&mut self, name: &Name, lines: &[Inherited<AbilityLine>]) -> Ability {
+    pub(super) fn ability(
+        &mut self,
+        id: AbilityId,
+        declared: &Layered<AbilityLine>,
+        lines: &[Inherited<AbilityLine>],
+    ) -> Ability {
         let aim = Some(aim(lines));
         self.context = Context { aim, may_roll: true, ..Context::ability("an ability") };
         let (body, shape) = self.ability_body(lines);
         let mut ability = Ability {
-            name: name.clone(),
+            name: declared.name.clone(),
             tags: TagSet::default(),
             targeting: Targeting::None,
             requirements: Vec::new(),
@@ -53,6 +60,7 @@ impl Lowering<'_> {
             body,
             end: Vec::new(),
             shape,
+            presentation: self.presentation(declared),
         };
         let lets = lines.iter().filter_map(|it| match &it.line.kind {
             AbilityLine::Action(Action::Let(binding)) => Some(&binding.name),
@@ -61,11 +69,17 @@ impl Lowering<'_> {
         });
         self.hide(lets, "an ability's header lines and its `end` do not see the body's names");
         let mut tags = Vec::new();
-        for Inherited { line, .. } in lines {
+        for Inherited { line, rows, .. } in lines {
+            self.rows.clone_from(rows);
             let span = line.span;
             match &line.kind {
                 AbilityLine::Action(_) => {}
-                AbilityLine::Tags(names) => tags.extend(self.tags(names)),
+                AbilityLine::Tags(names) => {
+                    tags.extend(self.constant_names::<crate::catalog::TagId>(names, NameType::Tag))
+                }
+                AbilityLine::Says(pieces) => {
+                    ability.presentation.description = Some(self.ability_description(id, lines, pieces, span));
+                }
                 AbilityLine::TargetPoint { within } => {
                     self.context = Context::ability("`target`");
                     let within = within.as_ref().map(|range| self.formula(range, Type::Number, span));
@@ -112,9 +126,44 @@ impl Lowering<'_> {
         Ability { tags: self.environment.tag_set(tags), ..ability }
     }
 
+    /// Lowers an ability's `says` line, which sees the `let` lines that open its body.
+    fn ability_description(
+        &mut self,
+        id: AbilityId,
+        lines: &[Inherited<AbilityLine>],
+        pieces: &[Piece],
+        span: Span,
+    ) -> Box<Description> {
+        let aim = Some(if aim(lines) == Aim::Point { Aim::Point } else { Aim::Units });
+        self.context = Context { aim, ..Context::ability("`says`").describing(Some(id)) };
+        let (rows, actions) =
+            (self.rows.clone(), lines.iter().filter(|it| matches!(it.line.kind, AbilityLine::Action(_))));
+        let opening = actions.map_while(|it| match (&it.line.kind, &it.origin.kind) {
+            (AbilityLine::Action(Action::Let(binding)), AbilityLine::Action(Action::Let(origin))) => {
+                Some((it, binding, origin))
+            }
+            _ => None,
+        });
+        let lower = |lowering: &mut Self| {
+            let mut lets = Vec::new();
+            for (line, binding, origin) in opening {
+                lowering.rows.clone_from(&line.rows);
+                let in_body = Context { in_body: true, ..lowering.context };
+                let (value, value_type) = lowering.within(in_body, |lowering| lowering.bound_value(binding));
+                lowering.declare_local(&binding.name, origin.name.span, value_type);
+                lets.extend(value);
+            }
+            lowering.rows = rows;
+            lowering.description(lets, pieces, span)
+        };
+        self.in_new_body(lower).0
+    }
+
     fn ability_body(&mut self, lines: &[Inherited<AbilityLine>]) -> (Body, u64) {
         let actions = lines.iter().filter_map(|it| match (&it.line.kind, &it.origin.kind) {
-            (AbilityLine::Action(action), AbilityLine::Action(origin)) => Some((it.line.span, action, origin)),
+            (AbilityLine::Action(action), AbilityLine::Action(origin)) => {
+                Some((it.line.span, action, origin, Some(&it.rows)))
+            }
             _ => None,
         });
         self.context.in_body = true;
@@ -130,7 +179,7 @@ fn shape(sources: &Sources, outline: &[(Span, u32)]) -> u64 {
     for &(span, depth) in outline {
         let line = sources.text(span);
         let mut words = Vec::new();
-        for token in token::tokens(line, 0..line.len()) {
+        for token in token::tokens_of_lines(line, 0..line.len()).filter(|token| token.kind != TokenKind::Comment) {
             if token.kind == TokenKind::Number {
                 while words.pop_if(|word| word == "-").is_some() {}
             }

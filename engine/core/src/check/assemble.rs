@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use super::declare::{Declared, declare};
+use super::each::{self, KeptRows, Layered};
 use super::environment::{Environment, SymbolKind};
 use super::findings::Findings;
-use super::inherit::inherit;
+use super::inherit::{Inherited, inherit};
 use super::load::{Loaded, Texts};
 use super::lower::{Context, Lowering};
+use super::tables::{self, AllCells};
 use super::{abilities, constants, dependencies, lints};
-use crate::catalog::{Catalog, Declarations, Effect, EffectId, Id, Modifier, Name, NumberExpr, Pool, Rule, Table};
-use crate::number::Number;
+use crate::catalog::{
+    Catalog, Declarations, Effect, EffectId, GameEvent, Id, Modifier, Name, Rule, Table, TypedName, Value,
+};
 use crate::syntax::Sources;
+use crate::syntax::tree::{Declaration, SyntaxLine};
 
 /// This is a catalog's text with all that checking it found, and the compiled catalog if it has no errors.
 pub struct CheckedCatalog {
@@ -22,15 +26,24 @@ pub struct CheckedCatalog {
 }
 
 pub fn assemble(loaded: Loaded) -> CheckedCatalog {
-    let Loaded { texts, declarations: lines, findings, has_missing_file } = loaded;
-    let mut passes = Passes { sources: &texts.sources, environment: Environment::default(), findings };
-    passes.environment.has_missing_file = has_missing_file;
-    let declared = declare(&lines, &mut passes.environment, &mut passes.findings);
-    constants::evaluate(&declared, &texts.sources, &mut passes.environment, &mut passes.findings);
+    let Loaded { texts, declarations: lines, mut findings, sheets, has_missing_file } = loaded;
+    let cells = tables::read_all(&lines, &sheets, &texts.sources, &mut findings);
+    let mut passes = Passes::new(&texts.sources, has_missing_file, findings);
+    // The `where` of an `each` reads constants and cells, and those may name what it declares. So they are first worked out
+    // as if it kept every row.
+    let mut kept = KeptRows::default();
+    if each::heads(&lines).any(|(_, each)| each.filter.is_some()) {
+        let mut provisional = Passes::new(&texts.sources, has_missing_file, Findings::default());
+        provisional.declare(&lines, &cells, &kept);
+        kept = provisional.check_each_heads(&lines);
+    }
+    let declared = passes.declare(&lines, &cells, &kept);
+    passes.check_each_heads(&lines);
     let (declarations, rules, modifiers) = passes.lower(&declared);
 
-    let Passes { environment, mut findings, .. } = passes;
+    let Passes { mut environment, mut findings, .. } = passes;
     dependencies::check(&declarations, &modifiers, &mut findings);
+    environment.has_errors = findings.has_errors();
     let catalog = (!findings.has_errors()).then(|| Arc::new(Catalog::new(declarations, rules, modifiers)));
     if let Some(catalog) = &catalog {
         lints::warn(catalog, &environment, &mut findings);
@@ -45,9 +58,37 @@ struct Passes<'a> {
     findings: Findings,
 }
 
-impl Passes<'_> {
+impl<'a> Passes<'a> {
+    fn new(sources: &'a Sources, has_missing_file: bool, findings: Findings) -> Self {
+        let mut passes = Self { sources, environment: Environment::default(), findings };
+        passes.environment.has_missing_file = has_missing_file;
+        passes
+    }
+
     fn lowering(&mut self) -> Lowering<'_> {
         Lowering::new(self.sources, &self.environment, &mut self.findings, Context::constant("a declaration"))
+    }
+
+    /// Declares every name, and works out all that is constant.
+    fn declare<'t>(
+        &mut self,
+        lines: &'t [SyntaxLine<Declaration>],
+        cells: &'t AllCells,
+        kept: &KeptRows,
+    ) -> Declared<'t> {
+        let declared = declare(lines, (cells, kept), &mut self.environment, &mut self.findings);
+        self.environment.damage = declared.damage.map(|pool| self.lowering().id(pool, SymbolKind::Pool));
+        self.environment.allegiance = declared.allegiance.map(|link| self.lowering().id(link, SymbolKind::Link));
+        constants::evaluate(&declared, self.sources, &mut self.environment, &mut self.findings);
+        declared
+    }
+
+    fn check_each_heads(&mut self, lines: &[SyntaxLine<Declaration>]) -> KeptRows {
+        let kept_rows = |(name, each): (_, &crate::syntax::tree::Each)| {
+            let rows = self.lowering().kept_rows(name, each)?;
+            Some((each.filter.as_ref()?.span, rows))
+        };
+        each::heads(lines).filter_map(kept_rows).collect()
     }
 
     /// Lowers each item of one kind, with a scope of its own.
@@ -65,56 +106,104 @@ impl Passes<'_> {
         items.iter().enumerate().map(lower).collect()
     }
 
+    /// Lowers each archetype, effect or ability from all its lines, with a scope of its own.
+    fn each_layered<I: Id, T, U>(
+        &mut self,
+        (declared, lines): (&[Layered<T>], &[Vec<Inherited<T>>]),
+        mut lower: impl FnMut(&mut Lowering, I, &Layered<T>, &[Inherited<T>]) -> U,
+    ) -> Vec<U> {
+        let lower = |(index, (layered, lines)): (usize, (_, &Vec<Inherited<T>>))| {
+            let has_rows = Layered::row(layered).is_some() || lines.iter().any(|line| line.rows.is_some());
+            self.lowering().for_rows(has_rows, |lowering| lower(lowering, I::from_index(index), layered, lines))
+        };
+        declared.iter().zip(lines).enumerate().map(lower).collect()
+    }
+
+    /// Keeps those that have a name, leaving out what was lowered only to check an `each` with no rows.
+    fn named<I: Id, U>(&self, kind: SymbolKind, lowered: Vec<U>) -> Table<I, U> {
+        lowered.into_iter().take(self.environment.names(kind).len()).collect()
+    }
+
     /// Lowers every declaration, and gives the effects' rules and modifiers beside them.
     fn lower(&mut self, declared: &Declared) -> (Declarations, Vec<Rule>, Vec<Modifier>) {
-        self.environment.damage = declared.damage.map(|pool| self.lowering().id(pool, SymbolKind::Pool));
-        self.environment.allegiance = declared.allegiance.map(|link| self.lowering().id(link, SymbolKind::Link));
+        declared.unit_fields.iter().for_each(|field| _ = self.lowering().default_of(field));
+        self.environment.events =
+            self.each(SymbolKind::Event, &declared.events, |lowering, _, values| lowering.event_values(values));
         let archetypes = inherit(&declared.archetypes, &mut self.lowering());
         let abilities = inherit(&declared.abilities, &mut self.lowering());
         self.environment.aims = abilities.iter().map(|lines| abilities::aim(lines)).collect();
-        let (effects, rules, modifiers) = self.effects(declared);
+        let (effects, rules, modifiers) = self.effects_and_actions(declared);
+        let abilities = self
+            .each_layered((&declared.abilities, &abilities), |lowering, id, it, lines| lowering.ability(id, it, lines));
+        let archetypes = self.each_layered(
+            (&declared.archetypes, &archetypes),
+            |lowering, _: crate::catalog::ArchetypeId, it, lines| lowering.archetype(it, lines),
+        );
+        let stats = self.each(SymbolKind::Stat, &declared.stats, |lowering, name, line| lowering.stat(name, line));
+        let pools = self.each(SymbolKind::Pool, &declared.pools, |lowering, name, line| lowering.pool(name, line));
+        let behaviours = self.each(SymbolKind::Behaviour, &declared.behaviours, |lowering, name, it| {
+            lowering.behaviour(name, &it.lines)
+        });
+        self.lowering().check_totals();
 
+        let environment = &self.environment;
+        let typed_name = |name: &Name, default: &Option<Value>| TypedName {
+            name: name.clone(),
+            default: default.clone().unwrap_or_default(),
+        };
+        let event = |(name, values): (&Name, &Vec<_>)| GameEvent {
+            name: name.clone(),
+            values: values.iter().map(|(name, default)| typed_name(name, default)).collect(),
+        };
         let declarations = Declarations {
             sources: self.sources.clone(),
-            rate: self.environment.rate,
-            stats: self.each(SymbolKind::Stat, &declared.stats, |lowering, name, line| lowering.stat(name, line)),
-            pools: self.each(SymbolKind::Pool, &declared.pools, |lowering, name, line| Pool {
-                name: name.clone(),
-                max: lowering.pool_maximum(line).unwrap_or(NumberExpr::Constant(Number::ZERO)),
-                whole: line.whole,
-                keeps_ratio: line.keeps_ratio,
-            }),
-            damage: self.environment.damage.flatten(),
-            links: self.environment.names(SymbolKind::Link).iter().cloned().collect(),
-            allegiance: self.environment.allegiance.flatten(),
-            stages: self.environment.names(SymbolKind::Stage).iter().cloned().collect(),
-            tags: self.environment.names(SymbolKind::Tag).iter().cloned().collect(),
-            events: self.environment.names(SymbolKind::Event).iter().cloned().collect(),
+            rate: environment.rate,
+            stats,
+            pools,
+            damage: environment.damage.flatten(),
+            links: environment.names(SymbolKind::Link).iter().cloned().collect(),
+            allegiance: environment.allegiance.flatten(),
+            fields: environment
+                .names(SymbolKind::Field)
+                .iter()
+                .zip(environment.fields.values())
+                .map(|(name, default)| typed_name(name, default))
+                .collect(),
+            tables: environment.tables.values().filter_map(|entry| entry.table.clone()).collect(),
+            stages: environment.names(SymbolKind::Stage).iter().cloned().collect(),
+            tags: environment.names(SymbolKind::Tag).iter().cloned().collect(),
+            events: environment.names(SymbolKind::Event).iter().zip(environment.events.values()).map(event).collect(),
             effects,
-            abilities: self
-                .each(SymbolKind::Ability, &abilities, |lowering, name, lines| lowering.ability(name, lines)),
-            archetypes: self
-                .each(SymbolKind::Archetype, &archetypes, |lowering, name, lines| lowering.archetype(name, lines)),
-            behaviours: self.each(SymbolKind::Behaviour, &declared.behaviours, |lowering, name, it| {
-                lowering.behaviour(name, &it.lines)
-            }),
+            abilities: self.named(SymbolKind::Ability, abilities),
+            archetypes: self.named(SymbolKind::Archetype, archetypes),
+            behaviours,
+            reads_facing: environment.reads_facing.get(),
         };
         (declarations, rules, modifiers)
     }
 
-    fn effects(&mut self, declared: &Declared) -> (Table<EffectId, Effect>, Vec<Rule>, Vec<Modifier>) {
+    /// Lowers the effects. Their headers come first, since an action may apply any effect; and then the actions are checked,
+    /// since an effect's blocks may do any.
+    fn effects_and_actions(&mut self, declared: &Declared) -> (Table<EffectId, Effect>, Vec<Rule>, Vec<Modifier>) {
         let lines = inherit(&declared.effects, &mut self.lowering());
-        let mut signatures = Table::default();
-        let mut effects: Table<EffectId, Effect> = self.each(SymbolKind::Effect, &lines, |lowering, name, lines| {
-            let (effect, signature) = lowering.effect_header(name, lines);
-            signatures.push(signature);
-            effect
+        let headers = self.each_layered((&declared.effects, &lines), |lowering, _: EffectId, it, lines| {
+            lowering.effect_header(it, lines)
         });
-        self.environment.effects = signatures;
-        let (mut rules, mut modifiers) = (Vec::new(), Vec::new());
-        for (id, lines) in effects.ids().zip(&lines) {
-            self.lowering().effect_lines((id, &mut effects[id]), lines, &mut rules, &mut modifiers);
+        let (mut effects, signatures): (Vec<_>, Vec<_>) = headers.into_iter().unzip();
+        self.environment.effects = signatures.into_iter().collect();
+        for index in self.environment.routines.actions.in_calling_order(&mut self.findings) {
+            let action = self.environment.routines.actions.entries[index].written.clone();
+            let mut lowering = self.lowering();
+            lowering.context = Context::unit("an action");
+            self.environment.routines.actions.entries[index].signature = lowering.check_action(&action);
         }
+        let (mut rules, mut modifiers) = (Vec::new(), Vec::new());
+        self.each_layered((&declared.effects, &lines), |lowering, id: EffectId, _, lines| {
+            lowering.effect_lines((id, &mut effects[id.index()]), lines, &mut rules, &mut modifiers);
+        });
+        let effects: Table<EffectId, Effect> = self.named(SymbolKind::Effect, effects);
+        rules.retain(|rule| rule.effect.index() < effects.len());
+        modifiers.retain(|modifier| modifier.effect.index() < effects.len());
         (effects, rules, modifiers)
     }
 }

@@ -22,7 +22,10 @@ pub fn check(declared: &Declarations, modifiers: &[Modifier], findings: &mut Fin
     }
     for modifier in modifiers {
         let nodes = modifier.when.iter().map(Node::Condition).chain([Node::Number(&modifier.value)]);
-        inputs[modifier.stat].extend(nodes.map(|node| (node, modifier.span)));
+        modifier
+            .stat()
+            .into_iter()
+            .for_each(|stat| inputs[stat].extend(nodes.clone().map(|node| (node, modifier.span))));
     }
     refuse_cycles(declared, &inputs, findings);
     refuse_drifting_maxima(declared, &inputs, findings);
@@ -95,6 +98,8 @@ fn drifting(node: Node) -> Option<&'static str> {
         Node::Condition(Condition::InState(_, UnitState::Moving)) => "`moving`",
         Node::Point(PointExpr::Position(_) | PointExpr::Home(_)) => "a position",
         Node::Group(GroupExpr::Select(_)) => "a selector",
+        Node::Number(NumberExpr::Total(..)) => "`total`",
+        _ if node.reads_facing() => "facing or geometry",
         _ => return None,
     })
 }

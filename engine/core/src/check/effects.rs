@@ -1,11 +1,12 @@
 //! This module checks and lowers effects, with their modifiers and rules.
 
-use super::environment::{EffectSignature, SymbolKind, without_repeats};
+use super::each::Layered;
+use super::environment::{Aim, EffectSignature, SymbolKind, without_repeats};
 use super::inherit::{Inheritable, Inherited, Slot};
 use super::lower::{Context, Lowering, fold};
 use crate::catalog::{
-    Beat, Effect, EffectId, EffectLet, EventKind, LocalId, Modifier, ModifierKind, Name, Phase, Role, Rule, Stacking,
-    TagSet, Trigger, Type, Unary, Variable,
+    Beat, Effect, EffectId, EffectLet, EventKind, EventName, Hearing, LocalId, Modified, ModifiedAbilities, Modifier,
+    ModifierKind, Name, NameType, Phase, Role, Rule, Stacking, TagId, TagSet, TagsExpr, Trigger, Type, Unary, Variable,
 };
 use crate::syntax::spelling::one_of;
 use crate::syntax::tree::{self, EffectLine, ExprKind, Filter, Operation, Operator, Policy};
@@ -13,26 +14,28 @@ use crate::syntax::{Diagnostic, Span};
 
 impl Inheritable for EffectLine {
     const KIND: SymbolKind = SymbolKind::Effect;
-    const ALLOWED: &str =
-        "an effect's variant may add `tags`, and replace `stack`, `lasts` and its parent's `let` lines";
 
     fn slot(&self) -> Slot<'_> {
         match self {
-            Self::Tags(_) => Slot::Adds,
-            Self::Stack { .. } => Slot::Overrides(("stack", "")),
-            Self::Lasts(_) => Slot::Overrides(("lasts", "")),
-            Self::Let(binding) => Slot::Replaces(("let", &binding.name.text), false),
-            _ => Slot::Own,
+            Self::Says(_) => Slot::Replaces(("says", "")),
+            Self::Stack { .. } => Slot::Replaces(("stack", "")),
+            Self::Lasts(_) => Slot::Replaces(("lasts", "")),
+            Self::Let(binding) => Slot::Replaces(("let", &binding.name.text)),
+            _ => Slot::Adds,
         }
     }
 }
 
 impl Lowering<'_> {
     /// Lowers what is evaluated at each application. It comes first, because any body may apply any effect.
-    pub(super) fn effect_header(&mut self, name: &Name, lines: &[Inherited<EffectLine>]) -> (Effect, EffectSignature) {
+    pub(super) fn effect_header(
+        &mut self,
+        declared: &Layered<EffectLine>,
+        lines: &[Inherited<EffectLine>],
+    ) -> (Effect, EffectSignature) {
         let mut signature = EffectSignature::default();
         let mut effect = Effect {
-            name: name.clone(),
+            name: declared.name.clone(),
             tags: TagSet::default(),
             stacking: Stacking::Refresh,
             per_source: false,
@@ -45,23 +48,25 @@ impl Lowering<'_> {
             grants: Vec::new(),
             persists: false,
             pauses: false,
+            presentation: self.presentation(declared),
         };
         let lets = lines.iter().filter_map(|it| match (&it.line.kind, &it.origin.kind) {
-            (EffectLine::Let(binding), EffectLine::Let(origin)) => Some((binding, origin.name.span)),
+            (EffectLine::Let(binding), EffectLine::Let(origin)) => Some((binding, origin.name.span, &it.rows)),
             _ => None,
         });
-        self.hide(lets.clone().map(|(binding, _)| &binding.name), "an effect's `let` lines are evaluated in order");
+        self.hide(lets.clone().map(|(binding, ..)| &binding.name), "an effect's `let` lines are evaluated in order");
         self.context = Context { has_instance: false, ..Context::effect("an effect's `let`") };
-        for (index, (binding, declaration)) in lets.enumerate() {
-            let value = self.value(&binding.value);
-            let value_type = value.as_ref().map(|value| value.value_type());
+        for (index, (binding, declaration, rows)) in lets.enumerate() {
+            self.rows.clone_from(rows);
+            let (value, value_type) = self.bound_value(binding);
             self.bind(&binding.name, declaration, value_type, Variable::Local(LocalId(index as u32)));
             let name = Name { text: binding.name.text.as_str().into(), span: binding.name.span };
             signature.let_indexes.insert(name.text.clone(), index);
             signature.lets.push((Name { span: declaration, ..name.clone() }, value_type));
             effect.lets.extend(value.map(|value| EffectLet { name, value }));
         }
-        for Inherited { line, .. } in lines {
+        for Inherited { line, rows, .. } in lines {
+            self.rows.clone_from(rows);
             match &line.kind {
                 EffectLine::Lasts(time) => {
                     self.context.place = "`lasts`";
@@ -83,7 +88,7 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        signature.takes_stacks = matches!(effect.stacking, Stacking::Add(_) | Stacking::Separate(_));
+        signature.takes_stacks = effect.takes_stacks();
         (effect, signature)
     }
 
@@ -99,12 +104,17 @@ impl Lowering<'_> {
             self.bring_into_scope(name.clone(), *value_type, Variable::Effect(index as u32));
         }
         let mut tags = Vec::new();
-        for Inherited { line, .. } in lines {
+        for Inherited { line, rows, .. } in lines {
+            self.rows.clone_from(rows);
             self.context = Context::effect("an effect");
             match &line.kind {
                 EffectLine::Stack { .. } | EffectLine::Lasts(_) | EffectLine::Let(_) => {}
-                EffectLine::Tags(names) => tags.extend(self.tags(names)),
-                EffectLine::Grants(names) => self.extend_ids(&mut effect.grants, names, SymbolKind::Ability),
+                EffectLine::Tags(names) => tags.extend(self.constant_names::<TagId>(names, NameType::Tag)),
+                EffectLine::Says(pieces) => {
+                    self.context = Context { aim: Some(Aim::Units), ..Context::effect("`says`").describing(None) };
+                    effect.presentation.description = Some(self.description(Vec::new(), pieces, line.span));
+                }
+                EffectLine::Grants(names) => effect.grants.append(&mut self.constant_names(names, NameType::Ability)),
                 EffectLine::Persists => effect.persists = true,
                 EffectLine::Pauses => effect.pauses = true,
                 EffectLine::Modifier(modifier) => modifiers.extend(self.modifier(id, modifier, line.span)),
@@ -139,7 +149,13 @@ impl Lowering<'_> {
                 text,
             ));
         }
-        let value = self.number(written);
+        let (subject, is_cooldown) = self.modified(modifier);
+        let is_time =
+            is_cooldown && matches!(modifier.operation, Operation::Add | Operation::Subtract | Operation::Override);
+        let value = if is_time { self.duration(written) } else { self.number(written) };
+        if matches!(modifier.operation, Operation::Increase | Operation::Reduce) {
+            self.warn_of_bare_percentage(written);
+        }
         let (kind, value) = match modifier.operation {
             Operation::Add => (ModifierKind::Add, value),
             Operation::Subtract => (ModifierKind::Add, fold::unary(Unary::Negate, value)),
@@ -152,9 +168,32 @@ impl Lowering<'_> {
             let warning = Diagnostic::warning(tag.span, "`strongest` does nothing on an override");
             self.report(warning.hint("of several overrides, the newest wins"));
         }
-        let strongest = modifier.strongest.as_ref().and_then(|tag| self.tag(tag));
+        let strongest = modifier.strongest.as_ref().and_then(|tag| self.constant_name(tag, NameType::Tag)?);
         let when = modifier.when.as_ref().map(|when| self.condition(when));
-        Some(Modifier { effect, stat: self.id(&modifier.stat, SymbolKind::Stat)?, kind, value, strongest, when, span })
+        Some(Modifier { effect, subject: subject?, kind, value, strongest, when, span })
+    }
+
+    /// Gives what a modifier changes, and whether that is cooldowns.
+    fn modified(&mut self, modifier: &tree::Modifier) -> (Option<Modified>, bool) {
+        let tree::Modifier { subject, pool, ability, having, lacking, .. } = modifier;
+        let stat =
+            self.environment.find(SymbolKind::Stat, &subject.text).filter(|symbol| symbol.kind == SymbolKind::Stat);
+        let is_cooldown = subject.text == "cooldown" && stat.is_none();
+        if pool.is_none() && !is_cooldown {
+            if let Some((stat, first)) = stat.zip(ability.iter().chain(having).chain(lacking).next()) {
+                let error =
+                    Diagnostic::error(first.span, "this line changes the stat `cooldown`, so it picks no abilities");
+                self.report(
+                    error.label(self.environment.name(stat).span, "rename this stat to change abilities' cooldowns"),
+                );
+            }
+            return (self.id(subject, SymbolKind::Stat).map(Modified::Stat), false);
+        }
+        let pool = pool.as_ref().map(|pool| self.id(pool, SymbolKind::Pool));
+        let ability = ability.as_ref().and_then(|ability| self.named(ability, NameType::Ability));
+        let (having, lacking) = (self.tested_tags(having), self.tested_tags(lacking));
+        let abilities = ModifiedAbilities { pool: pool.flatten(), ability, having, lacking };
+        (Some(Modified::Abilities(Box::new(abilities))), is_cooldown)
     }
 
     /// Lowers a `before`, `after` or `blocks` line, with its body.
@@ -169,6 +208,7 @@ impl Lowering<'_> {
         use EventKind::{Activate, Apply, Change, Collide, Damage, Heal, Remove};
         let event = self.event(&filter.event, filter.subject.as_ref());
         let kind = event.map(|(kind, _)| kind);
+        let game_event = if let Some((_, Some(EventName::Custom(event)))) = event { Some(event) } else { None };
         let error = |message: String| Diagnostic::error(filter.event.span, message);
         match (phase, kind) {
             (Phase::Before, Some(Change)) => {
@@ -187,17 +227,66 @@ impl Lowering<'_> {
             _ => {}
         }
 
-        self.context = Context { event: Some((phase, kind)), ..Context::effect("a rule") };
+        self.context = Context { event: Some((phase, kind)), game_event, ..Context::effect("a rule") };
         if phase == Phase::Blocks {
             self.context = Context { may_roll: false, place: "`blocks`", ..self.context };
         }
-        let (having, lacking) = (self.tags(&filter.having), self.tags(&filter.lacking));
+        let (hearing, [having, lacking], again) =
+            self.within(Context { may_roll: false, place: "a filter", ..self.context }, |lowering| {
+                let within = filter.within.as_ref().map(|range| lowering.number(range));
+                let hearing = filter.side.map(|side| Hearing { side: lowering.side(side, span), within });
+                let (tags, again) = lowering.tags_and_again(filter, phase);
+                (hearing, tags, again)
+            });
         let stage = filter.stage.as_ref().and_then(|stage| self.id(stage, SymbolKind::Stage));
         let when = filter.when.as_ref().map(|when| self.condition(when));
         let body = self.body(body);
         let (kind, name) = event?;
+        // A rule about `none` could meet nothing.
+        let name = match (&filter.subject, kind.subject_type()) {
+            (Some(subject), Some(NameType::Ability)) => {
+                Some(EventName::Ability(self.constant_name(subject, NameType::Ability)??))
+            }
+            (Some(subject), Some(name_type)) => Some(EventName::Effect(self.constant_name(subject, name_type)??)),
+            _ => name,
+        };
         let trigger = Trigger { phase, kind, role: if filter.is_by { Role::By } else { Role::Of } };
-        Some(Rule { effect, trigger, name, having, lacking, stage, when, body, span })
+        Some(Rule {
+            effect,
+            trigger,
+            name,
+            hearing,
+            having,
+            lacking,
+            stage,
+            again,
+            when,
+            is_filtered: false,
+            body,
+            span,
+        })
+    }
+
+    /// Lowers a filter's `having` and `lacking`, and its `again`. Where a tag has that name, the word and its count may be
+    /// two more tags.
+    fn tags_and_again(&mut self, filter: &Filter, phase: Phase) -> ([TagsExpr; 2], u32) {
+        let mut lists = [&filter.having, &filter.lacking].map(|list| list.iter().collect::<Vec<_>>());
+        let last_list = lists.iter_mut().rfind(|list| !list.is_empty()).filter(|_| filter.stage.is_none());
+        let again = match (&filter.again, last_list) {
+            (Some((word, count)), Some(list)) if self.is_tag("again") && count.dotted_name().is_some() => {
+                list.extend([word, count]);
+                None
+            }
+            (Some((word, _)), _) if phase == Phase::Blocks => {
+                self.fail(Diagnostic::error(word.span, "a `blocks` line runs nothing, so it has no `again`"))
+            }
+            (again, _) => again.as_ref().and_then(|(_, count)| {
+                self.within(Context::constant("`again`"), |it| {
+                    it.whole_constant(count, "the count after `again`", 0, u32::MAX.into())
+                })
+            }),
+        };
+        (lists.map(|list| self.tested_tags(list)), again.unwrap_or(0) as u32)
     }
 
     fn warn_of_no_stage(&mut self, head: Span) {

@@ -6,14 +6,17 @@ use rustc_hash::FxHashSet;
 
 use super::environment::SymbolKind;
 use super::lower::Context;
-use crate::catalog::{EffectId, Type};
+use crate::catalog::{EffectId, EventId, TableId, Type};
 use crate::syntax::spelling::closest;
+use crate::syntax::tree::Name;
 use crate::syntax::{Diagnostic, FileId, MAX_ERRORS, Span};
 
 /// This many names in all are compared for "did you mean". Many unknown names among many known would take for ever.
 const MAX_COMPARISONS: usize = 500_000;
-/// Inheritance may copy this many tokens, with each `wait` counting the names that it carries.
+/// Inheritance, `each` and calls may copy this many tokens, with each `wait` counting the names that it carries.
 const MAX_COPIES: u64 = 4_000_000;
+/// Working out all the constants may take this much work.
+const MAX_CONSTANT_WORK: u64 = 10_000_000;
 
 /// A reference is a name in the text, be it a use or the declaration itself.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +38,8 @@ pub struct Probe {
     pub receiver: Option<Receiver>,
     /// This is the effect being applied.
     pub applied: Option<EffectId>,
+    /// This is the event being raised.
+    pub raised: Option<EventId>,
 }
 
 /// A receiver is the sort of thing that stands before a dot.
@@ -44,6 +49,8 @@ pub enum Receiver {
     Event,
     Unit,
     Point,
+    Table(TableId),
+    Row(TableId),
 }
 
 /// These are the diagnostics and the references found in a catalog or a play file.
@@ -52,6 +59,11 @@ pub struct Findings {
     diagnostics: Vec<Diagnostic>,
     /// These have been reported. An inherited line is checked once for each child, and reported once.
     reported: FxHashSet<(Span, String)>,
+    reported_spans: FxHashSet<Span>,
+    /// This says whether lines are being checked for one row of many, so that a place is reported only for the first.
+    pub is_for_a_row: bool,
+    /// This counts every error that was found, be it shown or not.
+    pub mistakes: usize,
     /// These lines, in order, did not parse. Nothing more is reported on them, since what the parser made of them is a
     /// guess.
     broken_lines: Vec<Span>,
@@ -59,7 +71,12 @@ pub struct Findings {
     warnings: usize,
     comparisons: usize,
     copies: u64,
+    constant_work: u64,
     pub references: Vec<Reference>,
+    /// These are the places of the references that have been through [`Findings::drop_repeated_references`].
+    referred: FxHashSet<Span>,
+    /// These are the `let` names that `total` reads, to be checked once every effect's are known.
+    pub totals: Vec<(EffectId, Name)>,
     /// This lists each path, and the file that it names.
     pub links: Vec<(Span, FileId)>,
     /// This is the cursor's line, up to the cursor.
@@ -75,6 +92,11 @@ impl Findings {
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let span = diagnostic.span;
+        self.mistakes += usize::from(diagnostic.is_error());
+        let is_new_place = self.reported_spans.insert(span);
+        if self.is_for_a_row && !is_new_place && (self.has_errors() || !diagnostic.is_error()) {
+            return;
+        }
         let starting_before =
             self.broken_lines.partition_point(|line| (line.file, line.start) <= (span.file, span.start));
         let line = self.broken_lines[..starting_before].last();
@@ -126,10 +148,26 @@ impl Findings {
             let message = format!("the catalog grows past the limit of {MAX_COPIES} copied words and symbols");
             self.keep(
                 Diagnostic::error(span, message)
-                    .hint("each heir copies its parent's lines, and each `wait` the names in scope"),
+                    .hint("each heir copies its parent's lines, each call those of its formula or action, and each `wait` the names in scope"),
             );
         }
         self.copies <= MAX_COPIES
+    }
+
+    /// Counts the work of evaluating a constant, and says whether more may be done. Reports the first time that it may not.
+    pub fn may_evaluate(&mut self, work: u64, span: Span) -> bool {
+        self.constant_work += work;
+        if self.constant_work > MAX_CONSTANT_WORK && work > 0 {
+            let message =
+                format!("working out the constants takes more than the limit of {MAX_CONSTANT_WORK} units of work");
+            self.keep(Diagnostic::error(span, message));
+        }
+        self.constant_work <= MAX_CONSTANT_WORK
+    }
+
+    /// Drops those of the references from `start` on that were made before, as by the same line for another row.
+    pub fn drop_repeated_references(&mut self, start: usize) {
+        self.references.extract_if(start.., |reference| !self.referred.insert(reference.span)).for_each(drop);
     }
 
     pub fn watch(&mut self, line: Span) {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::each::{Layered, RowBindings};
 use super::environment::SymbolKind;
 use super::graph::{self, Edge};
 use super::lower::Lowering;
@@ -11,25 +12,20 @@ use crate::syntax::tree::{Definition, SyntaxLine};
 /// A key is the keyword of a line, and the name that it is about, if any.
 pub type Key<'a> = (&'static str, &'a str);
 
-/// A slot says how a line stands to its parent's lines.
+/// A slot says how a line stands to its parent's lines. One that replaces nothing comes after them.
 pub enum Slot<'a> {
-    /// It joins them.
     Adds,
-    /// It takes the place of the one with the same key, or else joins them.
-    Overrides(Key<'a>),
-    /// It must have one to take the place of. The flag says whether the key may repeat where there is no parent.
-    Replaces(Key<'a>, bool),
-    /// Together with its like, it takes the place of all that have the same key, and there must be some.
+    /// It takes the place of the one with the same key. A definition has at most one such line.
+    Replaces(Key<'a>),
+    /// It takes the place of the next with the same key that has not been replaced.
+    ReplacesNext(Key<'a>),
+    /// Together with its like, it takes the place of all that have the same key.
     ReplacesAll(Key<'a>),
-    /// Only a definition with no parent may have it.
-    Own,
 }
 
 /// This is a kind of line that a definition can inherit.
 pub trait Inheritable {
     const KIND: SymbolKind;
-    /// This says what a variant may hold.
-    const ALLOWED: &str;
 
     fn slot(&self) -> Slot<'_>;
 }
@@ -38,25 +34,19 @@ pub trait Inheritable {
 pub struct Inherited<'a, T> {
     pub line: &'a SyntaxLine<T>,
     pub origin: &'a SyntaxLine<T>,
+    pub rows: RowBindings,
 }
 
-/// Gives the full list of lines of each definition of one kind.
-pub fn inherit<'a, T: Inheritable>(
-    definitions: &[&'a Definition<T>],
-    lowering: &mut Lowering,
-) -> Vec<Vec<Inherited<'a, T>>> {
-    let parent_edge = |definition: &&Definition<T>| {
-        let parent = definition.parent.as_ref()?;
-        Some(Edge { to: lowering.symbol(parent, &[T::KIND])?.index, span: parent.span })
-    };
-    let edges: Vec<Vec<Edge>> = definitions.iter().map(parent_edge).map(Vec::from_iter).collect();
+/// Gives the full list of lines of each declaration of one kind.
+pub fn inherit<'a, T: Inheritable>(declared: &[Layered<'a, T>], lowering: &mut Lowering) -> Vec<Vec<Inherited<'a, T>>> {
+    let edges: Vec<Vec<Edge>> = declared.iter().map(|layered| Vec::from_iter(parent_edge(layered, lowering))).collect();
     let (order, cycles) = graph::sort(&edges);
-    let name = |node: usize| definitions[node].name.text.as_str();
+    let name = |node: usize| &*declared[node].name.text;
     for cycle in cycles {
         lowering.report(cycle.error(format!("`{}` inherits from itself", name(cycle.start)), "is", name));
     }
 
-    let mut merged: Vec<Option<Vec<Inherited<T>>>> = definitions.iter().map(|_| None).collect();
+    let mut merged: Vec<Option<Vec<Inherited<T>>>> = declared.iter().map(|_| None).collect();
     let mut has_room = true;
     for node in order {
         let parent = edges[node].first().and_then(|edge| Some((edge, merged[edge.to].as_deref()?)));
@@ -65,62 +55,74 @@ pub fn inherit<'a, T: Inheritable>(
                 && lowering.findings.may_copy(lines.iter().map(|it| u64::from(it.line.tokens)).sum(), edge.span);
             has_room
         });
-        merged[node] = Some(merge(definitions[node], parent.map(|(_, lines)| lines), lowering));
+        let copy = |it: &Inherited<'a, T>| Inherited { rows: it.rows.clone(), ..*it };
+        let mut lines: Vec<_> = parent.iter().flat_map(|(_, lines)| lines.iter().map(copy)).collect();
+        for (definition, rows) in &declared[node].layers {
+            lines = merge(definition, rows, lines, lowering);
+        }
+        merged[node] = Some(lines);
     }
     merged.into_iter().flatten().collect()
 }
 
-/// Works a definition's own lines into its parent's, each as its [`Slot`] says.
+/// Finds a declaration's parent, which only its first definition may name.
+fn parent_edge<T: Inheritable>(layered: &Layered<T>, lowering: &mut Lowering) -> Option<Edge> {
+    let ((first, _), later) = layered.layers.split_first()?;
+    lowering.for_rows(layered.row().is_some(), |lowering| {
+        let is_another =
+            |parent: &&crate::syntax::tree::Name| first.parent.as_ref().is_none_or(|own| own.text != parent.text);
+        for parent in later.iter().filter_map(|(definition, _)| definition.parent.as_ref()).filter(is_another) {
+            let message =
+                format!("this adds to the `{}` that an `each` declares, so it cannot give it a parent", layered.name);
+            lowering.report(Diagnostic::error(parent.span, message).label(first.name.span, "declared here"));
+        }
+        let parent = first.parent.as_ref()?;
+        Some(Edge { to: lowering.symbol(parent, &[T::KIND])?.index, span: parent.span })
+    })
+}
+
+/// Works a definition's own lines into those before it, each as its [`Slot`] says.
 fn merge<'a, T: Inheritable>(
     definition: &'a Definition<T>,
-    parent: Option<&[Inherited<'a, T>]>,
+    rows: &RowBindings,
+    earlier: Vec<Inherited<'a, T>>,
     lowering: &mut Lowering,
 ) -> Vec<Inherited<'a, T>> {
-    let mut unplaced: FxHashMap<Key, Vec<&SyntaxLine<T>>> = FxHashMap::default();
-    for line in &definition.lines {
-        let (key, may_repeat) = match line.kind.slot() {
-            Slot::Adds | Slot::Own => continue,
-            Slot::Overrides(key) => (key, false),
-            Slot::Replaces(key, may_repeat) => (key, may_repeat && parent.is_none()),
-            Slot::ReplacesAll(key) => (key, true),
-        };
+    // The indexes of its lines that have each key, last first.
+    let mut unplaced: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+    for (index, line) in definition.lines.iter().enumerate() {
+        let slot = line.kind.slot();
+        let Some(key) = slot.key() else { continue };
         let like = unplaced.entry(key).or_default();
-        if let Some(first) = like.first().filter(|_| !may_repeat) {
-            let message = format!("`{}` already has a `{}` line", definition.name.text, written(key));
-            lowering.report(Diagnostic::error(line.span, message).label(first.span, "the first is here"));
+        if let Some(&first) = like.first().filter(|_| matches!(slot, Slot::Replaces(_))) {
+            let owner = if definition.each.is_some() { "each" } else { &definition.name.text };
+            let error = Diagnostic::error(line.span, format!("`{owner}` already has a `{}` line", written(key)));
+            lowering.report(error.label(definition.lines[first].span, "the first is here"));
         }
-        like.push(line);
+        like.push(index);
     }
+    unplaced.values_mut().for_each(|like| like.reverse());
 
-    let mut merged = Vec::new();
-    for &Inherited { line, origin } in parent.unwrap_or_default() {
-        let slot = line.kind.slot();
-        match slot.key().and_then(|key| unplaced.get_mut(&key)) {
-            Some(own) if !own.is_empty() || matches!(slot, Slot::ReplacesAll(_)) => {
-                merged.extend(own.drain(..).map(|line| Inherited { line, origin }));
-            }
-            _ => merged.push(Inherited { line, origin }),
-        }
-    }
-    for line in &definition.lines {
-        let slot = line.kind.slot();
-        if slot.key().is_some_and(|key| unplaced[&key].is_empty()) {
-            continue;
-        }
-        if let Some(name) = definition.parent.as_ref().filter(|_| parent.is_some()) {
-            let message = match slot {
-                Slot::Adds | Slot::Overrides(_) => None,
-                Slot::Own => Some("a variant cannot add this line".to_owned()),
-                Slot::Replaces(key, _) | Slot::ReplacesAll(key) => {
-                    Some(format!("`{}` has no `{}` line for this to replace", name.text, written(key)))
+    let (mut merged, mut is_placed) = (Vec::new(), vec![false; definition.lines.len()]);
+    for inherited in earlier {
+        let slot = inherited.line.kind.slot();
+        let replaces_all = matches!(slot, Slot::ReplacesAll(_));
+        match slot.key().and_then(|key| unplaced.get_mut(&key)).filter(|own| replaces_all || !own.is_empty()) {
+            None => merged.push(inherited),
+            Some(own) => {
+                for index in own.split_off(if replaces_all { 0 } else { own.len() - 1 }).into_iter().rev() {
+                    is_placed[index] = true;
+                    merged.push(Inherited {
+                        line: &definition.lines[index],
+                        origin: inherited.origin,
+                        rows: rows.clone(),
+                    });
                 }
-            };
-            if let Some(message) = message {
-                lowering.report(Diagnostic::error(line.span, message).hint(T::ALLOWED));
             }
         }
-        merged.push(Inherited { line, origin: line });
     }
+    let added = definition.lines.iter().zip(is_placed).filter(|(_, is_placed)| !is_placed);
+    merged.extend(added.map(|(line, _)| Inherited { line, origin: line, rows: rows.clone() }));
     merged
 }
 
@@ -131,8 +133,8 @@ fn written((keyword, name): Key) -> String {
 impl<'a> Slot<'a> {
     fn key(&self) -> Option<Key<'a>> {
         match *self {
-            Self::Adds | Self::Own => None,
-            Self::Overrides(key) | Self::Replaces(key, _) | Self::ReplacesAll(key) => Some(key),
+            Self::Adds => None,
+            Self::Replaces(key) | Self::ReplacesNext(key) | Self::ReplacesAll(key) => Some(key),
         }
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::environment::Environment;
 use super::findings::Findings;
-use crate::catalog::{Action, Alteration, Body, Catalog, EventKind, Line, Operation, Rule, TagId};
+use crate::catalog::{Action, Alteration, Body, Catalog, EventKind, Line, MAX_STAT_DEPTH, Operation, Rule, TagId};
 use crate::syntax::{Diagnostic, Span};
 
 /// Each `prevent` is compared with this many absorbs of one event, and with this many tags of each rule.
@@ -19,6 +19,20 @@ pub fn warn(catalog: &Catalog, environment: &Environment, findings: &mut Finding
             .add(warning.hint(format!("it fills `{pool}`, but nothing innate absorbs into it: add `has {effect}`")));
     }
     warn_of_late_prevents(catalog, environment, findings);
+    warn_of_deep_stats(catalog, findings);
+}
+
+/// Warns of the first stat on each chain that is too long to be read.
+fn warn_of_deep_stats(catalog: &Catalog, findings: &mut Findings) {
+    let plans = catalog.plans.stat_plans.iter();
+    for name in plans.filter(|(_, plan)| plan.height == MAX_STAT_DEPTH + 1).map(|(stat, _)| &catalog.stats[stat].name) {
+        let message =
+            format!("`{name}` reads a chain of stats more than {MAX_STAT_DEPTH} deep, so it is a fault and reads 0");
+        findings.add(
+            Diagnostic::warning(name.span, message)
+                .hint("shorten the chain, with a formula or a table in place of some stats"),
+        );
+    }
 }
 
 /// Warns of each `prevent` that can run after an `absorb` of the same event.
@@ -52,8 +66,8 @@ fn can_meet_one_event(a: &Rule, b: &Rule, environment: &Environment) -> bool {
             .any(|tag| lacking.contains(&tag))
     };
     a.name.zip(b.name).is_none_or(|(a, b)| a == b)
-        && !excludes(&a.having, &b.lacking)
-        && !excludes(&b.having, &a.lacking)
+        && !excludes(&a.having.fixed.0, &b.lacking.fixed.0)
+        && !excludes(&b.having.fixed.0, &a.lacking.fixed.0)
 }
 
 /// Gives, for each line, an absorb that can have run on the way to it.
@@ -78,6 +92,10 @@ fn absorbs_before_each_line(body: &Body) -> Vec<Option<Span>> {
             | Operation::For { .. }
             | Operation::Wait(..)
             | Operation::WaitTurn
+            | Operation::Land
+            | Operation::Enter(_)
+            | Operation::Return(_)
+            | Operation::Leave
             | Operation::Step(..) => pending.push((index + 1, absorb)),
         }
     }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Files, beside};
 use super::findings::Findings;
-use crate::syntax::tree::{Declaration, Name, SyntaxLine};
+use crate::syntax::sheet::{is_sheet, row_name};
+use crate::syntax::tree::{Cells, Declaration, Name, SyntaxLine};
 use crate::syntax::{
     Diagnostic, FileId, FileKind, FileText, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse,
 };
@@ -61,6 +62,8 @@ pub struct Loaded {
     /// In catalog order: an included file stands where its `include` does.
     pub declarations: Vec<SyntaxLine<Declaration>>,
     pub findings: Findings,
+    /// The sheet that each path after a `from` names, by the place of that path.
+    pub sheets: FxHashMap<Span, FileId>,
     /// Whether a file is missing, so that any name might have been declared.
     pub has_missing_file: bool,
 }
@@ -80,6 +83,11 @@ pub fn catalog_path(from: &str, named: &Name) -> Result<String, Diagnostic> {
         return Ok(beside(from, &named.text));
     }
     let error = Diagnostic::error(named.span, format!("`{}` is not a .ledger file", named.text));
+    if is_sheet(&named.text) {
+        let name = named.text.rsplit(['/', '\\']).next().and_then(|name| row_name(name.rsplit_once('.')?.0));
+        let line = format!("table {}(Name: key) from \"{}\"", name.as_deref().unwrap_or("Items"), named.text);
+        return Err(error.hint(format!("a sheet is read by a table, which lists its columns: `{line}`")));
+    }
     let stem = named.text.strip_suffix(".play").unwrap_or(&named.text);
     Err(error.suggest(&format!("\"{stem}.ledger\"")))
 }
@@ -119,6 +127,17 @@ impl Loader<'_> {
                         self.loaded.has_missing_file = true;
                     }
                 },
+                Declaration::Table { cells: Cells::Sheet(named), .. }
+                | Declaration::Matrix { cells: Cells::Sheet(named), .. } => {
+                    match self.sheet(path, named) {
+                        Ok(sheet) => {
+                            self.loaded.findings.links.push((named.span, sheet));
+                            self.loaded.sheets.insert(named.span, sheet);
+                        }
+                        Err(error) => self.loaded.findings.add(error),
+                    }
+                    self.loaded.declarations.push(line);
+                }
                 _ => self.loaded.declarations.push(line),
             }
         }
@@ -131,17 +150,52 @@ impl Loader<'_> {
         if let Some(&file) = self.seen.get(&identity) {
             return Ok(file);
         }
-        let past_limit = |what: String| Err(Diagnostic::error(named.span, what));
         if depth > MAX_INCLUDE_DEPTH {
-            return past_limit(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep"));
-        } else if self.seen.len() >= MAX_FILES {
-            return past_limit(format!("the catalog has more than the limit of {MAX_FILES} files"));
-        } else if self.tokens > MAX_TOKENS {
-            return past_limit(format!("the catalog has more than the limit of {MAX_TOKENS} words and symbols"));
-        } else if self.bytes > MAX_CATALOG_BYTES {
-            return past_limit(format!("the catalog is larger than the limit of {} MiB", MAX_CATALOG_BYTES >> 20));
+            return Err(Diagnostic::error(named.span, format!("includes nest more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        let text = self.files.read(&path).map_err(|reason| unreadable(named.span, &path, &reason))?;
+        let text = self.read(&path, named.span)?;
         Ok(self.add(&path, identity, text, depth))
+    }
+
+    /// Reads the sheet that a table or a matrix names.
+    fn sheet(&mut self, from: &str, named: &Name) -> Result<FileId, Diagnostic> {
+        if !is_sheet(&named.text) {
+            let (stem, extension) = named.text.rsplit_once('.').unwrap_or((&named.text, ""));
+            let is_workbook =
+                ["xlsx", "xlsm", "xls", "ods", "numbers"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+            let what =
+                if is_workbook { "is a workbook, not a sheet: save it as CSV" } else { "is not a .csv or .tsv file" };
+            return Err(
+                Diagnostic::error(named.span, format!("`{}` {what}", named.text)).suggest(&format!("\"{stem}.csv\""))
+            );
+        }
+        let path = beside(from, &named.text);
+        let identity = self.files.identity(&path);
+        if let Some(&file) = self.seen.get(&identity) {
+            return Ok(file);
+        }
+        let source = Source::new(path.clone(), self.read(&path, named.span)?);
+        let Loaded { texts, findings, .. } = &mut self.loaded;
+        let file = FileId(texts.identities.len() as u32);
+        self.bytes += source.text.len();
+        self.seen.insert(identity.clone(), file);
+        source.encoding_warning(file).into_iter().for_each(|warning| findings.add(warning));
+        texts.sources.add(source);
+        texts.identities.push(identity);
+        Ok(file)
+    }
+
+    /// Reads one more file, unless the catalog is past a limit already.
+    fn read(&self, path: &str, named: Span) -> Result<FileText, Diagnostic> {
+        let limit = if self.seen.len() >= MAX_FILES {
+            format!("has more than the limit of {MAX_FILES} files")
+        } else if self.tokens > MAX_TOKENS {
+            format!("has more than the limit of {MAX_TOKENS} words and symbols")
+        } else if self.bytes > MAX_CATALOG_BYTES {
+            format!("is larger than the limit of {} MiB", MAX_CATALOG_BYTES >> 20)
+        } else {
+            return self.files.read(path).map_err(|reason| unreadable(named, path, &reason));
+        };
+        Err(Diagnostic::error(named, format!("the catalog {limit}")))
     }
 }

@@ -6,9 +6,11 @@
 mod abilities;
 mod archetypes;
 mod assemble;
+mod cells;
 mod constants;
 mod declare;
 mod dependencies;
+mod each;
 mod effects;
 mod environment;
 mod files;
@@ -19,19 +21,22 @@ mod lints;
 mod load;
 mod lower;
 mod project;
+mod routines;
 mod scripts;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use declare::PLACE_FIELDS;
+pub use declare::{PLACE_FIELDS, UNIT_FIELDS};
 pub use environment::{Environment, SymbolKind};
 pub use files::{Files, beside, relative};
 pub use findings::{Probe, Receiver, Reference};
 pub use load::Cursor;
-pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, describe};
+pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, TYPES};
 pub use project::{Analysis, analyse};
+pub use routines::Routines;
 
 use crate::catalog::{Catalog, Script};
 use crate::syntax::{Diagnostic, Sources};

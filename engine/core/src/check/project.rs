@@ -1,7 +1,6 @@
 //! This module checks any number of files, compiling each catalog once.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +10,8 @@ use super::environment::{Environment, SymbolKind};
 use super::files::Files;
 use super::findings::Findings;
 use super::load::{Cursor, Loaded, Texts, catalog_path, load, unreadable};
-use super::lower::{Context, Lowering};
+use super::routines::Routines;
+use super::scripts;
 use crate::syntax::tree::{Declaration, Name, SyntaxLine};
 use crate::syntax::{Diagnostic, FileId, FileKind, Options, Source, Span, parse};
 
@@ -23,6 +23,8 @@ pub struct Analysis {
     catalog: Option<Rc<CheckedCatalog>>,
     /// These are the findings of the play file, if it is one.
     own: Findings,
+    /// These are the formulas and the actions of the play file, if it is one.
+    pub routines: Routines,
 }
 
 impl Analysis {
@@ -41,7 +43,7 @@ impl Analysis {
         let compiled = catalog.as_ref().and_then(|catalog| catalog.catalog.clone());
         let compilation =
             Compilation { path: path.to_owned(), sources: texts.sources, diagnostics, catalog: compiled, plays: None };
-        Self { compilation, identities: texts.identities, catalog, own }
+        Self { compilation, identities: texts.identities, catalog, own, routines: Routines::default() }
     }
 
     /// Gives a place that is the same in every compilation that reads its file.
@@ -156,6 +158,7 @@ impl Project<'_> {
         problem.into_iter().for_each(|problem| findings.add(problem));
         check_catalog_lines(&lines, path, file, &mut findings);
 
+        let mut own = Routines::default();
         let plays = catalog.as_ref().and_then(|catalog| {
             if let Some(named) = catalog_lines(&lines).next()
                 && catalog.texts.sources.get(FileId(0)).is_some_and(|source| source.text.trim().is_empty())
@@ -163,13 +166,12 @@ impl Project<'_> {
                 findings.add(Diagnostic::warning(named.span, format!("`{}` is empty", named.text)));
             }
             findings.links.extend(catalog_lines(&lines).next().map(|named| (named.span, FileId(0))));
-            let lower =
-                |line| Lowering::new(&texts.sources, &catalog.environment, &mut findings, Context::play()).script(line);
-            let scripts = lines.iter().filter_map(lower).map(Arc::new).collect();
+            own = Routines::of_play(&lines, &texts.sources, &catalog.environment, &mut findings);
+            let scripts = scripts::lower_all(&lines, &texts.sources, (&catalog.environment, &own), &mut findings);
             (catalog.catalog.is_some() && !findings.has_errors()).then_some(scripts)
         });
         let mut analysis = Analysis::new(path, texts, catalog, findings);
-        analysis.compilation.plays = plays;
+        (analysis.compilation.plays, analysis.routines) = (plays, own);
         analysis
     }
 }
@@ -214,6 +216,10 @@ fn warn_of_unused(analyses: &mut [Analysis]) {
         let of_catalog = visited.insert(Rc::as_ptr(catalog)).then_some(&catalog.findings);
         let references = of_catalog.into_iter().chain([&analysis.own]).flat_map(|findings| &findings.references);
         used.extend(references.filter(|it| it.span != it.declaration).map(|it| analysis.place(it.declaration)));
+        if of_catalog.is_some() {
+            let tables = catalog.environment.tables.values().filter(|table| !table.declares.is_empty());
+            used.extend(tables.flat_map(|table| &table.rows.list).map(|row| analysis.place(row.name.span)));
+        }
         if FileKind::of(&analysis.compilation.path) == Some(FileKind::Play) {
             *plays_compile.entry(Rc::as_ptr(catalog)).or_insert(true) &= analysis.compilation.plays.is_some();
         }

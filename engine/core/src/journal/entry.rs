@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Fault, Outcome};
+use super::{Datum, Fault, Outcome};
 use crate::catalog::{
-    AbilityId, ArchetypeId, EffectId, EventField, EventKind, EventName, LinkId, PoolId, RuleId, StatId, TagId,
+    AbilityId, ArchetypeId, EffectId, EventField, EventKind, EventName, FieldId, LinkId, PoolId, RuleId, StageId,
+    StatId, TagId, UnitNumber, ValueEdit,
 };
 use crate::number::{Number, Point};
 use crate::syntax::Span;
-
-/// A unit's number: units are numbered from 1 as they are made, and no number is used twice on one timeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub struct UnitNumber(pub std::num::NonZeroU32);
 
 /// One entry of the journal. A parent comes before its children, so the journal is its trees in pre-order.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +36,47 @@ pub enum Record {
         verdict: Verdict,
         amount_before: Number,
         amount_after: Number,
+    },
+    /// The sum of a stage's `increased` and `reduced` lines was applied to its parent event. The stage is absent for the
+    /// rules that have none.
+    Increased {
+        stage: Option<StageId>,
+        amount_before: Number,
+        amount_after: Number,
+    },
+    /// One part of its parent hit as it landed, with every tag above its own. A hit of one part has no such entry.
+    Part {
+        tags: smallvec::SmallVec<[TagId; 4]>,
+        amount: Number,
+    },
+    /// A value that its parent event carried, after the `before` rules.
+    Carried(Arc<str>, Datum),
+    /// A `do`. Its children are what the action did.
+    Did(Arc<str>),
+    /// A `trigger`. Its children are what the ability's body did.
+    Triggered {
+        unit: UnitNumber,
+        ability: AbilityId,
+        target: Option<UnitNumber>,
+        outcome: Outcome,
+    },
+    /// An instance's time was changed by `extend`, to this many ticks.
+    Extended {
+        unit: UnitNumber,
+        effect: EffectId,
+        ticks_left: u64,
+    },
+    /// The value replaced what the field held, or was added to it or taken from it.
+    FieldSet {
+        unit: UnitNumber,
+        field: FieldId,
+        edit: ValueEdit,
+        value: Datum,
+    },
+    /// A `face` or a `set facing` left the unit facing this way.
+    Turned {
+        unit: UnitNumber,
+        degrees: Number,
     },
     /// A line of the books. A pool's value is its `Opened` value, or else 0, plus every delta.
     Moved {
@@ -108,9 +146,68 @@ pub enum Record {
     },
     /// The `requires` line that refused its parent, with the line's text.
     Unmet(Arc<str>),
+    /// The test of the `target` line for which its parent was refused as `BadTarget`.
+    BadTarget(TargetFlaw),
     Fault(Fault),
     /// Only at the explain level: a value that the line at its span read.
     Operand(Operand, Number),
+    /// Only at the explain level: a cell that a line read. The entry's span is the cell's.
+    Cell {
+        /// Such as `Moves.IceFang.Power` or `Matchup(Fire, Grass)`.
+        name: Arc<str>,
+        value: Datum,
+    },
+    /// Only at the explain level: a call of a formula. Its children are its arguments and `let` values, each a `Binding`,
+    /// and what it read. The value is absent if the call rolls.
+    Call(Arc<str>, Option<Datum>),
+    /// Only at the explain level: an argument or a `let` of its parent call. Its children are what it read.
+    Binding(Arc<str>, Datum),
+    /// Only at the explain level: a field that a line read.
+    Field(UnitNumber, FieldId, Datum),
+}
+
+impl Record {
+    /// Whether it is only a value that a line read.
+    pub fn is_explanation(&self) -> bool {
+        matches!(self, Self::Operand(..) | Self::Cell { .. } | Self::Call(..) | Self::Binding(..) | Self::Field(..))
+    }
+}
+
+/// Why the targets that were named are not what an ability asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetFlaw {
+    /// The ability has no `target` line.
+    TakesNone,
+    WantsPoint,
+    WantsUnits,
+    /// The ability takes no more than this many.
+    TooMany(i64),
+    Dead(UnitNumber),
+    Alive(UnitNumber),
+    WrongSide(UnitNumber, crate::catalog::Side),
+    /// The maximum of its damage pool is 0.
+    NoHealth(UnitNumber),
+    WhereFalse(UnitNumber),
+}
+
+impl TargetFlaw {
+    /// Says it in words, given a way to name a unit.
+    pub fn describe(self, label: impl Fn(UnitNumber) -> String) -> String {
+        use crate::catalog::Side;
+        match self {
+            Self::TakesNone => "the ability has no `target` line, so it takes no target".to_owned(),
+            Self::WantsPoint => "the ability takes one point".to_owned(),
+            Self::WantsUnits => "the ability takes units, not a point".to_owned(),
+            Self::TooMany(most) => format!("too many targets were named: the ability takes at most {most}"),
+            Self::Dead(unit) => format!("{} is dead", label(unit)),
+            Self::Alive(unit) => format!("{} is not dead", label(unit)),
+            Self::WrongSide(unit, Side::Enemies) => format!("{} is not an enemy", label(unit)),
+            Self::WrongSide(unit, Side::Allies) => format!("{} is not an ally", label(unit)),
+            Self::WrongSide(unit, _) => format!("{} is the unit that acts", label(unit)),
+            Self::NoHealth(unit) => format!("{} has no health, so only `anything` picks it", label(unit)),
+            Self::WhereFalse(unit) => format!("{} does not pass the `where`", label(unit)),
+        }
+    }
 }
 
 /// What set off a tree of entries.
@@ -154,12 +251,14 @@ pub enum Verdict {
     Ran,
     /// It ran, and ended the phase.
     Prevented,
-    /// A `blocks` line that matched.
+    /// A `blocks` line that matched. Of a hit of several parts, it may have dropped only some.
     Blocked,
     /// Skipped because the same rule of the same instance had not finished.
     StillRunning,
     /// This and those below are journalled only at the explain level.
     TagsDiffer,
+    /// The event's unit is not on the rule's side, or not within its range.
+    OutOfReach,
     /// Its children are the `Operand`s of its `when`.
     WhenFalse,
     /// An earlier rule ended the phase.
@@ -182,18 +281,4 @@ pub enum Operand {
     Let(Arc<str>),
     /// A random draw, from 0 up to 1.
     Draw,
-}
-
-/// A value that can leave its world.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Datum {
-    Number(Number),
-    /// In ticks.
-    Duration(Number),
-    Truth(bool),
-    Text(Arc<str>),
-    Unit(Option<UnitNumber>),
-    Group(Vec<UnitNumber>),
-    /// Absent for the position of `none`.
-    Point(Option<Point>),
 }

@@ -1,12 +1,15 @@
 //! The tree of what happened, and why. Plain data; the level never changes an outcome.
 
+mod datum;
 mod entry;
 mod outcome;
 
-pub use entry::{Cause, Datum, Entry, EventRecord, Operand, Record, UnitNumber, Verdict};
+pub use datum::{Datum, Member};
+pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict};
 pub use outcome::{Fault, Outcome};
 
 use crate::catalog::PoolId;
+pub use crate::catalog::UnitNumber;
 use crate::number::Number;
 use crate::syntax::Span;
 
@@ -154,12 +157,25 @@ impl Journal {
         }
     }
 
+    /// Forgets a closed entry and all under it, if those are only rules that did not run.
+    pub fn forget_unless_a_rule_ran(&mut self, mark: Mark) {
+        let is_idle = |entry: &Entry| match &entry.record {
+            Record::Rule { verdict, .. } => !matches!(verdict, Verdict::Ran | Verdict::Prevented),
+            record => record.is_explanation(),
+        };
+        if let Some(index) = mark.0.filter(|&index| self.entries[index + 1..].iter().all(is_idle)) {
+            self.entries.truncate(index);
+        }
+    }
+
     /// Forgets the entries from `start` on, if they tell of refusals and nothing else.
     #[inline]
     pub fn forget_bare_refusals(&mut self, start: usize) {
         let is_bare = |entry: &Entry| match &entry.record {
             Record::Event(event) => matches!(event.outcome, Outcome::Refused(_)),
-            record => matches!(record, Record::Rule { .. } | Record::Unmet(_) | Record::Operand(..)),
+            Record::Triggered { outcome, .. } => matches!(outcome, Outcome::Refused(_)),
+            Record::Rule { .. } | Record::Unmet(_) | Record::BadTarget(_) | Record::Did(_) => true,
+            record => record.is_explanation(),
         };
         if self.entries.len() > start && self.entries[start..].iter().all(is_bare) {
             self.entries.truncate(start);

@@ -37,6 +37,12 @@ pub enum Fault {
     RootOfNegative,
     /// The result was taken as the nearest number that fits.
     Overflow,
+    /// A list was read outside its members; the result was taken as the empty value.
+    OutsideList,
+    /// A list would have had more members than it can hold; the rest were left out.
+    ListTooLong,
+    /// A hit would have had more parts than it can hold; the part was not made.
+    TooManyParts,
     /// Stats of several units depend on each other; each read as 0.
     StatCycle,
     /// Stat reads nested too deep; the stat read as 0.
@@ -70,6 +76,9 @@ impl fmt::Display for Fault {
             Self::DivisionByZero => "division by zero",
             Self::RootOfNegative => "the square root of a negative number",
             Self::Overflow => "a number too large to hold",
+            Self::OutsideList => "a place outside the list",
+            Self::ListTooLong => "a list of more than 65,536 members",
+            Self::TooManyParts => "a hit of more than 64 parts",
             Self::StatCycle => "a stat depends on itself through another unit",
             Self::StatsTooDeep => "stat reads nest more than 64 deep",
             Self::TooDeep => "rules set each other off more than 64 deep",

@@ -131,11 +131,11 @@ impl Number {
         self.saturating_add(-other)
     }
 
-    /// Moves a number that is between 0 and `max` by as much of `by` as keeps it there. Returns how far, and to where.
+    /// Moves a number by as much of `by` as keeps it from `min` to `max`. Returns how far, and to where.
     #[inline(always)]
-    pub fn moved_within(self, max: Self, by: Self) -> (Self, Self) {
-        let delta = by.0.max(-self.0).min(max.0 - self.0);
-        (Self(delta), Self(self.0 + delta))
+    pub fn moved_within(self, min: Self, max: Self, by: Self) -> (Self, Self) {
+        let moved = self.0.saturating_add(by.0).max(min.0).min(max.0);
+        (Self(moved - self.0), Self(moved))
     }
 
     pub fn abs(self) -> Self {

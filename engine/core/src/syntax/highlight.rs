@@ -74,10 +74,10 @@ impl From<Role> for TokenClass {
     fn from(role: Role) -> Self {
         match role {
             Role::Head(_) | Role::Keyword => Self::Keyword,
-            Role::Builtin | Role::Name(NameKind::Reason) => Self::Builtin,
-            Role::Function => Self::Function,
+            Role::Builtin | Role::Name(NameKind::Reason | NameKind::Type) => Self::Builtin,
+            Role::Function | Role::Name(NameKind::Action) => Self::Function,
             Role::Number => Self::Number,
-            Role::Text | Role::Path => Self::Text,
+            Role::Text | Role::Template | Role::Cell | Role::Path => Self::Text,
             Role::Comment => Self::Comment,
             Role::Note => Self::Note,
             Role::Operator | Role::Prefix => Self::Operator,
@@ -93,7 +93,7 @@ impl From<Role> for TokenClass {
             Role::Name(NameKind::Stat | NameKind::Pool | NameKind::Link | NameKind::Field | NameKind::Settable) => {
                 Self::Field
             }
-            Role::Name(NameKind::Variable | NameKind::Argument | NameKind::Free) => Self::Variable,
+            Role::Name(NameKind::Variable | NameKind::Argument | NameKind::Table | NameKind::Free) => Self::Variable,
         }
     }
 }

@@ -87,31 +87,57 @@ keywords! {
                    increases) * multipliers.",
         }
         {
-            form: "pool NAME max STAT|NUMBER [whole] [keeps ratio]",
-            help: "A number that is spent and refilled, from 0 to a maximum. It starts empty unless an archetype has \
-                   it `full`.",
+            form: "pool NAME [min NUMBER] max STAT|NUMBER [whole] [keeps ratio]",
+            help: "A number that is spent and refilled, from 0 or its `min` to a maximum. It starts at 0 unless an \
+                   archetype has it `full`.",
         }
         { form: "damage POOL", help: "Names the pool that `deal` and `heal` change. A unit dies when it is emptied." }
         { form: "stages NAME...", help: "The order in which rules run. Rules with no stage run after all of them." }
         { form: "tags NAME...", help: "Declares tags. A dot nests them: `Element.Fire` also counts as `Element`." }
         { form: "link NAME", help: "A reference from one unit to another, such as its team or its owner." }
         { form: "allegiance LINK", help: "Names the link that tells enemies from allies." }
-        { form: "event NAME", help: "Declares an event of the game's own, for `raise` to send and rules to meet." }
         {
-            form: "archetype NAME [is PARENT]",
-            help: "A kind of unit. With `is`, it starts from every line of its parent.",
+            form: "field NAME[: TYPE] [= DEFAULT]",
+            help: "A value of any type that every unit keeps. It has no modifiers, and changing it raises no event.",
+        }
+        {
+            form: "event NAME[(VALUE, ...)]",
+            help: "Declares an event of the game's own, for `raise` to send and rules to meet, and the values that it \
+                   carries.",
+        }
+        {
+            form: "formula NAME[(PARAMETER, ...)] = VALUE",
+            help: "Names a calculation, to be called like a function. In place of `= VALUE` it may head a block of \
+                   `let` lines and one expression.",
+        }
+        {
+            form: "action NAME[(PARAMETER, ...)]",
+            help: "Names some lines, for `do` to run. They see their parameters and the caller's `holder`.",
             heads_block: true,
         }
         {
-            form: "effect NAME [is PARENT]",
+            form: "table NAME(COLUMN, ...) [from \"FILE\"]",
+            help: "A constant list of rows, read from a sheet or written below with `|` between the cells.",
+        }
+        {
+            form: "matrix NAME(TYPE, TYPE) = DEFAULT [from \"FILE\"]",
+            help: "A formula of two arguments, given as a grid: the first goes down the side, the second along the top.",
+        }
+        {
+            form: "archetype NAME [is PARENT] | archetype each NAME in TABLE [is PARENT] [where CONDITION]",
+            help: "A kind of unit. With `is`, it starts from every line of its parent. With `each`, one for each row.",
+            heads_block: true,
+        }
+        {
+            form: "effect NAME [is PARENT] | effect each NAME in TABLE [is PARENT] [where CONDITION]",
             help: "Something that a unit holds: a buff, a poison, an item or a passive rule. With `is`, a variant of \
-                   another.",
+                   another. With `each`, one for each row.",
             heads_block: true,
         }
         {
-            form: "ability NAME [is PARENT]",
+            form: "ability NAME [is PARENT] | ability each NAME in TABLE [is PARENT] [where CONDITION]",
             help: "Something that a unit does, with its targets, costs and cooldown. With `is`, a variant of \
-                   another.",
+                   another. With `each`, one for each row.",
             heads_block: true,
         }
         {
@@ -135,6 +161,21 @@ keywords! {
             help: "A play that runs many times on different seeds, to measure what is left to chance.",
             heads_block: true,
         }
+        {
+            form: "setup",
+            help: "Steps that run at the start of each play and trial below, until the next `setup`.",
+            heads_block: true,
+        }
+        {
+            form: "formula NAME[(PARAMETER, ...)] = VALUE",
+            help: "Names a calculation, to be called like a function. In place of `= VALUE` it may head a block of \
+                   `let` lines and one expression.",
+        }
+        {
+            form: "action NAME[(PARAMETER, ...)]",
+            help: "Names some lines, for `do` to run. They may be any steps, and see only their parameters.",
+            heads_block: true,
+        }
     }
 
     /// These lines make up an archetype.
@@ -143,7 +184,10 @@ keywords! {
             form: "tags TAG...",
             help: "The tags that this carries. Rules match them with `having`, and tests with `is`.",
         }
-        { form: "base STAT VALUE", help: "This archetype's base for a stat. It is live, so it may read `holder`." }
+        {
+            form: "base STAT|FIELD VALUE",
+            help: "This archetype's base for a stat, which is live and may read `holder`; or what a field starts at.",
+        }
         { form: "full POOL...", help: "Pools that start at their maximum." }
         { form: "has EFFECT...", help: "Effects that the unit holds from the moment it is made. They outlast death." }
         { form: "grants ABILITY...", help: "Abilities that the holder can use." }
@@ -170,7 +214,7 @@ keywords! {
             help: "Names a value. Directly in an effect it is a snapshot, taken at each application.",
         }
         {
-            form: "blocks EVENT [NAME] of|by holder [having TAG...] [lacking TAG...] [when CONDITION]",
+            form: "blocks EVENT [NAME] of|by holder|SIDE [within RANGE] [having TAG...] [lacking TAG...] [when CONDITION]",
             help: "Refuses a matching event as `Blocked`, before any rule runs. Stuns, silences and immunities are \
                    written with it.",
         }
@@ -198,14 +242,39 @@ keywords! {
             heads_block: true,
         }
         {
-            form: "before EVENT [NAME] of|by holder [having TAG...] [lacking TAG...] [at STAGE] [when CONDITION]",
+            form: "before EVENT [NAME] of|by holder|SIDE [within RANGE] [having TAG...] [lacking TAG...] [at STAGE] \
+                   [again N] [when CONDITION]",
             help: "Runs before the event happens, and may change or `prevent` it.",
             heads_block: true,
         }
         {
-            form: "after EVENT [NAME] of|by holder [having TAG...] [lacking TAG...] [at STAGE] [when CONDITION]",
+            form: "after EVENT [NAME] of|by holder|SIDE [within RANGE] [having TAG...] [lacking TAG...] [at STAGE] \
+                   [again N] [when CONDITION]",
             help: "Runs once the event has happened.",
             heads_block: true,
+        }
+    }
+
+    /// These modifiers change abilities. A stat named `cooldown` or `cost` keeps its own modifiers.
+    ABILITY_MODIFIERS, "in an effect" {
+        {
+            form: "cooldown +|-|x|=|increased|reduced VALUE [strongest TAG] [for ABILITY] [having TAG...] \
+                   [lacking TAG...] [when CONDITION]",
+            help: "Changes the cooldowns of the holder's abilities, as a modifier changes a stat.",
+        }
+        {
+            form: "cost POOL +|-|x|=|increased|reduced VALUE [strongest TAG] [for ABILITY] [having TAG...] \
+                   [lacking TAG...] [when CONDITION]",
+            help: "Changes what the holder's abilities cost in one pool, as a modifier changes a stat.",
+        }
+    }
+
+    /// This line gives a tooltip.
+    DESCRIPTION, "directly in an ability, an effect or an archetype" {
+        {
+            form: "says \"TEXT\"",
+            help: "The tooltip that a game shows. An expression in braces is worked out for the unit, as in \
+                   `{cost Mana}` or `{preview(deal 40 Fire)}`.",
         }
     }
 
@@ -216,7 +285,7 @@ keywords! {
             help: "The tags that this carries. Rules match them with `having`, and tests with `is`.",
         }
         {
-            form: "target [up to] N [dead] enemies|allies|others|anyone [within RANGE] [where CONDITION]",
+            form: "target [up to] N [dead] enemies|allies|others|anyone|anything [within RANGE] [where CONDITION]",
             help: "Whom the caller must name. `target point [within RANGE]` asks for a place.",
         }
         {
@@ -239,8 +308,9 @@ keywords! {
     /// These lines do something to the world.
     ACTIONS, "in an ability, a play, or an effect's block such as `start` or `every`" {
         {
-            form: "deal AMOUNT [TAG...] to WHO [from WHO]",
-            help: "Damage. It passes through the `before Damage` rules, and what is left comes off the damage pool.",
+            form: "deal AMOUNT [TAG...] [, AMOUNT TAG...]... [as TAG...] to WHO [from WHO]",
+            help: "Damage. It passes through the `before Damage` rules, and what is left comes off the damage pool. \
+                   Several parts make one hit, and each also has the tags after `as`.",
             phrase: "deals {}",
         }
         {
@@ -260,19 +330,35 @@ keywords! {
             phrase: "removes {}",
         }
         {
+            form: "extend EFFECT by DURATION [on WHO]",
+            help: "Adds to the time that an effect has left, and changes nothing else. A negative takes away.",
+            phrase: "extends {}",
+        }
+        {
             form: "set NAME VALUE [on WHO] [from WHO]",
-            help: "Sets a pool, a stat's base, a link or a `let`. No `before` rule sees it.",
+            help: "Sets a pool, a stat's base, a link, a field, a `let` or `facing`. No `before` rule sees it.",
             phrase: "sets {name} to {}",
         }
         {
             form: "add NAME VALUE [on WHO] [from WHO]",
-            help: "Adds to a pool, a stat's base or a `let`; a negative takes away. On a group, appends.",
+            help: "Adds to a pool, a stat's base, a field or a `let`; a negative takes away. On a list, appends.",
             phrase: "changes {name} by {}",
+        }
+        {
+            form: "take VALUE from NAME [on WHO]",
+            help: "Takes a member, or each of a list's, out of a field or a `let`. The outcome is `already` if none was \
+                   there.",
+            phrase: "takes {}",
         }
         {
             form: "act WHO ABILITY [at WHO, ...]",
             help: "Makes a unit use an ability, if it can.",
             phrase: "orders {}",
+        }
+        {
+            form: "trigger WHO ABILITY [at WHO, ...]",
+            help: "Runs an ability's body for free, with no test, charge, cost or wind-up, and no `Activate` event.",
+            phrase: "triggers {}",
         }
         {
             form: "recharge ABILITY|tagged TAG [by DURATION] [on WHO]",
@@ -300,7 +386,7 @@ keywords! {
             phrase: "despawns {}",
         }
         {
-            form: "raise EVENT [AMOUNT] [TAG...] on WHO [from WHO]",
+            form: "raise EVENT [AMOUNT] [TAG...] on WHO [from WHO] [with NAME = VALUE, ...]",
             help: "Sends an event of the game's own through the rules.",
             phrase: "raises {}",
         }
@@ -329,6 +415,20 @@ keywords! {
             help: "The holder takes one tick's step toward a unit, at a speed per second.",
             phrase: "chases {}",
         }
+        {
+            form: "face WHO toward PLACE",
+            help: "Turns a unit toward a point or another unit.",
+            phrase: "turns {}",
+        }
+    }
+
+    /// This line runs a declared action.
+    CALLS, "in an ability, a play, or an effect's block such as `start` or `every`" {
+        {
+            form: "do ACTION[(VALUE, ...)]",
+            help: "Runs an action. Its outcome is that of the last action inside it.",
+            phrase: "does {}",
+        }
     }
 
     /// These lines steer a body.
@@ -351,8 +451,8 @@ keywords! {
             heads_block: true,
         }
         {
-            form: "for NAME in WHO",
-            help: "Runs its block once for each unit of a group, in order.",
+            form: "for NAME in LIST",
+            help: "Runs its block once for each member of a group or a list, in order.",
             phrase: "for each {}",
             heads_block: true,
         }
@@ -363,17 +463,28 @@ keywords! {
             heads_block: true,
         }
         {
+            form: "while CONDITION",
+            help: "Runs its block for as long as the condition holds.",
+            phrase: "while {}",
+            heads_block: true,
+        }
+        {
             form: "stop",
-            help: "Ends the body here.",
+            help: "Ends the body here. In an action, it ends only the action.",
             phrase: "stops",
         }
     }
 
-    /// This line lets time pass in an ability.
+    /// These lines time an ability.
     WAITING, "in an ability's body" {
         {
             form: "wait DURATION [while CONDITION] | wait while CONDITION",
             help: "Pauses the ability, and makes its holder busy. A block under it runs on each tick of the wait.",
+        }
+        {
+            form: "land",
+            help: "Raises `Land`: the moment at which the ability takes effect, and can be reflected or stopped. With no \
+                   such line, that is before its body.",
         }
     }
 
@@ -393,6 +504,26 @@ keywords! {
             form: "amount AMOUNT",
             help: "Replaces the event's amount.",
             phrase: "sets its amount to {}",
+        }
+        {
+            form: "increased SHARE",
+            help: "Adds to a sum of increases, which scales the amount once, as the rule's stage ends.",
+            phrase: "increases it by {}",
+        }
+        {
+            form: "reduced SHARE",
+            help: "Takes from the sum of increases, which scales the amount once, as the rule's stage ends.",
+            phrase: "reduces it by {}",
+        }
+        {
+            form: "extra AMOUNT [TAG...]",
+            help: "Adds a part to the hit, with these tags and those after its `as`.",
+            phrase: "adds a part of {}",
+        }
+        {
+            form: "convert SHARE TAG to TAG...",
+            help: "Moves a share of each part that has the tag into a new part, with other tags in its place.",
+            phrase: "converts {}",
         }
         {
             form: "absorb into POOL|NAME [up to AMOUNT]",
@@ -443,8 +574,9 @@ keywords! {
     /// These lines hold for a whole trial.
     TRIAL, "directly in a trial" {
         {
-            form: "vary NAME over VALUE, ...",
-            help: "Runs the trial for each value. Several `vary` lines give every combination, on the same seeds.",
+            form: "vary NAME[: TYPE] over VALUE, ...",
+            help: "Runs the trial for each value, or each member of a list. Several `vary` lines give every \
+                   combination, on the same seeds.",
         }
         {
             form: "overall",
@@ -502,12 +634,13 @@ mod tests {
             () if is_in(&[&DECLARATIONS]) => ("", FileKind::Ledger),
             () if is_in(&[&PLAY_FILE]) => ("", FileKind::Play),
             () if is_in(&[&ARCHETYPE]) => ("archetype A\n  ", FileKind::Ledger),
-            () if is_in(&[&EFFECT]) => ("effect E\n  ", FileKind::Ledger),
+            () if is_in(&[&EFFECT, &ABILITY_MODIFIERS, &DESCRIPTION]) => ("effect E\n  ", FileKind::Ledger),
             () if is_in(&[&ABILITY, &WAITING]) => ("ability A\n  ", FileKind::Ledger),
             () if is_in(&[&BEFORE]) => ("effect E\n  before Damage of holder\n    ", FileKind::Ledger),
             () => ("trial \"t\" runs 1\n  ", FileKind::Play),
         };
-        let parsed = parse(&format!("{above}{}\n", keyword.word()), FileId(0), kind, Options::default());
+        let rest = if is_in(&[&ABILITY_MODIFIERS]) { keyword.form.split_once('|').unwrap().0 } else { keyword.word() };
+        let parsed = parse(&format!("{above}{rest}\n"), FileId(0), kind, Options::default());
         parsed.diagnostics.into_iter().map(|diagnostic| diagnostic.message).collect()
     }
 
@@ -522,7 +655,7 @@ mod tests {
 
     #[test]
     fn every_line_that_a_rule_can_hold_has_a_phrase() {
-        for keyword in [&ACTIONS, &FLOW, &BEFORE].iter().flat_map(|group| group.keywords) {
+        for keyword in [&ACTIONS, &CALLS, &FLOW, &BEFORE].iter().flat_map(|group| group.keywords) {
             assert!(keyword.description().unwrap().phrase.is_some(), "`{}` has no phrase", keyword.word());
         }
         assert_eq!(BEFORE.find("lasts").unwrap().description().unwrap().phrase, Some("makes it last {}"));

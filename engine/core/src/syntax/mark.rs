@@ -22,6 +22,10 @@ pub enum Role {
     Name(NameKind),
     Number,
     Text,
+    /// This is a stretch of a `says` text outside its expressions, with the quotes and braces that bound it.
+    Template,
+    /// This is a cell of a table or a matrix that is written in place.
+    Cell,
     Path,
     Comment,
     Note,
@@ -45,13 +49,17 @@ pub enum NameKind {
     Stat,
     Pool,
     Link,
+    Action,
+    Table,
+    /// This follows the colon of a typed name.
+    Type,
     /// This stands after a dot, or after the `with` of a `make`.
     Field,
     /// This is a constant or a `let`.
     Variable,
-    /// This is a pool, a stat, a link or a `let`.
+    /// This is a pool, a stat, a link, a field or a `let`.
     Settable,
-    /// This is a `let` of the effect being applied.
+    /// This is a `let` of the effect being applied, or a value of the event being raised.
     Argument,
     /// This says why an action was refused.
     Reason,
@@ -84,6 +92,9 @@ impl NameKind {
             Self::Stat => "a stat",
             Self::Pool => "a pool",
             Self::Link => "a link",
+            Self::Action => "an action",
+            Self::Table => "a table",
+            Self::Type => "a type",
             Self::Field => "a stat, pool or link",
             Self::Settable => "a stat, pool, link or `let`",
             Self::Reason => "a reason",

@@ -16,5 +16,7 @@ pub use decode::{AssumedEncoding, DecodeError, FileText, MAX_FILE_BYTES, decode,
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use highlight::{Highlight, TokenClass, highlight};
 pub use mark::{Expected, Mark, NameKind, Role};
-pub use parser::{MAX_ERRORS, MAX_TOKENS, Options, is_infix, is_question, parse};
+pub use parser::{
+    MAX_ERRORS, MAX_NAME_BYTES, MAX_TOKENS, Options, is_infix, is_question, parse, without_thousands_separator,
+};
 pub use source::{FileId, FileKind, Source, Sources, Span};

@@ -29,7 +29,8 @@ pub struct Token<'a> {
     pub end: u32,
 }
 
-const SYMBOLS: [&str; 15] = ["!=", "<=", ">=", "+", "-", "*", "/", "=", "<", ">", "(", ")", ",", ".", ":"];
+const SYMBOLS: [&str; 18] =
+    ["!=", "<=", ">=", "+", "-", "*", "/", "^", "=", "<", ">", "(", ")", "[", "]", ",", ".", ":"];
 
 const STAND_INS: [(&str, &str); 15] = [
     ("==", "="),
@@ -72,6 +73,11 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
         rest = &rest[length..];
         Some(Token { kind, word, start: start as u32, end: (start + length) as u32 })
     })
+}
+
+/// Gives the tokens of a text that may run over several lines, as a line with an open bracket does.
+pub fn tokens_of_lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    lines(&text[range.clone()]).flat_map(move |line| tokens(text, range.start + line.start..range.start + line.end))
 }
 
 /// Reads the next token: its kind, its length in bytes, and the language's own spelling of it if it is a symbol.

@@ -16,6 +16,8 @@ pub struct Dice {
     pub queued: VecDeque<Number>,
     /// The play's own stream, then one for each unit's slot. Each is made at its first draw.
     streams: Vec<Option<Stream>>,
+    /// Whether every draw is 0.5.
+    is_fixed: bool,
 }
 
 /// The random numbers of one unit, or of a play's own steps.
@@ -30,6 +32,11 @@ struct Stream {
 impl Dice {
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
+    }
+
+    /// Makes dice whose every draw is 0.5, for a description or a preview.
+    pub fn fixed() -> Self {
+        Self { is_fixed: true, ..Self::default() }
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -51,6 +58,7 @@ impl Dice {
         let (index, owner) = place(holder);
         let stream = match self.streams.get_mut(index) {
             Some(Some(stream)) if stream.owner == owner => stream,
+            _ if self.is_fixed => return Number::from_millionths(Number::SCALE / 2),
             _ => self.start_stream(holder),
         };
         stream.draws = stream.draws.wrapping_add(1);

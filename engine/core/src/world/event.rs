@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
+use super::parts::TagList;
 use super::state::{State, UnitRef};
-use crate::catalog::{EventField, EventKind, EventName, Phase, Role, Rule, TagId, Trigger};
-use crate::number::Number;
+use crate::catalog::{AbilityId, EventField, EventKind, EventName, Phase, Role, Rule, TagId, Trigger};
+use crate::number::{Number, Point};
 use crate::syntax::Span;
 
 /// The source line behind something. A host's command has none.
@@ -20,14 +21,25 @@ pub struct Event<'a> {
     pub source: Option<UnitRef>,
     written_tags: &'a [TagId],
     pub added_tags: Cell<u32>,
+    /// Whether its parts have replaced the tags that were written on it, so that the added ones are all it has.
+    is_retagged: Cell<bool>,
+    /// One past its place in the stack of parts, or 0 if it has none.
+    pub parts: Cell<u32>,
+    /// The ability whose body raised it.
+    pub ability: Option<AbilityId>,
+    /// The point that an `Activate` or a `Land` is aimed at.
+    pub point: Option<&'a Point>,
     pub origin: Origin<'a>,
     pub original: Number,
+    /// While a rule runs, this is the sum of only the parts that it sees.
     pub amount: Cell<Number>,
     pub absorbed: Cell<Number>,
     pub delta: Cell<Number>,
+    /// How much of the delta belongs to parts that the running rule does not see.
+    pub unseen_delta: Cell<Number>,
     /// The time of a timed `Apply`.
     pub duration: Cell<Option<Number>>,
-    /// Where an `Apply`'s values start among the locals.
+    /// Where the values of an `Apply`, or of an event of the game's own, start among the locals.
     pub values: Cell<usize>,
     pub is_redirected: bool,
     /// A rule has ended the phase.
@@ -74,6 +86,11 @@ impl AddedTags {
         self.list(added).any(|own| own == tag)
     }
 
+    /// Gives all of an event's tags.
+    pub fn all(&self, tags: Tags) -> TagList {
+        tags.written.iter().copied().chain(self.list(tags.added)).collect()
+    }
+
     pub fn list(&self, added: u32) -> impl Iterator<Item = TagId> {
         let entry = |link: u32| self.0.get((link as usize).wrapping_sub(1));
         std::iter::successors(entry(added), move |(_, older)| entry(*older)).map(|(tag, _)| *tag)
@@ -98,11 +115,16 @@ impl<'a> Event<'a> {
             source: from.source,
             written_tags: from.tags.written,
             added_tags: Cell::new(from.tags.added),
+            is_retagged: Cell::default(),
+            parts: Cell::default(),
+            ability: from.ability,
+            point: None,
             origin: from.origin,
             original: amount,
             amount: Cell::new(amount),
             absorbed: Cell::default(),
             delta: Cell::default(),
+            unseen_delta: Cell::default(),
             duration: Cell::default(),
             values: Cell::default(),
             is_redirected: false,
@@ -113,12 +135,28 @@ impl<'a> Event<'a> {
     /// Gives its source, tags and line, for what follows from it.
     #[inline]
     pub fn sender(&self) -> Sender<'a> {
-        Sender { source: self.source, tags: self.tags(), origin: self.origin }
+        Sender { source: self.source, tags: self.tags(), ability: self.ability, origin: self.origin }
     }
 
     #[inline]
     pub fn tags(&self) -> Tags<'a> {
-        Tags { written: self.written_tags, added: self.added_tags.get() }
+        Tags { written: if self.is_retagged.get() { &[] } else { self.written_tags }, added: self.added_tags.get() }
+    }
+
+    /// Replaces all its tags with a list in [`AddedTags`].
+    pub fn retag(&self, added: u32) {
+        self.is_retagged.set(true);
+        self.added_tags.set(added);
+    }
+
+    /// Whether it is the preview of a hit on no one, which only its source's own rules meet.
+    pub fn is_private(&self) -> bool {
+        matches!(self.kind, EventKind::Damage | EventKind::Heal) && self.target.get().is_none()
+    }
+
+    #[inline(always)]
+    pub fn has_parts(&self) -> bool {
+        self.parts.get() != 0
     }
 
     #[inline(always)]
@@ -127,18 +165,18 @@ impl<'a> Event<'a> {
             EventField::Amount => self.amount.get(),
             EventField::Original => self.original,
             EventField::Absorbed => self.absorbed.get(),
-            EventField::Applied => self.delta.get().abs(),
+            EventField::Applied => self.delta.get().abs().saturating_sub(self.unseen_delta.get()),
             EventField::Duration => self.duration.get().unwrap_or_default(),
             EventField::Delta => self.delta.get(),
         }
     }
 
-    /// Whether it passes a rule's name, `having` and `lacking`.
+    /// Whether it passes a rule's name, and the tags of its `having` and `lacking` that are no paths.
     #[inline(always)]
     pub fn passes(&self, rule: &Rule, added: &AddedTags) -> bool {
         rule.name.is_none_or(|name| self.name == Some(name))
-            && rule.having.iter().all(|&tag| added.contains(self.tags(), tag))
-            && !rule.lacking.iter().any(|&tag| added.contains(self.tags(), tag))
+            && rule.having.fixed.0.iter().all(|&tag| added.contains(self.tags(), tag))
+            && !rule.lacking.fixed.0.iter().any(|&tag| added.contains(self.tags(), tag))
     }
 
     /// Marks the event as the child of a `redirect`, which meets no `before ... by` rule.
@@ -147,12 +185,13 @@ impl<'a> Event<'a> {
         Self { is_redirected: true, triggers: self.triggers & !before_by, ..self }
     }
 
-    /// Finds the triggers of this event for which its target holds an `of` rule, or its source a `by` rule.
+    /// Finds the triggers of this event for which its target holds an `of` rule, or its source a `by` rule, or
+    /// any unit a rule that hears others.
     #[inline(always)]
     pub fn listeners(&self, state: &State) -> Listeners {
         let held = |unit: Option<UnitRef>| unit.map_or(0, |unit| state.unit(unit).hooks.triggers());
         let (of, by) = (held(self.target.get()) & Trigger::EVERY_OF, held(self.source) & !Trigger::EVERY_OF);
-        Listeners((of | by) & self.triggers)
+        Listeners((of | by | state.overhearing.triggers()) & self.triggers)
     }
 }
 
@@ -170,6 +209,12 @@ impl Listeners {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// Whether any is among these trigger bits.
+    #[inline(always)]
+    pub fn any_in(self, triggers: u64) -> bool {
+        self.0 & triggers != 0
     }
 
     /// Whether there are any in the phases before the event takes effect.
@@ -190,12 +235,13 @@ impl Listeners {
 pub struct Sender<'a> {
     pub source: Option<UnitRef>,
     pub tags: Tags<'a>,
+    pub ability: Option<AbilityId>,
     pub origin: Origin<'a>,
 }
 
 impl<'a> Sender<'a> {
     #[inline]
     pub fn new(source: Option<UnitRef>, written: &'a [TagId], origin: Origin<'a>) -> Self {
-        Self { source, tags: Tags { written, added: 0 }, origin }
+        Self { source, tags: Tags { written, added: 0 }, ability: None, origin }
     }
 }

@@ -48,7 +48,7 @@ pub struct AbilityState {
     pub charge_limit: i64,
     /// Until the next charge returns.
     pub ticks_left: u64,
-    /// What the `cooldown` line gives now, in ticks.
+    /// What the `cooldown` line gives now, after modifiers, in ticks.
     pub cooldown: Number,
     pub range: Option<Number>,
 }
@@ -91,13 +91,7 @@ impl World {
 
     /// The abilities that anything grants the unit, in catalog order.
     pub fn granted_abilities(&self, unit: UnitRef) -> Vec<AbilityId> {
-        let unit = self.state.unit(unit);
-        let from_effects = unit.instances.iter().flat_map(|&(effect, _)| &self.catalog.effects[effect].grants);
-        let mut granted: Vec<AbilityId> =
-            self.catalog.archetypes[unit.archetype].grants.iter().chain(from_effects).copied().collect();
-        granted.sort_unstable();
-        granted.dedup();
-        granted
+        self.look(|eval| eval.granted_abilities(unit))
     }
 
     pub fn ability_state(&self, unit: UnitRef, ability: AbilityId) -> AbilityState {
@@ -116,7 +110,7 @@ impl World {
                 .unit(unit)
                 .recharging(ability)
                 .map_or(0, |next| next.due_tick.saturating_sub(self.state.now)),
-            cooldown: self.look_at(declared.cooldown.as_ref(), unit).unwrap_or_default(),
+            cooldown: eval.cooldown(unit, ability),
             range: range.map(|range| eval.number(range, &Frame::of(unit))),
         })
     }

@@ -13,9 +13,11 @@ pub const MAX_EFFORT: u64 = 50_000_000;
 pub const MAX_READ_EFFORT: u64 = 5_000_000;
 /// How often, in one cause, settling may move maxima and so start again.
 pub const MAX_SETTLING_ROUNDS: u32 = 1000;
+/// The most parts that a hit has.
+pub const MAX_PARTS: usize = 64;
 /// The most units that a world holds at once.
 pub const MAX_UNITS: usize = 200_000;
-/// Bounds units times stats, pools and links.
+/// Bounds units times stats, pools, links and fields. A field counts twice, being twice as large.
 pub const MAX_UNIT_CELLS: usize = 1 << 23;
 /// The most effect instances that a world holds at once.
 pub const MAX_INSTANCES: usize = 1_000_000;
@@ -27,5 +29,6 @@ pub const MAX_TICK: u64 = 9_000_000_000_000;
 pub const LONGEST_TICKS: u64 = (i64::MAX / Number::SCALE) as u64;
 
 pub fn max_units(catalog: &Catalog) -> usize {
-    MAX_UNITS.min(MAX_UNIT_CELLS / (catalog.stats.len() + catalog.pools.len() + catalog.links.len()).max(1))
+    let cells = catalog.stats.len() + catalog.pools.len() + catalog.links.len() + 2 * catalog.fields.len();
+    MAX_UNITS.min(MAX_UNIT_CELLS / cells.max(1))
 }

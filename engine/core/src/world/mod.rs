@@ -1,10 +1,12 @@
 //! Units, effects, timers and events. All of a world is plain data, so a clone is a snapshot.
 
+mod describe;
 mod dice;
 mod eval;
 mod event;
 pub mod inspect;
 pub mod limits;
+mod parts;
 mod run;
 mod save;
 mod scratch;
@@ -18,10 +20,11 @@ pub use event::{Event, Sender};
 pub use run::{Applying, Flow, Run, Settings};
 pub use save::{LoadError, LoadReport};
 use scratch::Scratch;
-pub use state::{Aim, State, UnitRef, Value, duration_of, whole_ticks};
+pub use state::{Aim, State, duration_of, whole_ticks};
 
-use crate::catalog::{Catalog, StatId};
-use crate::journal::{Journal, Level};
+use crate::catalog::{Catalog, StatId, ValueExpr};
+pub use crate::catalog::{UnitRef, Value};
+use crate::journal::{Fault, Journal, Level};
 use crate::number::Number;
 
 /// A catalog, the state that runs under it, and the journal of what has happened.
@@ -70,6 +73,16 @@ impl World {
     #[inline(never)]
     fn uncached_stat(&self, unit: UnitRef, stat: StatId) -> Number {
         self.look(|eval| eval.stat(unit, stat))
+    }
+
+    /// Evaluates an expression that has no holder, given its locals, as the checker does for a constant. Returns its value
+    /// or its first fault, and the work that it took.
+    pub fn evaluate(&self, expression: &ValueExpr, locals: &[Value]) -> (Result<Value, Fault>, u64) {
+        self.look(|eval| {
+            eval.scratch.locals.extend_from_slice(locals);
+            let value = eval.value(expression, &Frame::default());
+            (eval.scratch.noted_fault().map_or(Ok(value), |(fault, _)| Err(fault)), eval.scratch.work())
+        })
     }
 
     /// Evaluates with meters and dice of its own, so that the world cannot tell.

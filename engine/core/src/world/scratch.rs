@@ -7,6 +7,7 @@ use super::dice::Dice;
 use super::eval::Reads;
 use super::event::AddedTags;
 use super::limits::{MAX_EFFORT, MAX_WORK};
+use super::parts::PartStack;
 use super::state::{InstanceId, UnitRef, Value, Waiting};
 use crate::catalog::{AbilityId, MeasureId, RuleId, Table};
 use crate::journal::{Fault, Outcome};
@@ -36,6 +37,10 @@ pub struct Scratch {
     #[expect(clippy::vec_box, reason = "the boxes are what is kept for use again")]
     pub(super) spare_waits: Vec<Box<Waiting>>,
     pub(super) added_tags: AddedTags,
+    /// The parts of every hit under way that has some.
+    pub(super) parts: PartStack,
+    /// What `it` is, for the innermost list being walked that is no group.
+    pub(super) member: Value,
     pub(super) reads: Reads,
     /// What evaluating met, until the line that it belongs to journals it.
     pub(super) notes: Vec<Note>,
@@ -80,6 +85,17 @@ pub enum Note {
 }
 
 impl Scratch {
+    pub(super) fn with_dice(dice: Dice) -> Self {
+        Self { dice, ..Self::default() }
+    }
+
+    /// Exchanges with another scratch all that an expression can read of the bodies and events under way.
+    pub(super) fn swap_values(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.locals, &mut other.locals);
+        std::mem::swap(&mut self.added_tags, &mut other.added_tags);
+        std::mem::swap(&mut self.parts, &mut other.parts);
+    }
+
     /// Keeps a note for the running line.
     #[cold]
     pub(super) fn note(&mut self, note: Note) {
@@ -177,12 +193,31 @@ impl Scratch {
         self.effort
     }
 
+    /// Counts as this cause's own what another scratch spent on a copy of the world, and takes over the first fault it met.
+    pub(super) fn absorb_copy(&mut self, copy: &Self) {
+        self.count_work(copy.work);
+        self.count_effort((copy.effort + 8 * copy.total_cost) as usize);
+        if let Some((fault, span)) = copy.first_fault.or(copy.noted_fault()) {
+            self.note(Note::Fault(fault, span));
+        }
+    }
+
+    /// Gives the first fault that the running line has met outside a stat.
+    pub(super) fn noted_fault(&self) -> Option<(Fault, Option<Span>)> {
+        self.notes.iter().find_map(|note| if let Note::Fault(fault, span) = *note { Some((fault, span)) } else { None })
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
     /// Adds the cause's work and effort to the total cost, and starts both afresh.
     #[inline]
     pub(super) fn end_cause(&mut self) {
         debug_assert!(self.listed_rules.is_empty(), "a phase outlived its cause");
         debug_assert!(self.units.is_empty() && self.ranked.is_empty(), "a group outlived its cause");
         debug_assert!(self.instances.is_empty(), "a list of instances outlived its cause");
+        debug_assert!(self.parts.is_empty(), "a hit's parts outlived it");
         debug_assert!(self.notes.is_empty(), "a fault was not journalled");
         self.total_cost += 1 + self.work.min(MAX_WORK) + self.effort / 8;
         (self.work, self.effort, self.is_cut) = (0, 0, false);

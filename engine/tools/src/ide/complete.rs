@@ -3,7 +3,7 @@
 
 use ledger_core::catalog::{EventKind, REFUSALS, Refusal};
 use ledger_core::check::{
-    BUILT_IN_EVENTS, Context, Cursor, FUNCTIONS, PLACE_FIELDS, Probe, Receiver, analyse, describe, relative,
+    BUILT_IN_EVENTS, Context, Cursor, FUNCTIONS, PLACE_FIELDS, Probe, Receiver, analyse, relative,
 };
 use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::token::{self, is_name_part};
@@ -144,9 +144,18 @@ impl CompletionList<'_> {
         }
     }
 
+    fn describe(&self, value_type: Option<ledger_core::catalog::Type>) -> String {
+        self.view
+            .analysis
+            .environment()
+            .zip(value_type)
+            .map(|(environment, it)| environment.describe(it))
+            .unwrap_or_default()
+    }
+
     fn add_variables(&mut self) {
         for (name, value_type) in self.probe.into_iter().flat_map(|probe| &probe.variables) {
-            self.add(name, TokenClass::Variable, value_type.map_or("", describe), None);
+            self.add(name, TokenClass::Variable, &self.describe(*value_type), None);
         }
     }
 
@@ -173,6 +182,8 @@ impl CompletionList<'_> {
             NameKind::Stat => &[SymbolKind::Stat],
             NameKind::Pool => &[SymbolKind::Pool],
             NameKind::Link => &[SymbolKind::Link],
+            NameKind::Action => &[SymbolKind::Action],
+            NameKind::Table | NameKind::Type => &[SymbolKind::Table],
             NameKind::Event => return self.add_events(),
             NameKind::Field => return self.add_after_dot(),
             NameKind::Reason => return self.add_words(REFUSALS.map(Refusal::name), class),
@@ -216,6 +227,7 @@ impl CompletionList<'_> {
                 self.add_declared(&FIELD_KINDS, TokenClass::Field, "");
                 self.add_fields(PLACE_FIELDS);
             }
+            Some((Receiver::Table(_) | Receiver::Row(_), _)) => {}
             None => self.add_declared(&FIELD_KINDS, TokenClass::Field, ""),
         }
     }
@@ -223,7 +235,7 @@ impl CompletionList<'_> {
     fn add_arguments(&mut self) {
         let applied = self.probe.and_then(|probe| probe.applied).zip(self.view.analysis.environment());
         for (name, value_type) in applied.iter().flat_map(|(effect, environment)| &environment.effects[*effect].lets) {
-            self.add(&name.text, TokenClass::Variable, value_type.map_or("", describe), None);
+            self.add(&name.text, TokenClass::Variable, &self.describe(*value_type), None);
         }
     }
 

@@ -1,7 +1,7 @@
 //! This module says what the word under the pointer is.
 
-use ledger_core::catalog::{NumberExpr, Type, ValueExpr};
-use ledger_core::check::{Environment, FUNCTIONS, Reference, describe};
+use ledger_core::catalog::{Type, Value};
+use ledger_core::check::{Environment, FUNCTIONS, Reference};
 use ledger_core::number::Number;
 use ledger_core::syntax::token::is_space;
 use ledger_core::syntax::{Mark, NameKind, Options, Role, Source, Sources, Span, is_question, parse};
@@ -69,7 +69,7 @@ impl View<'_> {
             _ => written.to_owned(),
         };
         let fact = match (reference.value_type, self.analysis.environment()) {
-            (Some(value_type), _) => Some(format!("It is {}.", describe(value_type))),
+            (Some(value_type), Some(environment)) => Some(format!("It is {}.", environment.describe(value_type))),
             (None, Some(environment)) if reference.kind == SymbolKind::Constant => constant_value(environment, &name),
             _ => None,
         };
@@ -143,9 +143,9 @@ fn in_ticks(literal: &str, rate: u32) -> Option<String> {
 
 fn constant_value(environment: &Environment, name: &str) -> Option<String> {
     Some(match environment.constants[environment.find(SymbolKind::Constant, name)?.index].as_ref()? {
-        ValueExpr::Number(NumberExpr::Constant(value)) => format!("It is `{value}`."),
-        ValueExpr::Duration(NumberExpr::Constant(ticks)) => format!("It is `{ticks}t`."),
-        other => format!("It is {}.", describe(other.value_type())),
+        Value::Number(value) => format!("It is `{value}`."),
+        Value::Duration(ticks) => format!("It is `{ticks}t`."),
+        other => format!("It is {}.", environment.describe(other.value_type())),
     })
 }
 

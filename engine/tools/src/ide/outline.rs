@@ -26,7 +26,7 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
             Declaration::Stat { name, .. } => (Some(SymbolKind::Stat), vec![name]),
             Declaration::Pool { name, .. } => (Some(SymbolKind::Pool), vec![name]),
             Declaration::Link(name) => (Some(SymbolKind::Link), vec![name]),
-            Declaration::Event(name) => (Some(SymbolKind::Event), vec![name]),
+            Declaration::Event { name, .. } => (Some(SymbolKind::Event), vec![name]),
             Declaration::Stages(names) => (Some(SymbolKind::Stage), names),
             Declaration::Tags(names) => (Some(SymbolKind::Tag), names),
             Declaration::Archetype(definition) => (Some(SymbolKind::Archetype), vec![definition.name]),

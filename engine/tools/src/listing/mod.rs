@@ -111,7 +111,7 @@ fn list(catalog: &Catalog, origins: &EffectOrigins, rule: &Rule) -> ListedRule {
         stage: rule.stage.map(|stage| catalog.stages[stage].text.clone()),
         effect: catalog.effects[rule.effect].name.text.clone(),
         event: match rule.name {
-            Some(EventName::Custom(event)) => catalog.events[event].text.clone(),
+            Some(EventName::Custom(event)) => catalog.events[event].name.text.clone(),
             _ => rule.trigger.kind.name().into(),
         },
         head: phrase::after_first_word(&catalog.sources, rule.span),

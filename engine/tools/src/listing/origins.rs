@@ -44,7 +44,7 @@ fn applied_in(body: &Body) -> impl Iterator<Item = EffectId> {
 }
 
 fn applied_by(action: &Action) -> Option<EffectId> {
-    if let Action::On(_, Verb::Apply(application)) = action { Some(application.effect) } else { None }
+    if let Action::On(_, Verb::Apply(application)) = action { application.effect.fixed() } else { None }
 }
 
 /// Groups names by effect, without repeats. The pairs come a name at a time, so a repeat is always the last name in its

@@ -35,6 +35,10 @@ pub fn body(sources: &Sources, body: &Body) -> String {
             | Operation::ForTurn { .. }
             | Operation::Wait(_)
             | Operation::WaitTurn
+            | Operation::Land
+            | Operation::Enter(_)
+            | Operation::Return(_)
+            | Operation::Leave
             | Operation::Step(_) => {}
         }
     }

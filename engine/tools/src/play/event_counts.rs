@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use ledger_core::catalog::{EventKind, EventName, EventPattern, Happening, TagId, UnitExpr, Variable};
+use ledger_core::catalog::{
+    AbilityId, EffectId, EventKind, EventName, EventPattern, Happening, TagId, UnitExpr, Variable,
+};
 use ledger_core::journal::{Entry, Outcome, Record, UnitNumber};
 use ledger_core::world::{Eval, Frame, Value};
 use rustc_hash::FxHashMap;
@@ -67,6 +69,19 @@ impl EventCounts {
                 | Record::Halted(..)
                 | Record::Unmet(..)
                 | Record::Fault(..)
+                | Record::Increased { .. }
+                | Record::Part { .. }
+                | Record::Carried(..)
+                | Record::Did(_)
+                | Record::Triggered { .. }
+                | Record::Extended { .. }
+                | Record::FieldSet { .. }
+                | Record::Turned { .. }
+                | Record::BadTarget(_)
+                | Record::Cell { .. }
+                | Record::Call(..)
+                | Record::Binding(..)
+                | Record::Field(..)
                 | Record::Operand(..) => continue,
             };
             *self.0.entry(key).or_default() += 1;
@@ -82,6 +97,11 @@ impl EventCounts {
             Happening::Cue(Some(text)) => Some(eval.text(text, frame)),
             _ => None,
         };
+        let (tags, has_none) = eval.tested_tags(&pattern.tags, frame);
+        let about = match &pattern.what {
+            Happening::EventOf(_, path) => eval.dynamic(path, frame).name(),
+            _ => None,
+        };
         let is_unit = |wanted: Option<Option<UnitNumber>>, seen: Option<UnitNumber>| match wanted {
             None => true,
             Some(None) => seen.and_then(|number| eval.state.find(number)).is_none(),
@@ -93,13 +113,18 @@ impl EventCounts {
                 let is_change = *kind == EventKind::Change && matches!(seen_kind, EventKind::Damage | EventKind::Heal);
                 (kind == seen_kind || is_change) && (name.is_none() || name == seen_name)
             }
+            (
+                Happening::EventOf(kind, _),
+                EventClass::Event(seen_kind, Some(EventName::Effect(EffectId(id)) | EventName::Ability(AbilityId(id)))),
+            ) => kind == seen_kind && about == Some(*id),
             _ => false,
         };
         let matches = |seen: &EventKey| {
             is_class(&seen.what)
                 && is_unit(of, seen.of)
                 && is_unit(by, seen.by)
-                && pattern.tags.iter().all(|tag| seen.tags.contains(tag))
+                && !has_none
+                && tags.iter().all(|tag| seen.tags.contains(tag))
         };
         self.0.iter().filter(|(seen, _)| matches(seen)).map(|(_, count)| count).sum()
     }

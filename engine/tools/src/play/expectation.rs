@@ -1,8 +1,8 @@
 //! This module tests an `expect`, and explains one that fails.
 
 use ledger_core::catalog::{
-    AbilityId, Comparison, Condition, EventPattern, Expectation, Node, NumberExpr, PointExpr, Refusal, Relation,
-    StatId, UnitExpr, UnitState,
+    AbilityId, Comparison, Condition, DynamicExpr, EventPattern, Expectation, Id, ListOperation, NameType, Named, Node,
+    NumberExpr, PointExpr, Refusal, Relation, StatId, Type, UnitExpr, UnitState, ValueExpr,
 };
 use ledger_core::journal::{Fault, Outcome, UnitNumber};
 use ledger_core::number::Number;
@@ -74,7 +74,7 @@ impl Mismatch {
                 let effect = &world.catalog.effects[part.modifier.effect].name;
                 remark(1, format!("{part} from {effect}{why_not}"), Some(part.modifier.span));
             }
-            let modifiers = world.catalog.modifiers.values().filter(|modifier| modifier.stat == stat);
+            let modifiers = world.catalog.modifiers.values().filter(|modifier| modifier.stat() == Some(stat));
             self.topics.extend(modifiers.map(|modifier| (unit.number, Topic::Effect(modifier.effect))));
         }
         [history.last_moves(&self.topics, narrator), parts].concat()
@@ -162,10 +162,7 @@ impl ExpectationChecker<'_, '_> {
             }
             (Condition::Compare(comparison), _) => self.compared(comparison, wanted),
             (Condition::Same(equality), _) => {
-                let [left, right] = equality.sides.each_ref().map(|side| {
-                    let value = self.eval.unseen(|eval| eval.value(side, self.frame));
-                    self.narrator.datum(&self.eval.state.export(&value))
-                });
+                let [left, right] = equality.sides.each_ref().map(|side| self.shown(side));
                 let name = self.narrator.sources().text(equality.spans[0]);
                 Mismatch::new(
                     format!("{name} {} {right}", if wanted { "=" } else { "!=" }),
@@ -198,7 +195,7 @@ impl ExpectationChecker<'_, '_> {
         };
         match &comparison.sides {
             [NumberExpr::Stacks(unit, effect), _] => {
-                let name = format!("{} stacks {}", self.label(unit), self.eval.catalog.effects[*effect].name);
+                let name = format!("{} stacks {}", self.label(unit), self.name(effect, NameType::Effect));
                 Mismatch::new(format!("{name} {sign} {right}"), format!("{name} = {left}"), false)
             }
             [NumberExpr::Constant(_), NumberExpr::Constant(_)] => {
@@ -220,10 +217,24 @@ impl ExpectationChecker<'_, '_> {
                     "{} {} {}",
                     self.label(unit),
                     if truth { "has" } else { "lacks" },
-                    catalog.effects[*effect].name
+                    self.name(effect, NameType::Effect)
                 )
             }
-            Condition::Is(unit, tag) => format!("{} {is} {}", self.label(unit), catalog.tags[*tag]),
+            Condition::Is(unit, tag) => format!("{} {is} {}", self.label(unit), self.name(tag, NameType::Tag)),
+            Condition::NameIs(name_type, name, tag) => {
+                let name = self.shown(&ValueExpr::Dynamic(Type::Name(*name_type), (**name).clone()));
+                format!("{name} {is} {}", self.name(tag, NameType::Tag))
+            }
+            Condition::Dynamic(dynamic) => match &**dynamic {
+                DynamicExpr::OfList(of) if let ListOperation::Contains(member) = &of.1 => {
+                    format!("{} {is} in {}", self.shown(member), self.shown(&of.0))
+                }
+                DynamicExpr::Field(unit, field) => {
+                    format!("{}.{} is {truth}", self.label(unit), catalog.fields[*field].name)
+                }
+                DynamicExpr::Call(call) => format!("{} is {truth}", call.name),
+                _ => return None,
+            },
             Condition::InState(unit, UnitState::Dead) => format!("{} {is} dead", self.label(unit)),
             Condition::InState(unit, UnitState::Busy) => format!("{} {is} busy", self.label(unit)),
             Condition::InState(unit, UnitState::Moving) => format!("{} {is} moving", self.label(unit)),
@@ -235,14 +246,21 @@ impl ExpectationChecker<'_, '_> {
     /// Notes what an expression reads, so that the journal can be searched for it.
     fn gather(&mut self, expression: Node, mismatch: &mut Mismatch) {
         let damage = self.eval.catalog.damage.map(Topic::Pool);
-        expression.walk(&mut |node| {
+        walk_outside_calls(expression, &mut |node| {
             let (unit, topics) = match node {
                 Node::Number(NumberExpr::Pool(unit, pool)) => (unit, [Some(Topic::Pool(*pool)), None]),
                 Node::Number(NumberExpr::Stat(unit, stat)) => (unit, [Some(Topic::Base(*stat)), None]),
                 Node::Number(NumberExpr::Stacks(unit, effect) | NumberExpr::Remaining(unit, effect))
-                | Node::Condition(Condition::Has(unit, effect)) => (unit, [Some(Topic::Effect(*effect)), None]),
+                | Node::Condition(Condition::Has(unit, effect)) => {
+                    (unit, [self.named(effect).map(Topic::Effect), None])
+                }
+                Node::Number(NumberExpr::Total(unit, effect, _)) => (unit, [Some(Topic::Effect(*effect)), None]),
+                Node::Number(NumberExpr::Facing(unit) | NumberExpr::Angle(unit, _)) => {
+                    (unit, [Some(Topic::Facing), None])
+                }
+                Node::Dynamic(DynamicExpr::Field(unit, field)) => (unit, [Some(Topic::Field(*field)), None]),
                 Node::Number(NumberExpr::Cooldown(unit, ability) | NumberExpr::Charges(unit, ability)) => {
-                    (unit, [Some(Topic::Ability(*ability)), None])
+                    (unit, [self.named(ability).map(Topic::Ability), None])
                 }
                 Node::Condition(Condition::InState(unit, UnitState::Dead)) => (unit, [Some(Topic::Life), damage]),
                 Node::Condition(Condition::InState(unit, UnitState::Moving))
@@ -270,11 +288,38 @@ impl ExpectationChecker<'_, '_> {
         self.eval.unseen(|eval| eval.unit(unit, self.frame))
     }
 
+    fn named<I: Id>(&mut self, named: &Named<I>) -> Option<I> {
+        self.eval.unseen(|eval| eval.named(named, self.frame))
+    }
+
+    fn name<I: Id>(&mut self, named: &Named<I>, name_type: NameType) -> String {
+        self.named(named)
+            .map_or_else(|| "none".to_owned(), |id| self.eval.catalog.name_of(name_type, id.index() as u32).to_string())
+    }
+
+    fn shown(&mut self, value: &ValueExpr) -> String {
+        let value = self.eval.unseen(|eval| eval.value(value, self.frame));
+        self.narrator.datum(&self.eval.state.export(self.eval.catalog, &value))
+    }
+
     fn label(&mut self, unit: &UnitExpr) -> String {
         self.unit(unit).map_or_else(|| "none".to_owned(), |unit| self.narrator.label(unit.number))
     }
 
     fn show(&self, value: Number, comparison: &Comparison) -> String {
         if comparison.is_duration { self.narrator.duration(value) } else { value.to_string() }
+    }
+}
+
+/// Visits the parts of an expression that can be evaluated in the play's own frame. That leaves out the inside of a formula,
+/// and what a list's form evaluates for each member.
+fn walk_outside_calls<'a>(node: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) {
+    visit(node);
+    match node {
+        Node::Dynamic(DynamicExpr::Call(call)) => {
+            call.arguments.iter().for_each(|(_, value)| walk_outside_calls(value.into(), visit))
+        }
+        Node::Dynamic(DynamicExpr::OfList(of)) => walk_outside_calls(Node::from(&of.0), visit),
+        _ => node.parts(&mut |part| walk_outside_calls(part, visit)),
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, LinkId, PoolId, StatId};
-use ledger_core::journal::{Entry, Outcome, Record, UnitNumber};
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, FieldId, LinkId, PoolId, StatId};
+use ledger_core::journal::{Entry, Outcome, Record, UnitNumber, Verdict};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -20,6 +20,8 @@ pub enum Topic {
     Pool(PoolId),
     Base(StatId),
     Link(LinkId),
+    Field(FieldId),
+    Facing,
     Effect(EffectId),
     Ability(AbilityId),
     Life,
@@ -36,6 +38,8 @@ pub struct History {
     moves_seen: u64,
     /// This is the start of the journal of the latest action.
     latest_action: Vec<Entry>,
+    /// This is the last turn, in the latest action or `advance`, of a rule that was skipped for being still running.
+    latest_skip: Option<Entry>,
 }
 
 /// A move is the entry that moved a value, between its cause and the rules that it met, each with its depth.
@@ -57,6 +61,8 @@ impl History {
         for (index, entry) in entries.iter().enumerate() {
             if entry.parent_offset == 0 {
                 cause = index;
+            } else if let Record::Rule { verdict: Verdict::StillRunning, .. } = entry.record {
+                self.latest_skip = Some(entry.clone());
             } else if let Some((unit, topic)) = topic_of(&entry.record) {
                 self.moves_seen += 1;
                 let topics = self.moves.entry(unit).or_default();
@@ -76,6 +82,18 @@ impl History {
                 self.moves.remove(&unit);
             }
         }
+    }
+
+    /// Forgets what belongs only to the step before.
+    pub fn begin_step(&mut self) {
+        self.latest_skip = None;
+    }
+
+    /// Says that a rule did not set itself off, if one did not. That is often meant, but it is the cause when a chain stops
+    /// short.
+    pub fn skipped_rule(&self, narrator: &Narrator) -> Option<Remark> {
+        let remark = narrator.remark(self.latest_skip.as_ref()?, 0);
+        Some(Remark { text: format!("{}, and has no `again` left to run inside itself", remark.text), ..remark })
     }
 
     pub fn latest_action(&self, narrator: &Narrator) -> Vec<Remark> {
@@ -104,8 +122,14 @@ fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
         Record::Moved { unit, pool, .. } | Record::Opened { unit, pool, .. } => (unit, Topic::Pool(pool)),
         Record::BaseSet { unit, stat, .. } => (unit, Topic::Base(stat)),
         Record::LinkSet { unit, link, .. } => (unit, Topic::Link(link)),
-        Record::StacksRemoved { unit, effect, .. } => (unit, Topic::Effect(effect)),
-        Record::Interrupted { unit, ability } | Record::Recharged { unit, ability } => (unit, Topic::Ability(ability)),
+        Record::FieldSet { unit, field, .. } => (unit, Topic::Field(field)),
+        Record::Turned { unit, .. } => (unit, Topic::Facing),
+        Record::StacksRemoved { unit, effect, .. } | Record::Extended { unit, effect, .. } => {
+            (unit, Topic::Effect(effect))
+        }
+        Record::Interrupted { unit, ability }
+        | Record::Recharged { unit, ability }
+        | Record::Triggered { unit, ability, .. } => (unit, Topic::Ability(ability)),
         Record::Revived(unit) => (unit, Topic::Life),
         Record::Placed { unit, .. } | Record::MotionStarted { unit, .. } | Record::Halted(unit) => {
             (unit, Topic::Position)
@@ -128,6 +152,15 @@ fn topic_of(record: &Record) -> Option<(UnitNumber, Topic)> {
         | Record::Cue { .. }
         | Record::Unmet(..)
         | Record::Fault(..)
+        | Record::Increased { .. }
+        | Record::Part { .. }
+        | Record::Carried(..)
+        | Record::Did(_)
+        | Record::BadTarget(_)
+        | Record::Cell { .. }
+        | Record::Call(..)
+        | Record::Binding(..)
+        | Record::Field(..)
         | Record::Operand(..) => return None,
     })
 }
@@ -147,7 +180,9 @@ fn excerpt(entries: &[Entry], cause: usize, index: usize) -> Arc<[(u32, Entry)]>
     let inside = (subject + 1..entries.len())
         .take(4 * MAX_ENTRIES)
         .take_while(|&next| parent(next) >= subject && parent(next) != next);
-    let rules = inside.filter(|&next| parent(next) == subject && matches!(entries[next].record, Record::Rule { .. }));
+    let rules = inside.filter(|&next| {
+        parent(next) == subject && matches!(entries[next].record, Record::Rule { .. } | Record::Increased { .. })
+    });
     chosen.extend(rules.filter(|&rule| !is_move || rule < index).take(MAX_ENTRIES).map(|rule| (depth, rule)));
     chosen.extend(is_move.then_some((depth, index)));
     chosen.into_iter().map(|(depth, index)| (depth, entries[index].clone())).collect()

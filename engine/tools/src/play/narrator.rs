@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use ledger_core::catalog::{Catalog, EventField, EventKind, Phase, RuleId};
+use ledger_core::catalog::{Catalog, EventField, EventKind, Phase, RuleId, TagId, ValueEdit};
 use ledger_core::journal::{Cause, Datum, Entry, EventRecord, Operand, Outcome, Record, UnitNumber, Verdict};
 use ledger_core::number::Number;
 use ledger_core::syntax::Sources;
@@ -14,6 +14,8 @@ use super::Remark;
 
 /// Units made after this many go by their numbers.
 const MAX_NAMED_UNITS: usize = 100_000;
+/// A list is written out this far.
+const MAX_SHOWN_MEMBERS: usize = 20;
 
 /// A narrator writes journal entries in words, and knows each unit's name.
 #[derive(Clone, Debug)]
@@ -115,6 +117,43 @@ impl Narrator {
                 let (name, sign) = (&catalog.pools[*pool].name, if *delta > Number::ZERO { "+" } else { "" });
                 format!("{}.{name} {} → {value} ({sign}{delta})", label(unit), value.saturating_sub(*delta))
             }
+            Record::Increased { stage, amount_before, amount_after } => {
+                let stage = stage.map(|stage| format!(" at {}", catalog.stages[stage])).unwrap_or_default();
+                format!("the increases{stage} take it from {amount_before} to {amount_after}")
+            }
+            Record::Part { tags, amount } => format!("a part of {amount}{}", self.tag_names(tags)),
+            Record::Carried(name, value) => format!("event.{name} is {}", self.datum(value)),
+            Record::Did(action) => format!("{action} is done"),
+            Record::Triggered { unit, ability, target, outcome } => {
+                let at = target.map(|target| format!(" at {}", label(&target))).unwrap_or_default();
+                let refusal = if *outcome == Outcome::Done { String::new() } else { format!(": {outcome}") };
+                format!("{}'s {} is triggered{at}{refusal}", label(unit), catalog.abilities[*ability].name)
+            }
+            Record::Extended { unit, effect, ticks_left } => {
+                format!(
+                    "{}'s {} now has {} left",
+                    label(unit),
+                    catalog.effects[*effect].name,
+                    self.duration(duration_of(*ticks_left))
+                )
+            }
+            Record::FieldSet { unit, field, edit, value } => {
+                let verb = match edit {
+                    ValueEdit::Set => "is set to",
+                    ValueEdit::Add => "gains",
+                    ValueEdit::Take => "loses",
+                };
+                format!("{}.{} {verb} {}", label(unit), catalog.fields[*field].name, self.datum(value))
+            }
+            Record::Turned { unit, degrees } => format!("{} turns to face {degrees}°", label(unit)),
+            Record::BadTarget(flaw) => flaw.describe(|unit| label(&unit)),
+            Record::Cell { name, value } | Record::Binding(name, value) | Record::Call(name, Some(value)) => {
+                format!("{name} is {}", self.datum(value))
+            }
+            Record::Call(name, None) => format!("{name} rolls"),
+            Record::Field(unit, field, value) => {
+                format!("{}.{} is {}", label(unit), catalog.fields[*field].name, self.datum(value))
+            }
             Record::Opened { unit, pool, value } => {
                 format!("{}.{} opens at {value}", label(unit), catalog.pools[*pool].name)
             }
@@ -168,6 +207,17 @@ impl Narrator {
             Datum::Group(units) if units.is_empty() => "no one".to_owned(),
             Datum::Group(units) => units.iter().map(|&unit| self.label(unit)).collect::<Vec<_>>().join(", "),
             Datum::Point(point) => point.map_or_else(|| "the position of none".to_owned(), |point| point.to_string()),
+            Datum::Name(name) => name.as_deref().unwrap_or("none").to_owned(),
+            Datum::List(members) => {
+                let shown: Vec<_> =
+                    members.iter().take(MAX_SHOWN_MEMBERS).map(|member| self.datum(&member.into())).collect();
+                let more = if members.len() > shown.len() {
+                    format!(", and {} more", members.len() - shown.len())
+                } else {
+                    String::new()
+                };
+                format!("[{}{more}]", shown.join(", "))
+            }
         }
     }
 
@@ -201,6 +251,8 @@ impl Narrator {
             EventKind::Damage => format!("{amount}{} damage to {target}{from}", self.tags(event)),
             EventKind::Heal if is_done => format!("{target} is healed for {amount}{}{from}", self.tags(event)),
             EventKind::Heal => format!("{amount}{} healing to {target}{from}", self.tags(event)),
+            EventKind::Land if event.target.is_some() => format!("{source}'s {name} lands on {target}"),
+            EventKind::Land => format!("{source}'s {name} lands"),
             EventKind::Change => {
                 format!(
                     "{target} {} {} {name}",
@@ -249,7 +301,12 @@ impl Narrator {
 
     /// Writes the event's tags, less those that are only above another, each after a space.
     fn tags(&self, event: &EventRecord) -> String {
-        let names = || event.tags.iter().map(|&tag| &*self.catalog.tags[tag].text);
+        self.tag_names(&event.tags)
+    }
+
+    /// Writes some tags in the same way.
+    pub fn tag_names(&self, tags: &[TagId]) -> String {
+        let names = || tags.iter().map(|&tag| &*self.catalog.tags[tag].text);
         let is_above =
             |name: &str| names().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
         names().filter(|name| !is_above(name)).flat_map(|name| [" ", name]).collect()
@@ -264,9 +321,11 @@ impl Narrator {
             Verdict::Ran if rule.trigger.phase == Phase::After => "reacts",
             Verdict::Ran => "runs",
             Verdict::Prevented => "prevents it",
+            Verdict::Blocked if before != after => &format!("blocks a part, taking it from {before} to {after}"),
             Verdict::Blocked => "blocks it",
             Verdict::StillRunning => "is skipped: it is still running",
             Verdict::TagsDiffer => "does not run: the tags do not match",
+            Verdict::OutOfReach => "does not run: the unit is not on its side, or not within its range",
             Verdict::WhenFalse => "does not run: its `when` is false",
             Verdict::PhaseEnded => "does not run: an earlier rule ended the phase",
             Verdict::Removed => "does not run: it has been removed",

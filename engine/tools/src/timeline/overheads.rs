@@ -44,6 +44,19 @@ pub fn kind_of(line: &LogLine, catalog: &Catalog) -> Option<OverheadKind> {
         | Record::Halted(_)
         | Record::Unmet(_)
         | Record::Fault(_)
+        | Record::Increased { .. }
+        | Record::Part { .. }
+        | Record::Carried(..)
+        | Record::Did(_)
+        | Record::Triggered { .. }
+        | Record::Extended { .. }
+        | Record::FieldSet { .. }
+        | Record::Turned { .. }
+        | Record::BadTarget(_)
+        | Record::Cell { .. }
+        | Record::Call(..)
+        | Record::Binding(..)
+        | Record::Field(..)
         | Record::Operand(..) => return None,
     };
     match (event.kind, event.outcome, line.movement) {
@@ -62,9 +75,11 @@ pub fn kind_of(line: &LogLine, catalog: &Catalog) -> Option<OverheadKind> {
         (_, _, Some(movement)) if movement.delta < Number::ZERO => Some(OverheadKind::Damage),
         (_, _, Some(_)) => Some(OverheadKind::Healing),
         // An ability that waits is named under its unit for as long as it runs.
-        _ if matches!(event.name, Some(EventName::Ability(ability)) if catalog.plans.waits[ability]) => None,
+        _ if matches!(event.name, Some(EventName::Ability(ability)) if catalog.plans.ability_plans[ability].waits) => {
+            None
+        }
         (EventKind::Activate | EventKind::Custom, ..) => Some(OverheadKind::Event),
-        (EventKind::Change | EventKind::Apply | EventKind::Remove | EventKind::Collide, ..) => None,
+        (EventKind::Change | EventKind::Apply | EventKind::Remove | EventKind::Collide | EventKind::Land, ..) => None,
     }
 }
 

@@ -112,7 +112,7 @@ impl Timeline {
                 return WhyRow { stage, ..self.row(WhyKind::Rule, narrator.sentence(entry), span) };
             }
             Record::Event(ref event) if event.outcome != Outcome::Done => WhyKind::Refusal,
-            Record::Unmet(_) => WhyKind::Refusal,
+            Record::Unmet(_) | Record::BadTarget(_) => WhyKind::Refusal,
             Record::Fault(_) => WhyKind::Fault,
             Record::Event(_)
             | Record::Moved { .. }
@@ -130,6 +130,18 @@ impl Timeline {
             | Record::MotionStarted { .. }
             | Record::Halted(_)
             | Record::Cue { .. }
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::Triggered { .. }
+            | Record::Extended { .. }
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => WhyKind::Event,
         };
         self.row(kind, narrator.sentence(entry), span)
@@ -151,6 +163,7 @@ impl Timeline {
             Verdict::Blocked => (WhyKind::Rule, format!("{name} blocks it"), None),
             Verdict::StillRunning => skipped("it is still running, and a rule cannot set itself off".to_owned()),
             Verdict::TagsDiffer => skipped(format!("it needs an event {}", self.wanted_tags(rule))),
+            Verdict::OutOfReach => skipped("the unit is not on its side, or not within its range".to_owned()),
             Verdict::WhenFalse => skipped(format!("false: {}", condition(self.narrator(), rule))),
             Verdict::PhaseEnded => skipped("an earlier rule prevented the event".to_owned()),
             Verdict::Removed => skipped("it was removed before its turn".to_owned()),
@@ -173,8 +186,8 @@ impl Timeline {
     }
 
     fn wanted_tags(&self, rule: &Rule) -> String {
-        let having = rule.having.iter().map(|&tag| format!("having {}", self.catalog.tags[tag]));
-        let lacking = rule.lacking.iter().map(|&tag| format!("lacking {}", self.catalog.tags[tag]));
+        let having = rule.having.fixed.0.iter().map(|&tag| format!("having {}", self.catalog.tags[tag]));
+        let lacking = rule.lacking.fixed.0.iter().map(|&tag| format!("lacking {}", self.catalog.tags[tag]));
         having.chain(lacking).collect::<Vec<_>>().join(" and ")
     }
 }

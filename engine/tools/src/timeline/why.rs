@@ -141,7 +141,10 @@ impl Timeline {
             ReadoutKind::Stat => {
                 let stat = catalog.stats.ids().find(|&stat| *catalog.stats[stat].name.text == *name)?;
                 let (stats, pools) = self.take_stat_apart(world, present?, stat, why);
-                let modifiers = catalog.modifiers.values().filter(|modifier| stats.contains(&modifier.stat));
+                let modifiers = catalog
+                    .modifiers
+                    .values()
+                    .filter(|modifier| modifier.stat().is_some_and(|stat| stats.contains(&stat)));
                 let effects: FxHashSet<_> = modifiers.map(|modifier| modifier.effect).collect();
                 latest(&|line| match line.topic() {
                     Some(Topic::Base(stat)) => stats.contains(&stat),

@@ -1,10 +1,10 @@
 //! This module lowers what a `before` rule does to its event. The parser admits these lines nowhere else.
 
-use super::Lowering;
-use crate::catalog::EventKind::{self, Activate, Apply, Custom, Damage, Heal};
-use crate::catalog::{Alteration, Sink, Type, Variable};
+use super::{Lowering, fold};
+use crate::catalog::EventKind::{self, Activate, Apply, Custom, Damage, Heal, Land};
+use crate::catalog::{Alteration, NameType, Sink, Type, Unary, Variable};
 use crate::check::environment::SymbolKind;
-use crate::syntax::tree::{Expr, Name};
+use crate::syntax::tree::{Expr, Name, Part, Path};
 use crate::syntax::{Diagnostic, Span};
 
 const WITH_AMOUNTS: [EventKind; 4] = [Damage, Heal, Apply, Custom];
@@ -12,7 +12,28 @@ const WITH_AMOUNTS: [EventKind; 4] = [Damage, Heal, Apply, Custom];
 impl Lowering<'_> {
     pub(super) fn scale(&mut self, factor: &Expr, span: Span) -> Alteration {
         self.require_event(&WITH_AMOUNTS, "has no amount to scale", span);
-        Alteration::Scale(self.number(factor))
+        let lowered = self.number(factor);
+        self.warn_of_inexact_scale(factor, &lowered, span);
+        Alteration::Scale(lowered)
+    }
+
+    pub(super) fn increase(&mut self, reduces: bool, share: &Expr, span: Span) -> Alteration {
+        self.require_event(&WITH_AMOUNTS, "has no amount to scale", span);
+        self.warn_of_bare_percentage(share);
+        let share = self.number(share);
+        Alteration::Increase(if reduces { fold::unary(Unary::Negate, share) } else { share })
+    }
+
+    pub(super) fn extra(&mut self, part: &Part, span: Span) -> Alteration {
+        self.require_event(&[Damage], "has no parts; only `Damage` does", span);
+        Alteration::Extra(self.number(&part.amount), self.carried_tags(&part.tags))
+    }
+
+    pub(super) fn conversion(&mut self, share: &Expr, from: &Path, to: &[Path], span: Span) -> Option<Alteration> {
+        self.require_event(&[Damage], "has no parts; only `Damage` does", span);
+        self.warn_of_bare_percentage(share);
+        let (share, from, to) = (self.number(share), self.named(from, NameType::Tag), self.carried_tags(to));
+        Some(Alteration::Convert { share, from: from?, to })
     }
 
     pub(super) fn replace_amount(&mut self, amount: &Expr, span: Span) -> Alteration {
@@ -27,7 +48,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn redirect(&mut self, amount: Option<&Expr>, to: &Expr, span: Span) -> Alteration {
-        self.require_event(&[Damage, Heal, Apply, Activate], "cannot be redirected", span);
+        self.require_event(&[Damage, Heal, Apply, Activate, Land], "cannot be redirected", span);
         let amount = amount.map(|amount| {
             let kinds = [Damage, Heal, Custom, EventKind::Death];
             self.require_event(&kinds, "is redirected whole, with no amount", amount.span);

@@ -1,7 +1,9 @@
 //! This module lowers blocks, and the lines that steer them.
 
 use super::{Context, Lowering};
-use crate::catalog::{Body, Operation, Step, Type, Variable};
+use crate::catalog::{Body, GroupExpr, Operation, Step, ValueExpr, Variable};
+use crate::check::each::RowBindings;
+use crate::check::environment::SymbolKind;
 use crate::syntax::tree::{Action, Branch, Expr, SyntaxLine};
 use crate::syntax::{Diagnostic, Span};
 
@@ -20,15 +22,30 @@ impl Lowering<'_> {
     }
 
     pub fn block(&mut self, lines: &[SyntaxLine<Action>]) {
-        self.statements(lines.iter().map(|line| (line.span, &line.kind, &line.kind)));
+        self.statements(lines.iter().map(|line| (line.span, &line.kind, &line.kind, None)));
     }
 
-    /// Lowers a block's lines. Each comes with the parent's line that it stands in for, which may be itself.
-    pub fn statements<'t>(&mut self, lines: impl Iterator<Item = (Span, &'t Action, &'t Action)>) {
+    /// Lowers the lines of a `setup`, whose names stay in scope. It has been checked by itself.
+    pub fn setup(&mut self, lines: &[SyntaxLine<Action>]) {
+        let (references, tokens) =
+            (self.findings.references.len(), lines.iter().map(|line| u64::from(line.tokens)).sum());
+        if lines.first().is_some_and(|first| self.findings.may_copy(tokens, first.span)) {
+            lines.iter().for_each(|line| self.statement(line.span, &line.kind, &line.kind));
+            self.findings.references.truncate(references);
+        }
+    }
+
+    /// Lowers a block's lines. Each comes with the parent's line that it stands in for, which may be itself; and
+    /// with the rows that it sees, if those are not its block's.
+    pub fn statements<'t>(
+        &mut self,
+        lines: impl Iterator<Item = (Span, &'t Action, &'t Action, Option<&'t RowBindings>)>,
+    ) {
         let names = self.scope.len();
-        self.depth += 1;
+        (self.depth, self.nesting) = (self.depth + 1, self.nesting + 1);
         let mut ending = None;
-        for (span, action, origin) in lines {
+        for (span, action, origin, rows) in lines {
+            rows.into_iter().for_each(|rows| self.rows.clone_from(rows));
             if let Some((keyword, end)) = ending.take().filter(|_| !matches!(action, Action::Overall(_))) {
                 let warning = Diagnostic::warning(span, format!("this line comes after `{keyword}`, so it never runs"));
                 self.report(warning.label(end, "the block ends here"));
@@ -38,7 +55,7 @@ impl Lowering<'_> {
             self.outline.push((span, self.depth));
             self.statement(span, action, origin);
         }
-        self.depth -= 1;
+        (self.depth, self.nesting) = (self.depth - 1, self.nesting - 1);
         self.scope.truncate(names);
     }
 
@@ -46,12 +63,24 @@ impl Lowering<'_> {
     fn statement(&mut self, span: Span, action: &Action, origin: &Action) {
         match action {
             Action::Vary { .. } | Action::Overall(_) => {}
-            Action::Stop => self.builder.push(Operation::Stop, span),
+            Action::Stop => self.builder.push_stop(span),
+            Action::Land => {
+                if let Some(event) = self.environment.find(SymbolKind::Event, "Land") {
+                    let error = Diagnostic::error(span, "`land` cannot be used beside an event named `Land`");
+                    self.report(error.label(self.environment.name(event).span, "rename this"));
+                }
+                self.builder.push(Operation::Land, span);
+            }
+            Action::While { condition, body } => {
+                let condition = self.condition(condition);
+                self.builder.open_while(condition, span);
+                self.block(body);
+                self.builder.close();
+            }
             Action::Let(binding) => {
-                let value = self.value(&binding.value);
+                let (value, value_type) = self.bound_value(binding);
                 let declaration = if let Action::Let(origin) = origin { origin.name.span } else { binding.name.span };
-                let local =
-                    self.declare_local(&binding.name, declaration, value.as_ref().map(|value| value.value_type()));
+                let local = self.declare_local(&binding.name, declaration, value_type);
                 if let Some(value) = value {
                     self.builder.push(Operation::Let(local, value), span);
                 }
@@ -63,10 +92,12 @@ impl Lowering<'_> {
                 self.block(body);
                 self.builder.close();
             }
-            Action::For { name, group, body } => {
-                let (group, names) = (self.group(group), self.scope.len());
-                let unit = self.builder.open_for(name.text.as_str().into(), group, span);
-                self.bind(name, name.span, Some(Type::Unit), Variable::Local(unit));
+            Action::For { name, list, body } => {
+                let (list, names) = (self.list(list, None), self.scope.len());
+                let member_type = list.as_ref().map(|list| list.value_type().member());
+                let list = list.unwrap_or(ValueExpr::Group(GroupExpr::Targets));
+                let member = self.builder.open_for(name.text.as_str().into(), list, span);
+                self.bind(name, name.span, member_type, Variable::Local(member));
                 self.block(body);
                 self.builder.close();
                 self.scope.truncate(names);
@@ -81,7 +112,15 @@ impl Lowering<'_> {
             Action::Measure(binding) => self.step(span, |it| it.measure(binding)),
             Action::Expect { what, note } => self.step(span, |it| it.expect(what, note, span)),
             Action::Missing
-            | Action::Hit { .. }
+            | Action::Hit(_)
+            | Action::Extend { .. }
+            | Action::SetEventValue { .. }
+            | Action::Take { .. }
+            | Action::Do { .. }
+            | Action::Face { .. }
+            | Action::Increase { .. }
+            | Action::Extra(_)
+            | Action::Convert { .. }
             | Action::Apply { .. }
             | Action::Remove { .. }
             | Action::RemoveSelf
@@ -114,7 +153,13 @@ impl Lowering<'_> {
 
     /// Adds a play's step to the body, unless it has an error.
     fn step(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Option<Step>) {
-        if let Some(step) = lower(self) {
+        let Some(step) = lower(self) else { return };
+        // The parser has seen to these, except in an action that a `do` has brought here.
+        if self.context.is_overall() && !matches!(step, Step::Expect { .. }) {
+            self.report(Diagnostic::error(span, "in `overall` the runs are over, so nothing can be done"));
+        } else if matches!(step, Step::Measure(..)) && !self.may_measure {
+            self.report(Diagnostic::error(span, "`measure` belongs in a trial"));
+        } else {
             self.builder.push(Operation::Step(Box::new(step)), span);
         }
     }

@@ -1,6 +1,6 @@
 //! This module knows what may be said where.
 
-use crate::catalog::{EventField, EventKind, Phase};
+use crate::catalog::{AbilityId, EventField, EventId, EventKind, Phase, Type};
 use crate::check::environment::Aim;
 use crate::syntax::tree::Builtin;
 
@@ -11,11 +11,17 @@ pub struct Context {
     pub place: &'static str,
     pub owner: Owner,
     pub may_roll: bool,
+    pub may_preview: bool,
+    /// This is present in a `says` line, and holds the ability if it is one's.
+    pub described: Option<Option<AbilityId>>,
     pub in_body: bool,
-    pub has_it: bool,
+    /// This is the type of `it`, where there is one.
+    pub it: Option<Type>,
     pub has_instance: bool,
     /// This is the phase and the event of the rule that it is in. The kind is absent if the event's name is unknown.
     pub event: Option<(Phase, Option<EventKind>)>,
+    /// This is that event, if it is one of the game's own.
+    pub game_event: Option<EventId>,
     /// This is what the ability is aimed at, where its targets have been named.
     pub aim: Option<Aim>,
     /// It is in an `expect`. A failed one shows both sides, so its comparisons are not folded.
@@ -49,7 +55,10 @@ impl Context {
             owner: Owner::Constant,
             may_roll: false,
             in_body: false,
-            has_it: false,
+            it: None,
+            may_preview: false,
+            described: None,
+            game_event: None,
             has_instance: false,
             event: None,
             aim: None,
@@ -77,6 +86,22 @@ impl Context {
         Self { owner: Owner::Overall, ..Self::constant("`overall`") }
     }
 
+    /// Gives the context of a `says` line, in which every draw is 0.5.
+    pub fn describing(self, ability: Option<AbilityId>) -> Self {
+        Self { may_roll: true, may_preview: true, described: Some(ability), ..self }
+    }
+
+    /// Gives the context inside a formula or an action that is called from here, where only the holder is left in reach.
+    pub fn called(self) -> Self {
+        let Self { place, may_roll, may_preview, .. } = self;
+        Self {
+            owner: if self.has_holder() { Owner::Unit } else { self.owner },
+            may_roll,
+            may_preview,
+            ..Self::constant(place)
+        }
+    }
+
     pub fn has_holder(&self) -> bool {
         matches!(self.owner, Owner::Unit | Owner::Effect | Owner::Ability)
     }
@@ -93,9 +118,10 @@ impl Context {
     pub fn lacks(&self, builtin: Builtin) -> Option<&'static str> {
         let (is_known, reason) = match builtin {
             Builtin::None | Builtin::True | Builtin::False => return None,
-            Builtin::It => {
-                (self.has_it, "`it` is the candidate in a `where` or a `least`, or the unit that an action is done to")
-            }
+            Builtin::It => (
+                self.it.is_some(),
+                "`it` is the candidate in a `where` or a `least`, or the unit that an action is done to",
+            ),
             _ if self.owner == Owner::Constant => (false, "this is worked out before anything runs"),
             _ if self.owner == Owner::Overall => {
                 (false, "the runs are over: `measure` a value, and use a statistic such as `mean`")

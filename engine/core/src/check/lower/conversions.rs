@@ -1,35 +1,35 @@
 //! This module lowers expressions of a given type, and the few ways in which one type stands for another.
 
 use super::{Lowering, fold};
-use crate::catalog::{Condition, Formula, GroupExpr, NumberExpr, PointExpr, TextExpr, Type, UnitExpr, ValueExpr};
-use crate::number::{ArithmeticFault, Number};
+use crate::catalog::{
+    Condition, DynamicExpr, Formula, GroupExpr, NameType, NumberExpr, PointExpr, TextExpr, Type, UnitExpr, Value,
+    ValueExpr,
+};
 use crate::syntax::tree::{Expr, ExprKind};
 use crate::syntax::{Diagnostic, Span};
 
-pub fn describe(value_type: Type) -> &'static str {
-    match value_type {
-        Type::Number => "a number",
-        Type::Duration => "a duration",
-        Type::Truth => "a truth",
-        Type::Text => "text",
-        Type::Unit => "a unit",
-        Type::Group => "a group",
-        Type::Point => "a point",
+/// Gives the type that values of two types are both to be taken as. If neither stands for the other, that is the first.
+pub fn widen(first: Type, second: Type) -> Type {
+    match (first, second) {
+        (Type::Unit, Type::Group) | (Type::Unit | Type::Group, Type::Point) | (Type::Number, Type::Duration) => second,
+        _ if stands_for_name(first, second).is_some() => second,
+        _ => first,
     }
 }
 
-/// Converts a value, if it can stand for the type. A group stands for its first unit, a unit for a group of one, and
-/// either for a position.
-pub fn convert(value: ValueExpr, wanted: Type) -> Option<ValueExpr> {
-    Some(match (value, wanted) {
-        (value, _) if value.value_type() == wanted => value,
-        (ValueExpr::Unit(unit), Type::Group) => ValueExpr::Group(GroupExpr::One(unit)),
-        (ValueExpr::Unit(unit), Type::Point) => ValueExpr::Point(PointExpr::Position(unit)),
-        (ValueExpr::Group(group), Type::Unit | Type::Point) => {
-            return convert(ValueExpr::Unit(UnitExpr::First(Box::new(group))), wanted);
+/// Gives the two types of name, if the first type is of rows that can stand for the names of the second.
+fn stands_for_name(found: Type, wanted: Type) -> Option<(NameType, NameType)> {
+    match (found.member(), wanted.member()) {
+        (_, Type::Name(NameType::Row(_))) => None,
+        (Type::Name(row @ NameType::Row(_)), Type::Name(name)) if found.is_list() == wanted.is_list() => {
+            Some((row, name))
         }
-        _ => return None,
-    })
+        _ => None,
+    }
+}
+
+pub fn as_dynamic(value: Option<ValueExpr>) -> DynamicExpr {
+    if let Some(ValueExpr::Dynamic(_, dynamic)) = value { dynamic } else { DynamicExpr::Constant(Value::UNSET) }
 }
 
 /// Takes the tree out of a value whose type is known; any other gives a stand-in.
@@ -54,24 +54,42 @@ unwrappers! {
 }
 
 impl Lowering<'_> {
-    pub(super) fn typed(&mut self, expr: &Expr, wanted: Type) -> Option<ValueExpr> {
-        let value = self.value(expr)?;
+    /// Converts a value, if it can stand for the type. A group stands for its first unit, a unit for a group of one, either
+    /// for a position, and a row for what has its name.
+    fn convert(&self, value: ValueExpr, wanted: Type) -> Option<ValueExpr> {
+        Some(match (value, wanted) {
+            (value, _) if value.value_type() == wanted => value,
+            (ValueExpr::Unit(unit), Type::Group) => ValueExpr::Group(GroupExpr::One(unit)),
+            (ValueExpr::Unit(unit), Type::Point) => ValueExpr::Point(PointExpr::Position(unit)),
+            (ValueExpr::Group(group), Type::Unit | Type::Point) => {
+                return self.convert(ValueExpr::Unit(UnitExpr::First(Box::new(group))), wanted);
+            }
+            (value, _) => {
+                let (row, name) = stands_for_name(value.value_type(), wanted)?;
+                self.namesake(value, row, name)
+            }
+        })
+    }
+
+    pub fn typed(&mut self, expr: &Expr, wanted: Type) -> Option<ValueExpr> {
+        let value = self.value_for(expr, Some(wanted))?;
         self.coerce(value, expr, wanted)
     }
 
-    pub(super) fn coerce(&mut self, value: ValueExpr, expr: &Expr, wanted: Type) -> Option<ValueExpr> {
+    pub fn coerce(&mut self, value: ValueExpr, expr: &Expr, wanted: Type) -> Option<ValueExpr> {
         let found = value.value_type();
-        convert(value, wanted).or_else(|| self.fail(self.mismatch(expr, wanted, found)))
+        self.convert(value, wanted).or_else(|| self.fail(self.mismatch(expr, wanted, found)))
     }
 
     /// Gives the error for a value of the wrong type, with a hint where the mistake is a common one.
     pub(super) fn mismatch(&self, expr: &Expr, wanted: Type, found: Type) -> Diagnostic {
         let expected = match wanted {
-            Type::Group => "a unit or a group",
-            Type::Point => "a point or a unit",
-            _ => describe(wanted),
+            Type::Group => "a unit or a group".to_owned(),
+            Type::Point => "a point or a unit".to_owned(),
+            _ => self.environment.describe(wanted),
         };
-        let error = Diagnostic::error(expr.span, format!("expected {expected}, found {}", describe(found)));
+        let error =
+            Diagnostic::error(expr.span, format!("expected {expected}, found {}", self.environment.describe(found)));
         let written = self.sources.text(expr.span);
         let is_literal = matches!(*expr.kind, ExprKind::Number(_)) && !expr.in_brackets && !written.ends_with('%');
         let unit = if self.environment.rate == 1 { "t" } else { "s" };
@@ -84,6 +102,11 @@ impl Lowering<'_> {
             (Type::Truth, Type::Number) if written.ends_with('%') => error.suggest(&format!("chance({written})")),
             (Type::Truth, Type::Number) => error.hint("compare it with something, as in `> 0`"),
             (Type::Truth, Type::Unit | Type::Group) => error.hint("to test that there is one, write `!= none`"),
+            (Type::Name(NameType::Row(_)), Type::Name(_)) => {
+                error.suggest(&format!("{}[{written}]", self.environment.type_name(wanted)))
+            }
+            (_, Type::List(_)) if found.member() == wanted => error.hint("pick one member, as in `[1]`"),
+            (Type::List(_), _) if wanted.member() == found => error.suggest(&format!("[{written}]")),
             _ => error,
         }
     }
@@ -92,12 +115,19 @@ impl Lowering<'_> {
         as_number(self.typed(expr, Type::Number))
     }
 
-    pub(super) fn duration(&mut self, expr: &Expr) -> NumberExpr {
+    pub fn duration(&mut self, expr: &Expr) -> NumberExpr {
         as_number(self.typed(expr, Type::Duration))
     }
 
+    /// Lowers the number or the duration of a line outside any body. A cell or a call that is a constant is worked out, so
+    /// that a save can tell when it has been edited.
     pub fn formula(&mut self, expr: &Expr, wanted: Type, span: Span) -> Formula {
-        Formula { value: as_number(self.typed(expr, wanted)), span }
+        let value = self.typed(expr, wanted);
+        let constant = value.as_ref().and_then(|value| self.try_evaluate(value));
+        Formula {
+            value: constant.map_or_else(|| as_number(value), |constant| NumberExpr::Constant(constant.number())),
+            span,
+        }
     }
 
     pub fn condition(&mut self, expr: &Expr) -> Condition {
@@ -118,37 +148,14 @@ impl Lowering<'_> {
 
     /// Lowers a point, a unit, or one number for its `x`.
     pub(super) fn place(&mut self, expr: &Expr) -> PointExpr {
-        match self.value(expr) {
+        let value = self.value_for(expr, Some(Type::Point));
+        self.as_place(value, expr)
+    }
+
+    pub(super) fn as_place(&mut self, value: Option<ValueExpr>, expr: &Expr) -> PointExpr {
+        match value {
             Some(ValueExpr::Number(x)) => PointExpr::Coordinates(Box::new([x, fold::ZERO, fold::ZERO])),
             other => as_point(other.and_then(|value| self.coerce(value, expr, Type::Point))),
         }
-    }
-
-    /// Lowers a value that must be known before anything runs.
-    pub fn constant(&mut self, expr: &Expr) -> Option<ValueExpr> {
-        let value = self.value(expr)?;
-        let message = match fold::fault(&value) {
-            _ if fold::is_constant(&value) => return Some(value),
-            Some(ArithmeticFault::DivisionByZero) => "this divides by zero",
-            Some(ArithmeticFault::RootOfNegative) => "this takes the square root of a negative number",
-            Some(ArithmeticFault::OutsideDomain) => "this power or logarithm has no value",
-            Some(ArithmeticFault::TooLarge | ArithmeticFault::TooSmall) => "this is too large for a number to hold",
-            None if self.findings.has_errors() => return None,
-            None => "this cannot be worked out before anything runs",
-        };
-        self.fail(Diagnostic::error(expr.span, message))
-    }
-
-    pub fn constant_number(&mut self, expr: &Expr) -> Option<Number> {
-        let value = self.constant(expr)?;
-        fold::constant(&as_number(Some(self.coerce(value, expr, Type::Number)?)))
-    }
-
-    pub fn whole_constant(&mut self, expr: &Expr, what: &str, least: i64, most: i64) -> Option<i64> {
-        let value = self.constant_number(expr)?;
-        if value != Number::whole(value.count()) || !(least..=most).contains(&value.count()) {
-            return self.fail(Diagnostic::error(expr.span, format!("{what} is a whole number from {least} to {most}")));
-        }
-        Some(value.count())
     }
 }

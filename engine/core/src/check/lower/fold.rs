@@ -2,10 +2,9 @@
 //! when it runs.
 
 use crate::catalog::{
-    Axis, Binary, Choice, Comparison, Condition, Equality, Node, NumberExpr, PointExpr, TextExpr, Unary, UnitExpr,
-    ValueExpr,
+    Axis, Binary, Choice, Comparison, Condition, Equality, NumberExpr, PointExpr, TextExpr, Unary, UnitExpr, ValueExpr,
 };
-use crate::number::{ArithmeticFault, Checked, Number, Point};
+use crate::number::{Checked, Number, Point};
 
 pub const ZERO: NumberExpr = NumberExpr::Constant(Number::ZERO);
 
@@ -21,23 +20,13 @@ pub fn constant_point(point: &PointExpr) -> Option<Point> {
     Some(Point { x: constant(&parts[0])?, y: constant(&parts[1])?, z: constant(&parts[2])? })
 }
 
-pub fn is_constant(value: &ValueExpr) -> bool {
-    match value {
-        ValueExpr::Number(number) | ValueExpr::Duration(number) => constant(number).is_some(),
-        ValueExpr::Point(point) => constant_point(point).is_some(),
-        ValueExpr::Truth(Condition::Constant(_))
-        | ValueExpr::Text(TextExpr::Constant(_))
-        | ValueExpr::Unit(UnitExpr::None) => true,
-        _ => false,
-    }
-}
-
 /// Gives the outcome of this one operation, if its operands are constants.
 fn evaluate(number: &NumberExpr) -> Option<Checked> {
     Some(match number {
         NumberExpr::Unary(operation, operand) => operation.apply(constant(operand)?),
         NumberExpr::Binary(operation, pair) => operation.apply(constant(&pair[0])?, constant(&pair[1])?),
         NumberExpr::Power(pair) => constant(&pair[0])?.pow(constant(&pair[1])?.count()),
+        NumberExpr::Maths(operation, pair) => operation.apply(constant(&pair[0])?, constant(&pair[1])?),
         NumberExpr::Distance(pair) => constant_point(&pair[0])?.distance(constant_point(&pair[1])?),
         NumberExpr::Coordinate(axis, point) => {
             let point = constant_point(point)?;
@@ -49,17 +38,6 @@ fn evaluate(number: &NumberExpr) -> Option<Checked> {
         }
         _ => return None,
     })
-}
-
-/// Gives the first fault that kept part of a value from being folded.
-pub fn fault(value: &ValueExpr) -> Option<ArithmeticFault> {
-    let mut first = None;
-    Node::from(value).walk(&mut |node| {
-        if let Node::Number(number) = node {
-            first = first.or_else(|| evaluate(number)?.err());
-        }
-    });
-    first
 }
 
 pub fn number(number: NumberExpr) -> NumberExpr {
@@ -120,7 +98,7 @@ pub fn same(equality: &Equality) -> Option<bool> {
     })
 }
 
-pub fn choice<T>(choice: Choice<T>, wrap: fn(Box<Choice<T>>) -> T) -> T {
+pub fn choice<T>(choice: Choice<T>, wrap: impl FnOnce(Box<Choice<T>>) -> T) -> T {
     match choice {
         Choice::If(Condition::Constant(true), chosen, _) | Choice::If(Condition::Constant(false), _, chosen) => chosen,
         Choice::Pick(NumberExpr::Constant(index), mut options) => {

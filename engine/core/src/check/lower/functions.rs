@@ -1,11 +1,12 @@
 //! This module checks and lowers calls of the built-in functions.
 
-use super::conversions::{as_condition, as_group, as_number, as_point, as_text, as_unit};
+use super::context::Owner;
+use super::conversions::{as_condition, as_dynamic, as_group, as_number, as_point, as_text, as_unit, widen};
 use super::operators::quantity;
 use super::{Context, Lowering, fold};
 use crate::catalog::{
-    Binary, Choice, Condition, GroupExpr, Least, MeasureId, NumberExpr, PointExpr, Statistic, TextExpr, Type, Unary,
-    UnitExpr, ValueExpr,
+    Binary, Choice, Condition, DynamicExpr, EffectId, GroupExpr, Maths, MeasureId, NumberExpr, PointExpr, Statistic,
+    TextExpr, Type, Unary, UnitExpr, ValueExpr,
 };
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
@@ -27,13 +28,16 @@ enum Class {
     Pure,
     Roll,
     Statistic,
+    Preview,
+    /// Only a play may call it.
+    Play,
 }
 
 const fn function(form: &'static str, fewest: usize, most: usize, class: Class) -> Function {
     Function { form, arity: (fewest, most), class }
 }
 
-pub const FUNCTIONS: [Function; 25] = [
+pub const FUNCTIONS: [Function; 43] = [
     function("min(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("max(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("clamp(x, low, high)", 3, 3, Class::Pure),
@@ -45,11 +49,29 @@ pub const FUNCTIONS: [Function; 25] = [
     function("pow(x, n)", 2, 2, Class::Pure),
     function("if(condition, a, b)", 3, 3, Class::Pure),
     function("pick(n, a, b, ...)", 2, usize::MAX, Class::Pure),
-    function("count(group)", 1, 1, Class::Pure),
-    function("least(n, group, key)", 3, 3, Class::Pure),
+    function("mod(a, b)", 2, 2, Class::Pure),
+    function("log(x[, base])", 1, 2, Class::Pure),
+    function("sin(degrees)", 1, 1, Class::Pure),
+    function("cos(degrees)", 1, 1, Class::Pure),
+    function("count(list)", 1, 1, Class::Pure),
+    function("range(from, to)", 2, 2, Class::Pure),
+    function("index(value, list)", 2, 2, Class::Pure),
+    function("first(n, list)", 2, 2, Class::Pure),
+    function("least(n, list, key)", 3, 3, Class::Pure),
+    function("most(n, list, key)", 3, 3, Class::Pure),
+    function("sum(list[, term])", 1, 2, Class::Pure),
+    function("product(list[, factor])", 1, 2, Class::Pure),
+    function("total(unit, Effect.name)", 2, 2, Class::Pure),
     function("point(x, y[, z])", 2, 3, Class::Pure),
     function("distance(a, b)", 2, 2, Class::Pure),
     function("toward(a, b, distance)", 3, 3, Class::Pure),
+    function("angle(unit, place)", 2, 2, Class::Pure),
+    function("ahead(unit, distance[, degrees])", 2, 3, Class::Pure),
+    function("aside(place, a, b)", 3, 3, Class::Pure),
+    function("preview(deal ...)", 0, 0, Class::Preview),
+    function("says(unit, name[, target])", 2, 3, Class::Play),
+    function("choose(list[, weight])", 1, 2, Class::Roll),
+    function("shuffled(list)", 1, 1, Class::Roll),
     function("chance(p)", 1, 1, Class::Roll),
     function("random(low, high)", 2, 2, Class::Roll),
     function("roll(n, sides)", 2, 2, Class::Roll),
@@ -71,13 +93,40 @@ impl Function {
             Class::Pure => true,
             Class::Roll => context.may_roll,
             Class::Statistic => context.is_overall(),
+            Class::Preview => context.may_preview,
+            Class::Play => context.owner == Owner::Play,
         }
     }
 }
 
 impl Lowering<'_> {
-    /// Lowers a call of a built-in function.
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Option<ValueExpr> {
+    /// Lowers a call of a formula or a matrix or, failing those, of a built-in function.
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Expr],
+        wanted: Option<Type>,
+        span: Span,
+    ) -> Option<ValueExpr> {
+        if let Some(formula) = self.find_formula(&name.text) {
+            return self.call_formula(&formula, name, arguments, span);
+        } else if let Some(symbol) =
+            self.environment.find(SymbolKind::Matrix, &name.text).filter(|it| it.kind == SymbolKind::Matrix)
+        {
+            self.refer(name.span, symbol);
+            let Some(matrix) = &self.environment.matrices[symbol.index] else { return self.unchecked(name) };
+            return self.call_matrix(matrix, arguments, span);
+        }
+        self.call_function(name, arguments, wanted, span)
+    }
+
+    fn call_function(
+        &mut self,
+        name: &Name,
+        arguments: &[Expr],
+        wanted: Option<Type>,
+        span: Span,
+    ) -> Option<ValueExpr> {
         if let Some(error) = self.refuse_call(name, arguments, span) {
             self.report(error);
             // The arguments have names to find and mistakes of their own, unless they are measures.
@@ -91,28 +140,40 @@ impl Lowering<'_> {
             |lowering: &mut Self, operation| ValueExpr::Number(fold::unary(operation, lowering.number(&arguments[0])));
         Some(match (name.text.as_str(), arguments) {
             ("abs", _) => unary(self, Unary::Abs),
-            ("floor", _) => unary(self, Unary::Floor),
+            ("floor", [argument]) => {
+                self.warn_of_early_division(argument);
+                unary(self, Unary::Floor)
+            }
+            ("log", [_]) => unary(self, Unary::Log),
+            ("log", [x, base]) => ValueExpr::Number(fold::number(NumberExpr::Maths(
+                Maths::Log,
+                Box::new([self.number(x), self.number(base)]),
+            ))),
+            ("sin", _) => unary(self, Unary::Sin),
+            ("cos", _) => unary(self, Unary::Cos),
+            ("mod", _) => {
+                let (value_type, pair) = self.quantities(arguments)?;
+                quantity(value_type, fold::number(NumberExpr::Maths(Maths::Modulo, Box::new(pair.try_into().ok()?))))
+            }
             ("ceil", _) => unary(self, Unary::Ceil),
             ("round", _) => unary(self, Unary::Round),
             ("sqrt", _) => unary(self, Unary::Sqrt),
             ("min", _) => self.extreme(arguments, |_| Binary::Min)?,
             ("max", _) => self.extreme(arguments, |_| Binary::Max)?,
             ("clamp", _) => self.extreme(arguments, |index| if index == 0 { Binary::Max } else { Binary::Min })?,
-            ("pow", [base, exponent]) => self.power(base, exponent),
+            ("pow", [base, exponent]) => self.power(base, exponent, span),
             ("if", [condition, options @ ..]) => {
                 let condition = self.condition(condition);
-                self.choice(Chooser::If(condition), options)?
+                self.choice(Chooser::If(condition), options, wanted)?
             }
             ("pick", [index, options @ ..]) => {
                 let index = self.number(index);
-                self.choice(Chooser::Pick(index), options)?
+                self.choice(Chooser::Pick(index), options, wanted)?
             }
-            ("count", [group]) => ValueExpr::Number(NumberExpr::Count(Box::new(self.group(group)))),
-            ("least", [count, group, key]) => {
-                let (count, group) = (self.number(count), self.group(group));
-                let key = self.with_it(|lowering| lowering.quantities([key]))?.1.pop()?;
-                ValueExpr::Group(GroupExpr::Least(Box::new(Least { count, group, key })))
-            }
+            (
+                "count" | "range" | "index" | "first" | "least" | "most" | "sum" | "product" | "choose" | "shuffled",
+                _,
+            ) => self.list_function(&name.text, arguments, wanted)?,
             ("point", _) => {
                 let parts = [0, 1, 2].map(|axis| arguments.get(axis).map_or(fold::ZERO, |part| self.number(part)));
                 ValueExpr::Point(PointExpr::Coordinates(Box::new(parts)))
@@ -123,6 +184,23 @@ impl Lowering<'_> {
             ("toward", [a, b, distance]) => {
                 ValueExpr::Point(fold::toward(self.point(a), self.point(b), self.number(distance)))
             }
+            ("angle", [unit, place]) => {
+                self.require_facing("angle", name.span);
+                ValueExpr::Number(NumberExpr::Angle(self.unit(unit), Box::new(self.point(place))))
+            }
+            ("ahead", [unit, distance, turn @ ..]) => {
+                self.require_facing("ahead", name.span);
+                let (unit, distance) = (self.unit(unit), self.number(distance));
+                ValueExpr::Point(PointExpr::Ahead(
+                    unit,
+                    Box::new([distance, turn.first().map_or(fold::ZERO, |turn| self.number(turn))]),
+                ))
+            }
+            ("aside", [place, a, b]) => {
+                ValueExpr::Number(NumberExpr::Aside(Box::new([place, a, b].map(|point| self.point(point)))))
+            }
+            ("total", [unit, value]) => self.total(unit, value)?,
+            ("says", [unit, name, target @ ..]) => self.says(unit, name, target.first())?,
             ("chance", [probability]) => ValueExpr::Truth(Condition::Chance(Box::new(self.probability(probability)))),
             ("roll", [count, sides]) => {
                 ValueExpr::Number(NumberExpr::Roll(Box::new([self.number(count), self.number(sides)])))
@@ -140,35 +218,61 @@ impl Lowering<'_> {
         let (text, place) = (&name.text, self.context.place);
         let Some(function) = FUNCTIONS.iter().find(|function| function.name() == text) else {
             let error = Diagnostic::error(name.span, format!("unknown function `{text}`"));
-            return Some(match self.findings.closest(text, FUNCTIONS.iter().map(Function::name)) {
-                Some(meant) if meant.eq_ignore_ascii_case(text) => {
-                    Diagnostic::error(name.span, format!("`{text}` is in the wrong case")).suggest(meant)
-                }
-                Some(meant) => error.suggest(meant),
-                None => error,
-            });
+            let environment = self.environment;
+            let declared =
+                [SymbolKind::Formula, SymbolKind::Matrix].into_iter().flat_map(|kind| environment.names(kind));
+            return Some(
+                match self
+                    .findings
+                    .closest(text, declared.map(|name| &*name.text).chain(FUNCTIONS.iter().map(|it| it.name())))
+                {
+                    _ if environment.find(SymbolKind::Action, text).is_some() => {
+                        error.hint(format!("`{text}` is an action: run it with `do`"))
+                    }
+                    Some(meant) if meant.eq_ignore_ascii_case(text) => {
+                        Diagnostic::error(name.span, format!("`{text}` is in the wrong case")).suggest(meant)
+                    }
+                    Some(meant) => error.suggest(meant),
+                    None => error,
+                },
+            );
         };
         let (fewest, most) = function.arity;
         if !function.fits(&self.context) && function.class == Class::Roll {
             let error = Diagnostic::error(name.span, format!("{place} cannot roll"));
             Some(error.hint("looking at the world never changes it: roll in an action, a `let` or a rule's `when`"))
+        } else if function.class == Class::Preview {
+            Some(
+                Diagnostic::error(span, "`preview` takes a `deal` or a `heal`")
+                    .hint("as in `preview(deal 40 Fire to target)`"),
+            )
+        } else if !function.fits(&self.context) && function.class == Class::Play {
+            Some(Diagnostic::error(name.span, format!("`{text}` belongs in a play")))
         } else if !function.fits(&self.context) {
             Some(Diagnostic::error(name.span, format!("`{text}` belongs in a trial's `overall`")))
         } else if !(fewest..=most).contains(&arguments.len()) {
-            let amount = if arguments.len() < fewest { "few" } else { "many" };
-            let error = Diagnostic::error(span, format!("too {amount} values for `{}`", function.form));
-            let is_number = |expr: &Expr| matches!(*expr.kind, ExprKind::Number(_) | ExprKind::Duration(..));
-            let is_split = |pair: &&[Expr]| pair.iter().all(is_number) && pair[0].span.end + 1 == pair[1].span.start;
-            Some(match arguments.windows(2).find(is_split).filter(|_| arguments.len() > most) {
-                Some(pair) => {
-                    let span = pair[0].span.to(pair[1].span);
-                    let error = Diagnostic::error(span, "a decimal comma: numbers are written with a point");
-                    error.suggest(&self.sources.text(span).replace(',', "."))
-                }
-                None => error,
-            })
+            Some(self.wrong_count(function.form, arguments, arguments.len() > most, span))
         } else {
             None
+        }
+    }
+
+    /// Gives the error for a call with too few values, or too many. Two of those may have been meant as one number.
+    pub(super) fn wrong_count(&self, form: &str, arguments: &[Expr], has_too_many: bool, span: Span) -> Diagnostic {
+        let is_number = |expr: &Expr| matches!(*expr.kind, ExprKind::Number(_) | ExprKind::Duration(..));
+        let is_split = |pair: &&[Expr]| pair.iter().all(is_number) && pair[0].span.end + 1 == pair[1].span.start;
+        let Some(pair) = arguments.windows(2).find(is_split).filter(|_| has_too_many) else {
+            return Diagnostic::error(
+                span,
+                format!("too {} values for `{form}`", if has_too_many { "many" } else { "few" }),
+            );
+        };
+        let span = pair[0].span.to(pair[1].span);
+        let written = self.sources.text(span);
+        match crate::syntax::without_thousands_separator(written) {
+            Some(whole) => Diagnostic::error(span, "a number has no thousands separator").suggest(&whole),
+            None => Diagnostic::error(span, "a decimal comma: numbers are written with a point")
+                .suggest(&written.replace(',', ".")),
         }
     }
 
@@ -183,13 +287,9 @@ impl Lowering<'_> {
         ))
     }
 
-    fn power(&mut self, base: &Expr, exponent: &Expr) -> ValueExpr {
+    fn power(&mut self, base: &Expr, exponent: &Expr, span: Span) -> ValueExpr {
         let pair = [self.number(base), self.number(exponent)];
-        if let Some(count) = fold::constant(&pair[1]).filter(|&count| count != Number::whole(count.count())) {
-            let warning =
-                Diagnostic::warning(exponent.span, format!("`pow` takes a count, so this is {}", count.count()));
-            self.report(warning.hint("for a square root there is `sqrt`"));
-        }
+        self.warn_of_rounded_power([base, exponent], &pair[1], span);
         ValueExpr::Number(fold::number(NumberExpr::Power(Box::new(pair))))
     }
 
@@ -205,15 +305,10 @@ impl Lowering<'_> {
     }
 
     /// Lowers the options of an `if()` or a `pick()`, which must come to one type.
-    fn choice(&mut self, chooser: Chooser, options: &[Expr]) -> Option<ValueExpr> {
-        let values: Vec<_> = options.iter().map(|option| (option, self.value(option))).collect();
+    fn choice(&mut self, chooser: Chooser, options: &[Expr], wanted: Option<Type>) -> Option<ValueExpr> {
+        let values = self.values(options, wanted);
         let types = values.iter().filter_map(|(_, value)| value.as_ref().map(ValueExpr::value_type));
-        let wanted = types.reduce(|so_far, next| match (so_far, next) {
-            (Type::Unit, Type::Group) | (Type::Unit | Type::Group, Type::Point) | (Type::Number, Type::Duration) => {
-                next
-            }
-            _ => so_far,
-        })?;
+        let wanted = types.reduce(widen)?;
         let values = self.coerce_all(values, wanted)?;
         Some(match wanted {
             Type::Number | Type::Duration => quantity(wanted, chooser.among(values, as_number, NumberExpr::Choice)?),
@@ -222,7 +317,45 @@ impl Lowering<'_> {
             Type::Unit => ValueExpr::Unit(chooser.among(values, as_unit, UnitExpr::Choice)?),
             Type::Group => ValueExpr::Group(chooser.among(values, as_group, GroupExpr::Choice)?),
             Type::Point => ValueExpr::Point(chooser.among(values, as_point, PointExpr::Choice)?),
+            Type::Name(_) | Type::List(_) => {
+                let wrap = |choice| ValueExpr::Dynamic(wanted, DynamicExpr::Choice(choice));
+                ValueExpr::Dynamic(
+                    wanted,
+                    as_dynamic(chooser.among(values, |value| value.unwrap_or(ValueExpr::Unit(UnitExpr::None)), wrap)),
+                )
+            }
         })
+    }
+
+    /// Lowers `total(u, EFFECT.NAME)`. The name is checked later, since an effect's `let` lines may themselves read a total.
+    fn total(&mut self, unit: &Expr, value: &Expr) -> Option<ValueExpr> {
+        let unit = self.unit(unit);
+        let (ExprKind::Field(effect, name), Some(_)) = (&*value.kind, value.dotted_name()) else {
+            let error = Diagnostic::error(value.span, "expected an effect and one of its `let` names");
+            return self.fail(error.hint("as in `total(holder, Barrier.left)`"));
+        };
+        let effect: EffectId = self.constant_name(effect, crate::catalog::NameType::Effect)??;
+        if self.call.is_none() {
+            self.findings.totals.push((effect, name.clone()));
+        }
+        if let Some(probe) = self.probe(name.span) {
+            probe.applied = Some(effect);
+        }
+        Some(ValueExpr::Number(NumberExpr::Total(unit, effect, name.text.as_str().into())))
+    }
+
+    /// Checks that each name that a `total` has read is a number `let` of its effect.
+    pub fn check_totals(&mut self) {
+        for (effect, name) in std::mem::take(&mut self.findings.totals) {
+            if let Some((_, Some(found))) =
+                self.effect_let(effect, &name).filter(|(_, found)| *found != Some(Type::Number))
+            {
+                self.report(Diagnostic::error(
+                    name.span,
+                    format!("`total` adds numbers, and this is {}", self.environment.describe(found)),
+                ));
+            }
+        }
     }
 
     /// Lowers a statistic of a measure, such as `mean(ttk)`.
@@ -276,7 +409,7 @@ impl Chooser {
         self,
         values: Vec<ValueExpr>,
         unwrap: fn(Option<ValueExpr>) -> T,
-        wrap: fn(Box<Choice<T>>) -> T,
+        wrap: impl FnOnce(Box<Choice<T>>) -> T,
     ) -> Option<T> {
         let mut options = values.into_iter().map(|value| unwrap(Some(value)));
         let choice = match self {

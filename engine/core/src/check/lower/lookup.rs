@@ -7,10 +7,10 @@ use crate::check::environment::{Symbol, SymbolKind};
 use crate::check::findings::Reference;
 use crate::syntax::keywords::RESERVED;
 use crate::syntax::spelling::differ_only_in_case;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Name, Path};
 use crate::syntax::{Diagnostic, Span};
 
-pub const BUILT_IN_EVENTS: [EventKind; 8] = [
+pub const BUILT_IN_EVENTS: [EventKind; 9] = [
     EventKind::Damage,
     EventKind::Heal,
     EventKind::Change,
@@ -19,9 +19,10 @@ pub const BUILT_IN_EVENTS: [EventKind; 8] = [
     EventKind::Remove,
     EventKind::Death,
     EventKind::Collide,
+    EventKind::Land,
 ];
 
-pub const FIELD_KINDS: [SymbolKind; 3] = [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link];
+pub const FIELD_KINDS: [SymbolKind; 4] = [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link, SymbolKind::Field];
 
 impl Lowering<'_> {
     pub fn id<I: Id>(&mut self, name: &Name, kind: SymbolKind) -> Option<I> {
@@ -46,13 +47,9 @@ impl Lowering<'_> {
         found.filter(|symbol| kinds.contains(&symbol.kind)).or_else(|| self.unknown(name, kinds, words))
     }
 
-    pub(super) fn refer(&mut self, span: Span, symbol: Symbol) {
+    pub fn refer(&mut self, span: Span, symbol: Symbol) {
         let declaration = self.environment.name(symbol).span;
         self.findings.references.push(Reference { span, declaration, kind: symbol.kind, value_type: None });
-    }
-
-    pub fn tags(&mut self, names: &[Name]) -> Vec<TagId> {
-        names.iter().filter_map(|name| self.tag(name)).collect()
     }
 
     pub fn tag(&mut self, name: &Name) -> Option<TagId> {
@@ -69,30 +66,32 @@ impl Lowering<'_> {
         Some(tag.id())
     }
 
-    /// Finds an event, with the effect, ability or pool named after it.
-    pub fn event(&mut self, name: &Name, subject: Option<&Name>) -> Option<(EventKind, Option<EventName>)> {
-        let kind = BUILT_IN_EVENTS.into_iter().find(|kind| kind.name() == name.text).unwrap_or(EventKind::Custom);
-        let about = match (kind, subject) {
+    /// Finds a built-in event. A catalog's own event named `Land` hides that one.
+    pub(super) fn built_in_event(&self, name: &str) -> Option<EventKind> {
+        BUILT_IN_EVENTS
+            .into_iter()
+            .find(|kind| kind.name() == name && self.environment.find(SymbolKind::Event, name).is_none())
+    }
+
+    /// Finds an event, with the pool named after it. An effect or an ability there is left to the caller, being a path.
+    pub fn event(&mut self, name: &Name, subject: Option<&Path>) -> Option<(EventKind, Option<EventName>)> {
+        let kind = self.built_in_event(&name.text).unwrap_or(EventKind::Custom);
+        let about = match (kind, subject.and_then(Path::dotted_name)) {
             (EventKind::Custom, _) => {
                 let mut words = BUILT_IN_EVENTS.map(EventKind::name).to_vec();
                 words.extend(self.context.in_expect.then_some("Cue"));
                 Some(EventName::Custom(self.symbol_or(name, &[SymbolKind::Event], &words)?.id()))
             }
             (EventKind::Change, Some(pool)) => {
-                return Some((kind, self.id(pool, SymbolKind::Pool).map(EventName::Pool)));
-            }
-            (EventKind::Activate, Some(it)) => {
-                return Some((kind, self.id(it, SymbolKind::Ability).map(EventName::Ability)));
-            }
-            (EventKind::Apply | EventKind::Remove, Some(effect)) => {
-                return Some((kind, self.id(effect, SymbolKind::Effect).map(EventName::Effect)));
+                return Some((kind, self.id(&pool, SymbolKind::Pool).map(EventName::Pool)));
             }
             _ => None,
         };
-        if let Some(subject) = subject {
-            let keyword = if self.context.in_expect { "tagged" } else { "having" };
+        if let Some(subject) = subject.filter(|_| kind.subject_type().is_none()) {
+            let (keyword, written) =
+                (if self.context.in_expect { "tagged" } else { "having" }, self.sources.text(subject.span));
             let error = Diagnostic::error(subject.span, format!("no name follows `{}`", name.text));
-            self.report(error.hint(format!("to match a tag, write `{keyword} {}` later in the line", subject.text)));
+            self.report(error.hint(format!("to match a tag, write `{keyword} {written}` later in the line")));
         }
         Some((kind, about))
     }
@@ -143,7 +142,7 @@ impl Lowering<'_> {
                         error.suggest(&meant).hint("one of the two stores its accents as separate characters")
                     }
                     Some(meant) => error.suggest(&meant),
-                    None if kinds.len() > 3 && PLACE_FIELDS.contains(&text) => {
+                    None if kinds.len() > FIELD_KINDS.len() && PLACE_FIELDS.contains(&text) => {
                         error.hint("a unit is moved with `place` or `move`")
                     }
                     None if kinds == [SymbolKind::Event] && !words.is_empty() => {
@@ -158,7 +157,7 @@ impl Lowering<'_> {
     }
 
     /// Finds a nested tag by its last part, such as `Element.Fire` for `Fire`.
-    fn nested_tag(&mut self, last_part: &str) -> Option<String> {
+    pub fn nested_tag(&mut self, last_part: &str) -> Option<String> {
         let tags = self.findings.compared(self.environment.names(SymbolKind::Tag).iter().map(|tag| &*tag.text));
         tags.into_iter().find(|tag| tag.rsplit_once('.').is_some_and(|(_, last)| last == last_part)).map(str::to_owned)
     }

@@ -1,8 +1,8 @@
 //! This module lowers arithmetic, comparisons and logic.
 
-use super::conversions::{as_number, describe};
+use super::conversions::{as_number, widen};
 use super::{Lowering, fold};
-use crate::catalog::{Binary, Comparison, Condition, Equality, NumberExpr, Relation, Type, Unary, ValueExpr};
+use crate::catalog::{Binary, Comparison, Condition, Equality, Maths, NumberExpr, Relation, Type, Unary, ValueExpr};
 use crate::syntax::Diagnostic;
 use crate::syntax::tree::{Expr, ExprKind, Operator};
 
@@ -18,15 +18,28 @@ impl Lowering<'_> {
     }
 
     /// Lowers an operator with its two sides.
-    pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr) -> Option<ValueExpr> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Expr,
+        right: &Expr,
+        wanted: Option<Type>,
+    ) -> Option<ValueExpr> {
         let condition = match operator {
-            Operator::Add => return self.sum(Binary::Add, left, right),
-            Operator::Subtract => return self.sum(Binary::Subtract, left, right),
+            Operator::Add => return self.sum(Binary::Add, left, right, wanted),
+            Operator::Subtract => return self.sum(Binary::Subtract, left, right, None),
             Operator::Multiply => return self.product(Binary::Multiply, left, right),
-            Operator::Divide => return self.product(Binary::Divide, left, right),
+            Operator::Divide => {
+                self.warn_of_ranks(left, right);
+                return self.product(Binary::Divide, left, right);
+            }
+            Operator::Power => {
+                let pair = Box::new([self.number(left), self.number(right)]);
+                return Some(ValueExpr::Number(fold::number(NumberExpr::Maths(Maths::Power, pair))));
+            }
             Operator::And => fold::and(self.condition(left), self.condition(right)),
             Operator::Or => fold::or(self.condition(left), self.condition(right)),
-            Operator::In => Condition::In(self.unit(left), Box::new(self.group(right))),
+            Operator::In => return self.contains(left, right),
             Operator::Equal => self.comparison(Relation::Equal, left, right)?,
             Operator::NotEqual => self.comparison(Relation::NotEqual, left, right)?,
             Operator::Less => self.comparison(Relation::Less, left, right)?,
@@ -37,8 +50,8 @@ impl Lowering<'_> {
         Some(ValueExpr::Truth(condition))
     }
 
-    fn quantity(&mut self, expr: &Expr) -> Option<(Type, NumberExpr)> {
-        match self.value(expr)? {
+    pub(super) fn quantity(&mut self, expr: &Expr) -> Option<(Type, NumberExpr)> {
+        match self.value_for(expr, Some(Type::Number))? {
             ValueExpr::Duration(ticks) => Some((Type::Duration, ticks)),
             other => Some((Type::Number, as_number(Some(self.coerce(other, expr, Type::Number)?)))),
         }
@@ -50,7 +63,11 @@ impl Lowering<'_> {
         &mut self,
         exprs: impl IntoIterator<Item = &'e Expr>,
     ) -> Option<(Type, Vec<NumberExpr>)> {
-        let values: Vec<_> = exprs.into_iter().map(|expr| (expr, self.value(expr))).collect();
+        let values = self.values(exprs, Some(Type::Number));
+        self.as_quantities(values)
+    }
+
+    fn as_quantities(&mut self, values: Vec<(&Expr, Option<ValueExpr>)>) -> Option<(Type, Vec<NumberExpr>)> {
         let has_duration = values.iter().any(|(_, value)| matches!(value, Some(ValueExpr::Duration(_))));
         let wanted = if has_duration { Type::Duration } else { Type::Number };
         let values = self.coerce_all(values, wanted)?;
@@ -66,8 +83,18 @@ impl Lowering<'_> {
         coerced.into_iter().collect()
     }
 
-    fn sum(&mut self, operation: Binary, left: &Expr, right: &Expr) -> Option<ValueExpr> {
-        let (value_type, sides) = self.quantities([left, right])?;
+    fn sum(&mut self, operation: Binary, left: &Expr, right: &Expr, wanted: Option<Type>) -> Option<ValueExpr> {
+        let sides = self.values([left, right], wanted);
+        let is_list = |value: &ValueExpr| value.value_type().is_list();
+        let is_quantity = |value: &ValueExpr| matches!(value, ValueExpr::Number(_) | ValueExpr::Duration(_));
+        let values = || sides.iter().filter_map(|(_, value)| value.as_ref());
+        // A number beside a group is likelier to want `count` than brackets.
+        let joins = values().any(is_list)
+            && !(values().any(is_quantity) && values().any(|it| matches!(it, ValueExpr::Group(_))));
+        if operation == Binary::Add && joins {
+            return self.join(sides);
+        }
+        let (value_type, sides) = self.as_quantities(sides)?;
         let [left, right] = sides.try_into().ok()?;
         Some(quantity(value_type, fold::binary(operation, left, right)))
     }
@@ -101,16 +128,28 @@ impl Lowering<'_> {
             let error = Diagnostic::error(left.span.to(right.span), "comparisons do not chain");
             return self.fail(error.hint("join two with `and`"));
         }
-        let (first, second) = (self.value(left), self.value(right));
+        let [(_, first), (_, second)] = self.values([left, right], None).try_into().ok()?;
         let (first, second) = (first?, second?);
+        let is_written_group = |(expr, value): &(&Expr, &ValueExpr)| {
+            matches!((&*expr.kind, value), (ExprKind::List(_), ValueExpr::Group(_)))
+        };
+        if let Some((list, _)) = [(left, &first), (right, &second)].into_iter().find(is_written_group) {
+            let error =
+                Diagnostic::error(list.span, "a group stands for its first unit, so it is not compared with a `[...]`");
+            return self.fail(error.hint("compare its `count`, or test each unit with `in`"));
+        }
         let wanted = match (first.value_type(), second.value_type()) {
             (Type::Number, Type::Duration) | (Type::Duration, _) => Type::Duration,
             (Type::Unit | Type::Group, Type::Point) if !is_order => Type::Point,
             (Type::Group, Type::Unit) if !is_order => Type::Unit,
             (Type::Group, Type::Number) => Type::Number,
+            (first @ (Type::Name(_) | Type::List(_)), second) if !is_order => widen(first, second),
             (first, _) if first == Type::Number || !is_order => first,
             (first, _) => {
-                let message = format!("only numbers and durations have an order, and this is {}", describe(first));
+                let message = format!(
+                    "only numbers and durations have an order, and this is {}",
+                    self.environment.describe(first)
+                );
                 return self.fail(Diagnostic::error(left.span, message));
             }
         };

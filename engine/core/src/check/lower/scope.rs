@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
-use crate::catalog::{LocalId, Name, Type, Variable};
+use crate::catalog::{LocalId, Name, Type, ValueExpr, Variable};
 use crate::check::declare::declared_twice;
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
@@ -25,6 +25,8 @@ struct Entry {
     name: Name,
     value_type: Option<Type>,
     variable: Variable,
+    /// This stands in place of reading the variable.
+    alias: Option<ValueExpr>,
     shadows: Option<usize>,
 }
 
@@ -44,6 +46,19 @@ impl Scope {
                 }
             }
         }
+    }
+
+    /// Gives the type of a name in scope. The inner option is absent if its value has an error.
+    pub fn type_of(&self, name: &str) -> Option<Option<Type>> {
+        Some(self.entries[*self.newest.get(name)?].value_type)
+    }
+
+    pub fn alias_of(&self, name: &str) -> Option<ValueExpr> {
+        self.entries[*self.newest.get(name)?].alias.clone()
+    }
+
+    pub fn alias_newest(&mut self, value: ValueExpr) {
+        self.entries.last_mut().into_iter().for_each(|newest| newest.alias = Some(value.clone()));
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -74,17 +89,25 @@ impl Lowering<'_> {
     /// Declares a new local of the body being built. `declaration` is the name's own span, or that of the parent's
     /// `let`.
     pub fn declare_local(&mut self, name: &tree::Name, declaration: Span, value_type: Option<Type>) -> LocalId {
-        let local = self.builder.declare(name.text.as_str().into(), value_type.unwrap_or(Type::Number));
+        let local = self.reserve_local(name, value_type);
         self.bind(name, declaration, value_type, Variable::Local(local));
         local
+    }
+
+    /// Adds a local to the body being built, without bringing its name into scope.
+    pub fn reserve_local(&mut self, name: &tree::Name, value_type: Option<Type>) -> LocalId {
+        self.builder.declare(name.text.as_str().into(), value_type.unwrap_or(Type::Number))
     }
 
     pub fn bind(&mut self, name: &tree::Name, declaration: Span, value_type: Option<Type>, variable: Variable) {
         if name.text.is_empty() {
             return;
         }
-        if let Some(taken) = self.environment.find(SymbolKind::Variable, &name.text) {
-            let error = declared_twice(name, taken.kind, self.environment.name(taken).span);
+        let in_catalog =
+            self.environment.find(SymbolKind::Variable, &name.text).map(|it| (it.kind, self.environment.name(it).span));
+        let in_file = || Some((SymbolKind::Formula, self.find_formula(&name.text)?.entry.written.name.span));
+        if let Some((kind, first)) = in_catalog.or_else(in_file) {
+            let error = declared_twice(name, kind, first);
             self.report(error.hint("stats, pools, links, constants and `let` names share one set of names"));
         }
         self.findings.references.push(Reference {
@@ -98,7 +121,7 @@ impl Lowering<'_> {
 
     pub fn bring_into_scope(&mut self, name: Name, value_type: Option<Type>, variable: Variable) {
         let shadows = self.scope.newest.insert(name.text.clone(), self.scope.len());
-        self.scope.entries.push(Entry { name, value_type, variable, shadows });
+        self.scope.entries.push(Entry { name, value_type, variable, alias: None, shadows });
     }
 
     /// Gives the reason that these names cannot be used, should they be.

@@ -2,11 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
-use super::conversions::{as_condition, as_number, as_text, describe};
+use super::conversions::{as_condition, as_number, as_text};
 use super::{Context, Lowering, fold};
 use crate::catalog::{
-    Condition, EventPattern, Expectation, Happening, MeasureId, Name, NumberExpr, REFUSALS, Refusal, Relation, Step,
-    TextExpr, Type,
+    Condition, EventKind, EventName, EventPattern, Expectation, Happening, MeasureId, Name, NameType, Named,
+    NumberExpr, REFUSALS, Refusal, Relation, Step, Type,
 };
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
@@ -22,7 +22,7 @@ impl Lowering<'_> {
 
     pub(super) fn expect(&mut self, what: &tree::Expectation, note: &Option<String>, span: Span) -> Option<Step> {
         let place = if self.context.is_overall() { self.context.place } else { "an `expect`" };
-        let context = Context { place, may_roll: false, in_expect: true, ..self.context };
+        let context = Context { place, may_roll: false, may_preview: true, in_expect: true, ..self.context };
         Some(Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() })
     }
 
@@ -39,11 +39,13 @@ impl Lowering<'_> {
     }
 
     /// Lowers a `measure`. One name may be measured on several lines, such as the branches of an `if`.
-    pub(super) fn measure(&mut self, Binding { name, value: written }: &Binding) -> Option<Step> {
-        let value = self.value(written).and_then(|value| match value.value_type() {
+    pub(super) fn measure(&mut self, Binding { name, value: written, .. }: &Binding) -> Option<Step> {
+        let value = self.within(Context { may_preview: true, ..self.context }, |lowering| lowering.value(written));
+        let value = value.and_then(|value| match value.value_type() {
             Type::Number | Type::Duration | Type::Truth => Some(value),
             other => {
-                let message = format!("a measure is a number, a duration or a truth, not {}", describe(other));
+                let message =
+                    format!("a measure is a number, a duration or a truth, not {}", self.environment.describe(other));
                 self.fail(Diagnostic::error(written.span, message))
             }
         });
@@ -87,7 +89,7 @@ impl Lowering<'_> {
                 }
                 Expectation::Refused { reason: Some(reason), text: text.as_ref().map(|text| text.text.as_str().into()) }
             }
-            Written::Events(query) => Expectation::Events(self.event_pattern(query)?),
+            Written::Events(query) => Expectation::Events(Box::new(self.event_pattern(query)?)),
         })
     }
 
@@ -119,23 +121,33 @@ impl Lowering<'_> {
         let count = query.count.as_ref().map(|count| self.number(count));
         let of = query.of.as_ref().map(|unit| self.unit(unit));
         let credited_to = query.credited_to.as_ref().map(|unit| self.unit(unit));
-        let tags = self.tags(&query.tags);
+        let tags = self.tested_tags(&query.tags);
         let what = match (query.event.text.as_str(), &query.subject) {
             ("Cue", None) => Happening::Cue(None),
-            ("Cue", Some(text)) => Happening::Cue(Some(self.cue_text(text))),
-            (_, subject) => {
-                self.event(&query.event, subject.as_ref()).map(|(kind, name)| Happening::Event(kind, name))?
-            }
+            ("Cue", Some(text)) => Happening::Cue(Some(as_text(self.typed(text, Type::Text)))),
+            (_, subject) => self.happening(&query.event, subject.as_ref())?,
         };
         Some(EventPattern { count, what, of, credited_to, tags, span: query.span })
     }
 
-    /// Lowers a cue's text, which is quoted or is the name of a text.
-    fn cue_text(&mut self, text: &tree::Name) -> TextExpr {
-        if self.sources.text(text.span) != text.text {
-            return TextExpr::Constant(text.text.as_str().into());
+    fn happening(&mut self, event: &tree::Name, subject: Option<&tree::Path>) -> Option<Happening> {
+        let (kind, name) = self.event(event, subject)?;
+        if kind == EventKind::Land {
+            let error = Diagnostic::error(
+                event.span,
+                "`Land` is journalled only when a rule meets it, so it cannot be expected",
+            );
+            return self.fail(error.hint("expect what the ability does, or its `Activate`"));
         }
-        let kind = Box::new(tree::ExprKind::Name(text.clone()));
-        as_text(self.typed(&Expr { kind, span: text.span, depth: 1, in_brackets: false }, Type::Text))
+        let Some((subject, name_type)) = subject.zip(kind.subject_type()) else {
+            return Some(Happening::Event(kind, name));
+        };
+        Some(match self.named::<crate::catalog::EffectId>(subject, name_type)? {
+            Named::Fixed(id) if name_type == NameType::Ability => {
+                Happening::Event(kind, Some(EventName::Ability(crate::catalog::AbilityId(id.0))))
+            }
+            Named::Fixed(id) => Happening::Event(kind, Some(EventName::Effect(id))),
+            Named::Path(path) => Happening::EventOf(kind, *path),
+        })
     }
 }

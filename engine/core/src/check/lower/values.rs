@@ -1,19 +1,15 @@
 //! This module lowers literals, names, fields, questions and selectors.
 
 use super::context::Owner;
-use super::conversions::{as_point, as_unit, describe};
-use super::lookup::FIELD_KINDS;
-use super::{Context, Lowering, fold};
+use super::conversions::{as_dynamic, as_unit};
+use super::{Lowering, fold};
 use crate::catalog::{
-    Axis, Comparison, Condition, EventField, GroupExpr, NumberExpr, PointExpr, Relation, Selector, Side, TextExpr,
-    Type, UnitExpr, UnitState, ValueExpr, Variable,
+    Comparison, Condition, DynamicExpr, GroupExpr, NameType, Named, NumberExpr, PointExpr, Relation, Selector, Side,
+    TextExpr, Type, UnitExpr, UnitState, Value, ValueExpr, Variable,
 };
-use crate::check::declare::PLACE_FIELDS;
-use crate::check::environment::{Aim, SymbolKind};
-use crate::check::findings::Receiver;
+use crate::check::environment::Aim;
 use crate::number::Number;
-use crate::syntax::spelling::one_of;
-use crate::syntax::tree::{self, Builtin, Expr, ExprKind, Name, Question, TimeUnit};
+use crate::syntax::tree::{self, Builtin, Expr, ExprKind, Path, Question, TimeUnit};
 use crate::syntax::{Diagnostic, Span};
 
 pub fn read(variable: Variable, value_type: Type) -> ValueExpr {
@@ -25,39 +21,111 @@ pub fn read(variable: Variable, value_type: Type) -> ValueExpr {
         Type::Unit => ValueExpr::Unit(UnitExpr::Variable(variable)),
         Type::Group => ValueExpr::Group(GroupExpr::Variable(variable)),
         Type::Point => ValueExpr::Point(PointExpr::Variable(variable)),
+        Type::Name(_) | Type::List(_) => ValueExpr::Dynamic(value_type, DynamicExpr::Variable(variable)),
     }
 }
 
 impl Lowering<'_> {
     /// Lowers an expression of any type, or gives `None` if it has an error.
     pub fn value(&mut self, expr: &Expr) -> Option<ValueExpr> {
+        self.value_for(expr, None)
+    }
+
+    /// Does as `value` does, given the type that is wanted. That settles what a name, a `none` or a `[]` is; the value may
+    /// still be of another type.
+    pub fn value_for(&mut self, expr: &Expr, wanted: Option<Type>) -> Option<ValueExpr> {
+        self.nesting += 1;
+        let value = self.lower_value(expr, wanted);
+        self.nesting -= 1;
+        value
+    }
+
+    fn lower_value(&mut self, expr: &Expr, wanted: Option<Type>) -> Option<ValueExpr> {
+        let name_type = match (wanted, &*expr.kind) {
+            (Some(Type::Name(name_type)), ExprKind::Builtin(Builtin::None)) => {
+                return Some(ValueExpr::constant(Value::Name(name_type, None)));
+            }
+            (_, ExprKind::Field(..)) if self.is_dotted_tag(expr) => Some(NameType::Tag),
+            (Some(Type::Name(name_type)), _) => Some(name_type),
+            _ => None,
+        };
+        if let Some((name_type, name)) =
+            name_type.and_then(|name_type| Some((name_type, self.plain_name(expr, name_type)?)))
+        {
+            self.probe(expr.span);
+            return self.declared_name(&name, name_type);
+        }
         match &*expr.kind {
             ExprKind::Missing => self.probe(expr.span).and(None),
             ExprKind::Number(value) => Some(ValueExpr::Number(NumberExpr::Constant(*value))),
             ExprKind::Duration(value, unit) => self.duration_literal(*value, *unit, expr.span),
             ExprKind::Text(text) => Some(ValueExpr::Text(TextExpr::Constant(text.as_str().into()))),
             ExprKind::Builtin(builtin) => self.builtin(*builtin, expr.span),
-            ExprKind::Name(name) => self.named_value(name),
+            ExprKind::Name(name) => self.named_value(name, wanted),
             ExprKind::Field(receiver, name) => self.field(receiver, name),
             ExprKind::Negate(operand) => self.negate(operand),
             ExprKind::Not(operand) => Some(ValueExpr::Truth(fold::not(self.condition(operand)))),
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
-            ExprKind::Call(function, arguments) => self.call(function, arguments, expr.span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, wanted),
+            ExprKind::Call(function, arguments) => self.call(function, arguments, wanted, expr.span),
             ExprKind::Ask(question, who, name) => self.question(*question, who, name),
             ExprKind::HasExactly(who, effect, count) => self.has_exactly(who, effect, count),
-            ExprKind::Selector(selector) => self.selector(selector, expr.span),
+            ExprKind::Selector(selector) => self.selector(selector, selector.filter.as_ref(), expr.span),
+            ExprKind::List(members) => self.written_list(members, wanted, expr.span),
+            ExprKind::Index(list, place) => self.index(list, place),
+            ExprKind::Where(list, condition) => self.filtered(list, condition, wanted, expr.span),
+            ExprKind::Preview(hit) => self.preview(hit, expr.span),
+            ExprKind::Cost(pool) => self.described_cost(pool),
         }
     }
 
-    /// Turns a duration as written into ticks, and warns if they are not whole.
-    fn duration_literal(&mut self, value: Number, unit: TimeUnit, span: Span) -> Option<ValueExpr> {
+    /// Lowers values that are to come to one type. The one that says most of its own type goes first, and the others want
+    /// that type, unless a type is wanted of them all.
+    pub(super) fn values<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        wanted: Option<Type>,
+    ) -> Vec<(&'e Expr, Option<ValueExpr>)> {
+        let mut values: Vec<_> = exprs.into_iter().map(|expr| (expr, None)).collect();
+        let Some(first) = (0..values.len()).min_by_key(|&index| self.vagueness(values[index].0)) else { return values };
+        values[first].1 = self.value_for(values[first].0, wanted);
+        let wanted = wanted.or(values[first].1.as_ref().map(ValueExpr::value_type));
+        for (index, (expr, value)) in values.iter_mut().enumerate() {
+            if index != first {
+                *value = self.value_for(expr, wanted);
+            }
+        }
+        values
+    }
+
+    /// Says how much an expression needs the type that is wanted: 0 if not at all.
+    pub(super) fn vagueness(&self, expr: &Expr) -> u8 {
+        let least = |exprs: &[Expr]| exprs.iter().map(|expr| self.vagueness(expr)).min();
+        match &*expr.kind {
+            ExprKind::Name(name) if self.own_value(&name.text).is_some() => 1,
+            ExprKind::Name(name) => 2 + u8::from(self.declared_types(&name.text).count() > 1),
+            ExprKind::Builtin(Builtin::None) => 4,
+            ExprKind::List(members) => least(members).unwrap_or(5).max(1),
+            ExprKind::Call(name, arguments) if matches!(name.text.as_str(), "if" | "pick") => {
+                arguments.get(1..).and_then(least).unwrap_or(0)
+            }
+            _ => 0,
+        }
+    }
+
+    /// Gives a length of time in ticks, unless it is too long to hold.
+    pub fn ticks(&self, length: Number, unit: TimeUnit) -> Option<Number> {
         let rate = i128::from(self.environment.rate);
         let (times, over) = match unit {
             TimeUnit::Seconds => (rate, 1),
             TimeUnit::Milliseconds => (rate, 1000),
             TimeUnit::Ticks => (1, 1),
         };
-        let Ok(ticks) = Number::from_ratio(value.wide() * times, over) else {
+        Number::from_ratio(length.wide() * times, over).ok()
+    }
+
+    /// Turns a duration as written into ticks, and warns if they are not whole.
+    fn duration_literal(&mut self, value: Number, unit: TimeUnit, span: Span) -> Option<ValueExpr> {
+        let (rate, Some(ticks)) = (self.environment.rate, self.ticks(value, unit)) else {
             return self.fail(Diagnostic::error(span, "this duration is too long to hold"));
         };
         if ticks != Number::whole(ticks.count()) {
@@ -87,7 +155,10 @@ impl Lowering<'_> {
             Builtin::Holder => ValueExpr::Unit(UnitExpr::Holder),
             Builtin::Source if self.context.owner == Owner::Ability => ValueExpr::Unit(UnitExpr::Holder),
             Builtin::Source => ValueExpr::Unit(UnitExpr::Source),
-            Builtin::It => ValueExpr::Unit(UnitExpr::It),
+            Builtin::It => match self.context.it? {
+                Type::Unit => ValueExpr::Unit(UnitExpr::It),
+                member_type => ValueExpr::typed(member_type, DynamicExpr::Member),
+            },
             Builtin::None => ValueExpr::Unit(UnitExpr::None),
             Builtin::Target if self.context.aim == Some(Aim::Point) => ValueExpr::Point(PointExpr::Target),
             Builtin::Target => ValueExpr::Unit(UnitExpr::Target),
@@ -106,142 +177,73 @@ impl Lowering<'_> {
         })
     }
 
-    /// Lowers a bare name, which must be a variable or a constant.
-    fn named_value(&mut self, name: &Name) -> Option<ValueExpr> {
-        if let Some((variable, value_type)) = self.variable(name) {
-            return Some(read(variable, value_type?));
-        }
-        let text = &name.text;
-        let Some(symbol) = self.environment.find(SymbolKind::Constant, text) else {
-            if self.measure_indexes.contains_key(text.as_str()) {
-                let error = Diagnostic::error(name.span, format!("`{text}` is a measure, with a value for each run"));
-                return self.fail(error.hint(format!("in `overall`, write a statistic such as `mean({text})`")));
-            }
-            let known = Builtin::ALL.iter().filter(|(_, builtin)| self.context.lacks(*builtin).is_none());
-            let words: Vec<_> = known.map(|(word, _)| *word).chain(tree::Side::ALL.map(|(word, _)| word)).collect();
-            return self.unknown(name, &[SymbolKind::Constant, SymbolKind::Variable], &words);
-        };
-        self.refer(name.span, symbol);
-        if symbol.kind == SymbolKind::Constant {
-            return self.environment.constants[symbol.index].clone();
-        }
-        let error = Diagnostic::error(name.span, format!("`{text}` is {}: say whose", symbol.kind.described()));
-        self.fail(match self.context {
-            context if context.has_holder() => error.suggest(&format!("holder.{text}")),
-            context if context.has_world() => error.hint(format!("name a unit first, as in `hero.{text}`")),
-            context => {
-                Diagnostic::error(name.span, format!("{} cannot read {}", context.place, symbol.kind.described()))
-            }
-        })
-    }
-
-    /// Lowers a field after a dot, such as `holder.Health`.
-    fn field(&mut self, receiver: &Expr, name: &Name) -> Option<ValueExpr> {
-        if let ExprKind::Builtin(builtin @ (Builtin::This | Builtin::Event)) = *receiver.kind {
-            self.knows(builtin, receiver.span).then_some(())?;
-            return if builtin == Builtin::This { self.instance_field(name) } else { self.event_field(name) };
-        }
-        let value = self.value(receiver)?;
-        let found = value.value_type();
-        if !matches!(found, Type::Unit | Type::Group | Type::Point) {
-            return self.fail(Diagnostic::error(name.span, format!("{} has no `.{}`", describe(found), name.text)));
-        }
-        self.note_receiver(name, if found == Type::Point { Receiver::Point } else { Receiver::Unit });
-        let axis = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)].into_iter().find(|(word, _)| *word == name.text);
-        if axis.is_some() || name.text == "position" {
-            let point = as_point(self.coerce(value, receiver, Type::Point));
-            return Some(match axis {
-                Some((_, axis)) => ValueExpr::Number(fold::number(NumberExpr::Coordinate(axis, Box::new(point)))),
-                None => ValueExpr::Point(point),
-            });
-        } else if found == Type::Point {
-            return self.no_such_field("a point", name, &["x", "y", "z"]);
-        }
-        let unit = as_unit(self.coerce(value, receiver, Type::Unit));
-        if name.text == "home" {
-            return Some(ValueExpr::Point(PointExpr::Home(unit)));
-        }
-        let symbol = self.symbol_or(name, &FIELD_KINDS, &PLACE_FIELDS)?;
-        Some(match symbol.kind {
-            SymbolKind::Stat => ValueExpr::Number(NumberExpr::Stat(unit, symbol.id())),
-            SymbolKind::Pool => ValueExpr::Number(NumberExpr::Pool(unit, symbol.id())),
-            _ => ValueExpr::Unit(UnitExpr::Link(Box::new(unit), symbol.id())),
-        })
-    }
-
-    fn note_receiver(&mut self, field: &Name, receiver: Receiver) {
-        if let Some(probe) = self.probe(field.span).filter(|_| field.text.is_empty()) {
-            probe.receiver = Some(receiver);
-        }
-    }
-
-    fn instance_field(&mut self, name: &Name) -> Option<ValueExpr> {
-        self.note_receiver(name, Receiver::Instance);
-        match name.text.as_str() {
-            "stacks" => Some(ValueExpr::Number(NumberExpr::SelfStacks)),
-            "remaining" => Some(ValueExpr::Duration(NumberExpr::SelfRemaining)),
-            field if self.environment.find(SymbolKind::Stat, field).is_some() => {
-                let error =
-                    Diagnostic::error(name.span, format!("`self` is the effect's instance, which has no `{field}`"));
-                self.fail(error.hint(format!("the unit's is `holder.{field}`")))
-            }
-            _ => self.no_such_field("`self`", name, &["stacks", "remaining"]),
-        }
-    }
-
-    fn event_field(&mut self, name: &Name) -> Option<ValueExpr> {
-        self.note_receiver(name, Receiver::Event);
-        match (name.text.as_str(), Context::EVENT_NUMBERS.iter().find(|(word, _)| *word == name.text)) {
-            ("target", _) => Some(ValueExpr::Unit(UnitExpr::EventTarget)),
-            ("source", _) => Some(ValueExpr::Unit(UnitExpr::EventSource)),
-            (_, Some(&(_, field))) => match self.context.lacks_field(field) {
-                Some(reason) => self.fail(Diagnostic::error(name.span, reason)),
-                None if field == EventField::Duration => Some(ValueExpr::Duration(NumberExpr::Event(field))),
-                None => Some(ValueExpr::Number(NumberExpr::Event(field))),
-            },
-            (_, None) => {
-                let fields: Vec<_> =
-                    ["target", "source"].into_iter().chain(Context::EVENT_NUMBERS.map(|(word, _)| word)).collect();
-                self.no_such_field("`event`", name, &fields)
-            }
-        }
-    }
-
-    fn no_such_field<T>(&mut self, owner: &str, name: &Name, fields: &[&str]) -> Option<T> {
-        let error = Diagnostic::error(name.span, format!("{owner} has no `{}`", name.text));
-        let error = match self.findings.closest(&name.text, fields.iter().copied()) {
-            Some(meant) => error.suggest(meant),
-            None => error.hint(format!("expected {}", one_of(fields))),
-        };
-        self.fail(error)
-    }
-
     /// Lowers a question, such as `u has Burning`.
-    fn question(&mut self, question: Question, who: &Expr, name: &Name) -> Option<ValueExpr> {
-        if question == Question::Is && matches!(*who.kind, ExprKind::Builtin(Builtin::Event)) {
-            self.knows(Builtin::Event, who.span);
-            return Some(ValueExpr::Truth(Condition::EventIs(self.tag(name)?)));
+    fn question(&mut self, question: Question, who: &Expr, name: &Path) -> Option<ValueExpr> {
+        if question == Question::Is {
+            return self.is(who, name).map(ValueExpr::Truth);
         }
         let unit = self.unit(who);
         Some(match question {
-            Question::Has => ValueExpr::Truth(Condition::Has(unit, self.id(name, SymbolKind::Effect)?)),
-            Question::Lacks => ValueExpr::Truth(fold::not(Condition::Has(unit, self.id(name, SymbolKind::Effect)?))),
-            Question::Stacks => ValueExpr::Number(NumberExpr::Stacks(unit, self.id(name, SymbolKind::Effect)?)),
-            Question::Remaining => ValueExpr::Duration(NumberExpr::Remaining(unit, self.id(name, SymbolKind::Effect)?)),
-            Question::Cooldown => ValueExpr::Duration(NumberExpr::Cooldown(unit, self.id(name, SymbolKind::Ability)?)),
-            Question::Charges => ValueExpr::Number(NumberExpr::Charges(unit, self.id(name, SymbolKind::Ability)?)),
-            Question::Is => ValueExpr::Truth(match name.text.as_str() {
-                "dead" => Condition::InState(unit, UnitState::Dead),
-                "busy" => Condition::InState(unit, UnitState::Busy),
-                "moving" => Condition::InState(unit, UnitState::Moving),
-                _ => Condition::Is(unit, self.tag_or(name, &["dead", "busy", "moving"])?),
-            }),
+            Question::Is | Question::Has => ValueExpr::Truth(Condition::Has(unit, self.named(name, NameType::Effect)?)),
+            Question::Lacks => ValueExpr::Truth(fold::not(Condition::Has(unit, self.named(name, NameType::Effect)?))),
+            Question::Stacks => ValueExpr::Number(NumberExpr::Stacks(unit, self.named(name, NameType::Effect)?)),
+            Question::Remaining => {
+                ValueExpr::Duration(NumberExpr::Remaining(unit, self.named(name, NameType::Effect)?))
+            }
+            Question::Cooldown => ValueExpr::Duration(NumberExpr::Cooldown(unit, self.named(name, NameType::Ability)?)),
+            Question::Charges => ValueExpr::Number(NumberExpr::Charges(unit, self.named(name, NameType::Ability)?)),
         })
     }
 
-    fn has_exactly(&mut self, who: &Expr, effect: &Name, count: &Expr) -> Option<ValueExpr> {
+    /// Lowers `is`, of the event, a unit or a name.
+    fn is(&mut self, who: &Expr, tag: &Path) -> Option<Condition> {
+        if matches!(*who.kind, ExprKind::Builtin(Builtin::Event)) {
+            self.knows(Builtin::Event, who.span);
+            return Some(Condition::EventIs(self.named(tag, NameType::Tag)?));
+        }
+        let plain = self.plain_name(tag, NameType::Tag);
+        let state = match tag.dotted_name().as_ref().map(|name| name.text.as_str()) {
+            Some("dead") => Some(UnitState::Dead),
+            Some("busy") => Some(UnitState::Busy),
+            Some("moving") => Some(UnitState::Moving),
+            _ => None,
+        };
+        if let Some(state) = state {
+            return Some(Condition::InState(self.unit(who), state));
+        }
+        let value = self.value(who);
+        let tag = match plain {
+            Some(name) => self.tag_or(&name, &["dead", "busy", "moving"]).map(Named::Fixed),
+            None => self.named(tag, NameType::Tag),
+        };
+        let mut value = value?;
+        if let Type::Name(row @ NameType::Row(_)) = value.value_type() {
+            let declared = self.type_declared_from(row, who.span)?;
+            value = self.namesake(value, row, declared);
+        }
+        Some(match value.value_type() {
+            Type::Name(name_type) => Condition::NameIs(name_type, Box::new(as_dynamic(Some(value))), tag?),
+            _ => Condition::Is(as_unit(Some(self.coerce(value, who, Type::Unit)?)), tag?),
+        })
+    }
+
+    /// Gives the one type of name that a row can stand for where any would do: that of what `each` declares from its table.
+    pub(super) fn type_declared_from(&mut self, row: NameType, span: Span) -> Option<NameType> {
+        let NameType::Row(table) = row else { return Some(row) };
+        match &self.environment.tables[table].declares[..] {
+            [first, others @ ..] if others.iter().all(|other| other == first) => Some(*first),
+            _ => {
+                let error = Diagnostic::error(span, "nothing here says what this row stands for");
+                self.fail(
+                    error.hint(format!("give the type, as in `let chosen: effect = {}`", self.sources.text(span))),
+                )
+            }
+        }
+    }
+
+    fn has_exactly(&mut self, who: &Expr, effect: &Path, count: &Expr) -> Option<ValueExpr> {
         let (unit, wanted) = (self.unit(who), self.number(count));
-        let sides = [NumberExpr::Stacks(unit, self.id(effect, SymbolKind::Effect)?), wanted];
+        let sides = [NumberExpr::Stacks(unit, self.named(effect, NameType::Effect)?), wanted];
         let spans = [who.span.to(effect.span), count.span];
         Some(ValueExpr::Truth(Condition::Compare(Box::new(Comparison {
             relation: Relation::Equal,
@@ -251,8 +253,16 @@ impl Lowering<'_> {
         }))))
     }
 
-    fn selector(&mut self, selector: &tree::Selector, span: Span) -> Option<ValueExpr> {
-        let tree::Selector { nearest, dead, side, of, within, centre, filter } = selector;
+    /// Lowers the selector that is only the word `anything`, which the parser cannot tell from a name.
+    pub(super) fn anything(&mut self, filter: Option<&Expr>, span: Span) -> Option<ValueExpr> {
+        let side = tree::Side::Anything;
+        let bare =
+            tree::Selector { nearest: None, dead: false, side, of: None, within: None, centre: None, filter: None };
+        self.selector(&bare, filter, span)
+    }
+
+    fn selector(&mut self, selector: &tree::Selector, filter: Option<&Expr>, span: Span) -> Option<ValueExpr> {
+        let tree::Selector { nearest, dead, side, of, within, centre, .. } = selector;
         if !self.context.has_world() {
             return self
                 .fail(Diagnostic::error(span, format!("there are no units to pick from in {}", self.context.place)));
@@ -267,7 +277,7 @@ impl Lowering<'_> {
             of: of.as_ref().map_or(UnitExpr::Holder, |unit| self.unit(unit)),
             within: within.as_ref().map(|range| self.number(range)),
             centre: centre.as_ref().map(|centre| self.point(centre)),
-            filter: filter.as_ref().map(|filter| self.with_it(|lowering| lowering.condition(filter))),
+            filter: filter.map(|filter| self.with_it(|lowering| lowering.condition(filter))),
         }))))
     }
 
@@ -281,6 +291,7 @@ impl Lowering<'_> {
             tree::Side::Allies => Side::Allies,
             tree::Side::Others => Side::Others,
             tree::Side::Anyone => Side::Anyone,
+            tree::Side::Anything => Side::Anything,
         }
     }
 }

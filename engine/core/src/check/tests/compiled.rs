@@ -45,8 +45,8 @@ fn a_declared_tag_wins_over_a_value() {
         "tags Big A.B\nconst Big = 5\nconst Small = 1\nevent E\nability A\n  raise E Big on holder\n  raise E A.B on holder\n  raise E Small Big on holder",
     );
     let raised = catalog.abilities[AbilityId(0)].body.lines.iter().map(|line| match &line.operation {
-        Operation::Action(Action::On(_, Verb::Raise(_, sending))) => {
-            format!("{:?} {}", sending.amount, sending.tags.0.len())
+        Operation::Action(Action::On(_, Verb::Raise(_, sending, _))) => {
+            format!("{:?} {}", sending.amount, sending.tags.fixed.0.len())
         }
         other => panic!("{other:?}"),
     });

@@ -1,9 +1,10 @@
 //! This module parses the lines of a body.
 
 use super::Parser;
+use super::expressions::Level;
 use crate::syntax::keywords::{self, Group};
 use crate::syntax::token::TokenKind;
-use crate::syntax::tree::{Action, Binding, Block, Branch, Expr, Name, Which};
+use crate::syntax::tree::{Action, Binding, Block, Branch, Expr, Hit, Part, Path, Which};
 use crate::syntax::{Diagnostic, Expected, NameKind, Role};
 
 impl Parser<'_> {
@@ -28,35 +29,45 @@ impl Parser<'_> {
                 self.expected("an amount");
                 Action::Missing
             }
-            "deal" | "heal" => Action::Hit {
-                heals: head == "heal",
-                amount: self.expr(),
-                tags: self.tags_before("to"),
-                to: self.after("to"),
-                from: self.optional("from"),
-            },
+            "deal" | "heal" => Action::Hit(self.hit(head == "heal", false)),
             "apply" => {
                 let (stacks, effect) = self.stacks_of_effect("to");
                 let (to, from, time) = (self.after("to"), self.optional("from"), self.optional("for"));
                 Action::Apply { stacks, effect, to, from, time, with: self.with(NameKind::Argument) }
             }
             "remove" => self.remove(),
+            "extend" => {
+                Action::Extend { effect: self.path_to(NameKind::Effect), by: self.after("by"), on: self.optional("on") }
+            }
+            "set" | "add" if self.peek().word == "event" && self.ahead(1).word == "." => {
+                self.take(Role::Builtin);
+                self.take(Role::Punctuation);
+                let Binding { name, value, .. } = self.name_and_value(NameKind::Field);
+                Action::SetEventValue { adds: head == "add", name, value }
+            }
             "set" | "add" if self.refuse_sentence(head) => Action::Missing,
             "set" | "add" => {
-                let Binding { name, value } = self.name_and_value(NameKind::Settable);
+                let Binding { name, value, .. } = self.name_and_value(NameKind::Settable);
                 Action::Set { adds: head == "add", name, value, on: self.optional("on"), from: self.optional("from") }
             }
-            "act" => Action::Act {
+            "take" => {
+                let value = self.expr();
+                self.require("from");
+                Action::Take { value, from: self.name(NameKind::Settable), on: self.optional("on") }
+            }
+            "do" => Action::Do { action: self.name(NameKind::Action), arguments: self.arguments().unwrap_or_default() },
+            "act" | "trigger" => Action::Act {
+                is_trigger: head == "trigger",
                 who: self.expr(),
-                ability: self.name(NameKind::Ability),
+                ability: self.path_to(NameKind::Ability),
                 at: self.clause("at", Self::list).unwrap_or_default(),
             },
             "recharge" => {
                 let is_tagged = !matches!(self.ahead(1).word, "by" | "on") && self.eat("tagged");
                 let which = if is_tagged {
-                    Which::Tagged(self.name(NameKind::Tag))
+                    Which::Tagged(self.path_to(NameKind::Tag))
                 } else {
-                    Which::Named(self.name(NameKind::Ability))
+                    Which::Named(self.path_to(NameKind::Ability))
                 };
                 Action::Recharge { which, by: self.optional("by"), on: self.optional("on") }
             }
@@ -64,7 +75,7 @@ impl Parser<'_> {
             "revive" => Action::Revive { who: self.expr(), with: self.after("with") },
             "make" => Action::Make {
                 name: self.new_name(NameKind::Variable),
-                archetype: self.name(NameKind::Archetype),
+                archetype: self.path_to(NameKind::Archetype),
                 with: self.with(NameKind::Field),
                 at: self.optional("at"),
             },
@@ -73,11 +84,19 @@ impl Parser<'_> {
                 event: self.name(NameKind::Event),
                 amount: {
                     self.offer(Expected::Name(NameKind::Tag));
-                    (!self.at("on")).then(|| self.expr())
+                    (!self.at("on")).then(|| self.plain_expr_at(Level::Or))
                 },
-                tags: self.tags_before("on"),
+                tags: {
+                    let mut tags = self.tags_before(&["on"]);
+                    while self.peek().word == "," {
+                        self.refuse_comma();
+                        tags.extend(self.tags_before(&["on"]));
+                    }
+                    tags
+                },
                 on: self.after("on"),
                 from: self.optional("from"),
+                with: self.with(NameKind::Argument),
             },
             "cue" => Action::Cue { text: self.expr(), on: self.optional("on"), with: self.with(NameKind::Free) },
             "place" => Action::Place { who: self.expr(), at: self.after("at") },
@@ -89,7 +108,8 @@ impl Parser<'_> {
             },
             "halt" => Action::Halt(self.expr()),
             "chase" => Action::Chase { who: self.expr(), speed: self.after("at") },
-            "let" => Action::Let(self.definition_of_value()),
+            "face" => Action::Face { who: self.expr(), toward: self.after("toward") },
+            "let" => Action::Let(self.typed_binding()),
             "if" => self.branches(),
             "else" => {
                 let error = Diagnostic::error(self.line_span(self.next_line - 1), "this `else` follows no `if`");
@@ -99,11 +119,13 @@ impl Parser<'_> {
             }
             "for" => Action::For {
                 name: self.new_name(NameKind::Variable),
-                group: self.after("in"),
+                list: self.after("in"),
                 body: self.body(self.actions),
             },
             "repeat" => Action::Repeat { count: self.expr(), body: self.body(self.actions) },
+            "while" => Action::While { condition: self.expr(), body: self.body(self.actions) },
             "stop" => Action::Stop,
+            "land" => Action::Land,
             "wait" => Action::Wait {
                 time: (!self.at("while")).then(|| self.expr()),
                 condition: self.optional("while"),
@@ -112,6 +134,16 @@ impl Parser<'_> {
             "prevent" => Action::Prevent,
             "scale" => Action::Scale(self.expr()),
             "amount" => Action::Amount(self.expr()),
+            "increased" | "reduced" => Action::Increase { reduces: head == "reduced", share: self.expr() },
+            "extra" => Action::Extra(self.part(&[])),
+            "convert" => Action::Convert {
+                share: self.plain_expr_at(Level::Or),
+                from: self.path_to(NameKind::Tag),
+                to: {
+                    self.require("to");
+                    self.paths_to(NameKind::Tag, &[])
+                },
+            },
             "absorb" => {
                 self.require("into");
                 Action::Absorb {
@@ -121,7 +153,7 @@ impl Parser<'_> {
             }
             "redirect" => Action::Redirect { amount: (!self.at("to")).then(|| self.expr()), to: self.after("to") },
             "lasts" => Action::Lasts(self.expr()),
-            "tag" => Action::Tag(self.name(NameKind::Tag)),
+            "tag" => Action::Tag(self.path_to(NameKind::Tag)),
             _ => self.step(head),
         }
     }
@@ -137,26 +169,34 @@ impl Parser<'_> {
         self.clause(keyword, Self::expr)
     }
 
-    /// Reads tags up to a keyword. It stops at a reserved word too, so that a forgotten keyword is reported where it
-    /// should have stood.
-    fn tags_before(&mut self, keyword: &'static str) -> Vec<Name> {
-        let mut tags = Vec::new();
-        while self.at_name(NameKind::Tag, &[keyword]) && !keywords::RESERVED.contains(&self.peek().word) {
-            tags.push(self.name(NameKind::Tag));
-            self.refuse_comma();
+    /// Reads what follows `deal` or `heal`. In a preview, it needs no `to`.
+    pub(super) fn hit(&mut self, heals: bool, is_preview: bool) -> Box<Hit> {
+        let followers: &[&str] = if is_preview { &["as", "to", "from"] } else { &["as", "to"] };
+        let mut parts = vec![self.part(followers)];
+        while self.eat(",") {
+            parts.push(self.part(followers));
         }
-        tags
+        let shared = self.at("as").then(|| (self.word_or_tag(), self.tags_before(&followers[1..])));
+        let to = if is_preview { self.optional("to") } else { Some(self.after("to")) };
+        Box::new(Hit { heals, parts, shared, to, from: self.optional("from") })
+    }
+
+    fn part(&mut self, followers: &[&'static str]) -> Part {
+        Part { amount: self.plain_expr_at(Level::Or), tags: self.tags_before(followers) }
     }
 
     /// Reads `[N] EFFECT`, before a keyword.
-    fn stacks_of_effect(&mut self, keyword: &'static str) -> (Option<Expr>, Name) {
+    fn stacks_of_effect(&mut self, keyword: &'static str) -> (Option<Expr>, Path) {
         self.offer(Expected::Name(NameKind::Effect));
-        let (next, then) = (self.ahead(1), self.ahead(2));
+        let length = self.path_length(0);
+        let [next, then, last] = [0, 1, 2].map(|distance| self.ahead(length + distance));
         let is_last_word = next.kind == TokenKind::Name && then.kind == TokenKind::End && !self.line.has_cursor;
         let ends_effect = next.kind == TokenKind::End || is_last_word || next.word.eq_ignore_ascii_case(keyword);
         let is_wrong_keyword = matches!(next.word, "to" | "on" | "from");
-        let has_count = self.peek().kind != TokenKind::Name || !(ends_effect || is_wrong_keyword);
-        (has_count.then(|| self.expr()), self.name(NameKind::Effect))
+        // An effect may itself be named `to`, `on` or `from`.
+        let is_effect_next = length > 1 && then.word == keyword && last.kind != TokenKind::End;
+        let has_count = length == 0 || is_effect_next || !(ends_effect || is_wrong_keyword);
+        (has_count.then(|| self.plain_expr_at(Level::Or)), self.path_to(NameKind::Effect))
     }
 
     fn remove(&mut self) -> Action {
@@ -165,7 +205,7 @@ impl Parser<'_> {
             return Action::RemoveSelf;
         }
         let (stacks, which) = if self.ahead(1).word != "from" && self.eat("tagged") {
-            (None, Which::Tagged(self.name(NameKind::Tag)))
+            (None, Which::Tagged(self.path_to(NameKind::Tag)))
         } else {
             let (stacks, effect) = self.stacks_of_effect("from");
             (stacks, Which::Named(effect))
@@ -179,7 +219,7 @@ impl Parser<'_> {
         while self.eat(if bindings.is_empty() { "with" } else { "," }) {
             let name = self.name(kind);
             self.require("=");
-            bindings.push(Binding { name, value: self.expr() });
+            bindings.push(Binding { name, written_type: None, value: self.expr() });
         }
         bindings
     }
@@ -195,6 +235,7 @@ impl Parser<'_> {
             if is_last || !at_else || !self.next_is_in_block() {
                 return Action::If(branches);
             }
+            self.join_continued_lines();
             self.begin_line();
             self.head(&[&[&keywords::FLOW]]);
             condition = self.optional("if");

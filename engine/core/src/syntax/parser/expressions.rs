@@ -1,11 +1,12 @@
 //! This module parses expressions, by precedence climbing.
 
+use super::literals::without_thousands_separator;
 use super::words::role_of;
 use super::{MAX_EXPRESSION_DEPTH, Parser};
 use crate::syntax::keywords::RESERVED;
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{Builtin, Expr, ExprKind, Operator, Question, Selector, Side};
-use crate::syntax::{Diagnostic, Expected, NameKind, Role};
+use crate::syntax::{Diagnostic, Expected, NameKind, Role, Span};
 
 /// These are the levels of precedence, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,8 +15,10 @@ pub enum Level {
     And,
     Not,
     Comparison,
+    Filter,
     Sum,
     Product,
+    Power,
     Negation,
     Question,
     Field,
@@ -28,16 +31,20 @@ enum Infix {
     Binary(Operator, Level),
     Ask(Question, NameKind),
     Dot,
+    Index,
+    Where,
 }
 
-const INFIXES: [(&str, Level, Infix); 21] = [
+const INFIXES: [(&str, Level, Infix); 24] = [
     (".", Level::Field, Infix::Dot),
+    ("[", Level::Field, Infix::Index),
+    ("^", Level::Power, Infix::Binary(Operator::Power, Level::Negation)),
     ("+", Level::Sum, Infix::Binary(Operator::Add, Level::Product)),
     ("-", Level::Sum, Infix::Binary(Operator::Subtract, Level::Product)),
-    ("*", Level::Product, Infix::Binary(Operator::Multiply, Level::Negation)),
-    ("/", Level::Product, Infix::Binary(Operator::Divide, Level::Negation)),
-    ("=", Level::Comparison, Infix::Binary(Operator::Equal, Level::Sum)),
-    ("!=", Level::Comparison, Infix::Binary(Operator::NotEqual, Level::Sum)),
+    ("*", Level::Product, Infix::Binary(Operator::Multiply, Level::Power)),
+    ("/", Level::Product, Infix::Binary(Operator::Divide, Level::Power)),
+    ("=", Level::Comparison, Infix::Binary(Operator::Equal, Level::Filter)),
+    ("!=", Level::Comparison, Infix::Binary(Operator::NotEqual, Level::Filter)),
     ("<", Level::Comparison, Infix::Binary(Operator::Less, Level::Sum)),
     ("<=", Level::Comparison, Infix::Binary(Operator::AtMost, Level::Sum)),
     (">", Level::Comparison, Infix::Binary(Operator::Greater, Level::Sum)),
@@ -47,7 +54,8 @@ const INFIXES: [(&str, Level, Infix); 21] = [
     ("has", Level::Comparison, Infix::Ask(Question::Has, NameKind::Effect)),
     ("lacks", Level::Comparison, Infix::Ask(Question::Lacks, NameKind::Effect)),
     ("is", Level::Comparison, Infix::Ask(Question::Is, NameKind::Tag)),
-    ("in", Level::Comparison, Infix::Binary(Operator::In, Level::Sum)),
+    ("in", Level::Comparison, Infix::Binary(Operator::In, Level::Filter)),
+    ("where", Level::Filter, Infix::Where),
     ("stacks", Level::Question, Infix::Ask(Question::Stacks, NameKind::Effect)),
     ("remaining", Level::Question, Infix::Ask(Question::Remaining, NameKind::Effect)),
     ("cooldown", Level::Question, Infix::Ask(Question::Cooldown, NameKind::Ability)),
@@ -69,6 +77,38 @@ impl Parser<'_> {
         self.expr_at(Level::Or)
     }
 
+    /// Reads an expression after which a word may stand, so that `where` and `anything` are only names in it.
+    pub(super) fn plain_expr_at(&mut self, level: Level) -> Expr {
+        let outer = std::mem::replace(&mut self.line.has_plain_words, true);
+        let expr = self.expr_at(level);
+        self.line.has_plain_words = outer;
+        expr
+    }
+
+    /// Reads what stands inside a pair of brackets, where nothing that follows them can be mistaken.
+    fn enclosed<T>(&mut self, closing: &'static str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::take(&mut self.line.in_list), std::mem::take(&mut self.line.has_plain_words));
+        let inner = read(self);
+        (self.line.in_list, self.line.has_plain_words) = outer;
+        self.require(closing);
+        inner
+    }
+
+    /// Reads `(VALUE, ...)`, if a bracket comes next.
+    pub(super) fn arguments(&mut self) -> Option<Vec<Expr>> {
+        self.eat("(").then(|| self.enclosed(")", |parser| if parser.at(")") { Vec::new() } else { parser.list() }))
+    }
+
+    pub(super) fn list_literal(&mut self) -> ExprKind {
+        self.take(Role::Punctuation);
+        ExprKind::List(self.enclosed("]", |parser| if parser.at("]") { Vec::new() } else { parser.list() }))
+    }
+
+    /// Reads the rest of `L[N]`, whose `[` has been taken.
+    pub(super) fn index(&mut self, list: Expr) -> ExprKind {
+        ExprKind::Index(list, self.enclosed("]", Self::expr))
+    }
+
     /// Reads expressions between commas.
     pub(super) fn list(&mut self) -> Vec<Expr> {
         let outer = std::mem::replace(&mut self.line.in_list, true);
@@ -82,14 +122,32 @@ impl Parser<'_> {
             self.take(Role::Punctuation);
             items.push(self.expr());
         }
-        if let Some(span) = tight.filter(|_| spaced) {
-            let written = self.written(span);
-            let error = Diagnostic::error(span, "this could be a decimal comma or two values");
-            let (one, two) = (written.replace(',', "."), written.replace(',', ", "));
-            self.report(error.hint(format!("write `{one}` for one number, or `{two}` for two")));
+        if let Some(span) = tight {
+            self.report_tight_comma(span, spaced);
         }
         self.line.in_list = outer;
         items
+    }
+
+    /// Reports two values with a comma and no space between them, which may have been meant as one number. That is an
+    /// error among values that are `spaced`.
+    fn report_tight_comma(&mut self, span: Span, spaced: bool) {
+        let written = self.written(span);
+        let (decimal, two) = (written.replace(',', "."), written.replace(',', ", "));
+        match without_thousands_separator(written) {
+            Some(whole) if spaced => {
+                let error = Diagnostic::error(span, "a number has no thousands separator").suggest(&whole);
+                self.report(error.hint(format!("for two values, write `{two}`")));
+            }
+            Some(whole) if written.contains(",0") => {
+                self.report(Diagnostic::warning(span, "this is two values, not one number").suggest(&whole));
+            }
+            None if spaced => {
+                let error = Diagnostic::error(span, "this could be a decimal comma or two values");
+                self.report(error.hint(format!("write `{decimal}` for one number, or `{two}` for two")));
+            }
+            _ => {}
+        }
     }
 
     /// Reads an expression whose operators bind at least as tightly as this level.
@@ -102,11 +160,17 @@ impl Parser<'_> {
         let mut left = self.operand();
         while let Some(infix) = self.infix(level, &left) {
             let kind = match infix {
+                Infix::Binary(Operator::Power, right) => self.power(left, right),
                 Infix::Binary(operator, right) => ExprKind::Binary(operator, left, self.expr_at(right)),
                 Infix::Ask(question, kind) => self.question(question, left, kind),
                 Infix::Dot => ExprKind::Field(left, self.name(NameKind::Field)),
+                Infix::Index => self.index(left),
+                Infix::Where => ExprKind::Where(left, self.expr()),
             };
             left = self.node(start, kind);
+        }
+        if level <= Level::Product {
+            self.refuse_remainder(&left);
         }
         self.line.nesting -= 1;
         left
@@ -116,11 +180,37 @@ impl Parser<'_> {
         if self.line.in_expect && self.at_tolerance() || self.peek().word == "/" && self.ahead(1).word == "/" {
             return None;
         }
-        let at_cursor = self.at_cursor();
-        let fits = |at: Level, infix| at >= level && (!at_cursor || could_follow(left, infix));
+        let (at_cursor, is_joined) = (self.at_cursor(), self.is_joined(0));
+        // In `act h where at d`, the word is an ability's name.
+        let is_name =
+            self.line.has_plain_words || !self.line.has_cursor && matches!(self.ahead(1).word, "" | "at" | "when");
+        let fits = |at: Level, infix| match infix {
+            Infix::Index => is_joined,
+            Infix::Where if is_name => false,
+            _ => at >= level && (!at_cursor || could_follow(left, infix)),
+        };
         let &(word, _, infix) = INFIXES.iter().find(|&&(word, at, infix)| fits(at, infix) && self.at(word))?;
         self.take(role_of(word));
         Some(infix)
+    }
+
+    /// Reads the exponent of `x ^ y`, and refuses the two forms that people read in different ways.
+    fn power(&mut self, base: Expr, level: Level) -> ExprKind {
+        let exponent = self.expr_at(level);
+        let (span, last) = (base.span.to(exponent.span), self.written(exponent.span));
+        let readings = match &*base.kind {
+            _ if base.in_brackets => None,
+            ExprKind::Negate(x) => Some((self.written(x.span), None)),
+            ExprKind::Binary(Operator::Power, x, y) => Some((self.written(x.span), Some(self.written(y.span)))),
+            _ => None,
+        };
+        if let Some((x, y)) = readings {
+            let usual = y.map_or_else(|| format!("-({x} ^ {last})"), |y| format!("{x} ^ ({y} ^ {last})"));
+            let error =
+                Diagnostic::error(span, "this needs brackets, since it can be read in two ways").suggest(&usual);
+            self.report(error.hint(format!("the other way is `({}) ^ {last}`", self.written(base.span))));
+        }
+        ExprKind::Binary(Operator::Power, base, exponent)
     }
 
     pub(super) fn at_tolerance(&self) -> bool {
@@ -137,7 +227,7 @@ impl Parser<'_> {
             self.fail(error.hint("as in `not holder is dead`"));
         }
         let is_state = question == Question::Is && ["dead", "busy", "moving"].iter().any(|state| self.at(state));
-        let name = self.name(if is_state { NameKind::Reason } else { kind });
+        let name = self.path_to(if is_state { NameKind::Reason } else { kind });
         let next = self.peek();
         let has_count = match next.kind {
             TokenKind::Number => true,
@@ -152,7 +242,8 @@ impl Parser<'_> {
         }
         if !self.line.in_expect {
             let error = Diagnostic::error(self.span_of(next), "only an `expect` counts stacks after `has`");
-            self.report(error.hint(format!("write `{} stacks {} = {}`", self.written(who.span), name.text, next.word)));
+            let (who, effect) = (self.written(who.span), self.written(name.span));
+            self.report(error.hint(format!("write `{who} stacks {effect} = {}`", next.word)));
         }
         ExprKind::HasExactly(who, name, self.expr_at(Level::Sum))
     }
@@ -160,11 +251,13 @@ impl Parser<'_> {
     /// Reads a value that has no operator after it.
     fn operand(&mut self) -> Expr {
         self.offer(Expected::Value);
+        self.refuse_random_selector();
         let token = self.peek();
         let kind = match (token.kind, token.word) {
             (TokenKind::Number, _) => self.number(),
             (TokenKind::Text, _) => ExprKind::Text(self.text().text),
             (_, "(") => return self.bracketed(),
+            (_, "[") => self.list_literal(),
             (_, "-") => {
                 self.take(Role::Prefix);
                 ExprKind::Negate(self.expr_at(Level::Negation))
@@ -174,10 +267,35 @@ impl Parser<'_> {
                 ExprKind::Not(self.expr_at(Level::Not))
             }
             (_, "nearest" | "dead" | "enemies" | "allies" | "others" | "anyone") => self.selector(),
+            (_, "anything") if !self.line.has_plain_words && matches!(self.ahead(1).word, "of" | "within") => {
+                self.selector()
+            }
+            (_, "cost") if self.line.in_says && self.at_operand(1) && self.ahead(1).word != "(" => {
+                self.take(Role::Keyword);
+                ExprKind::Cost(self.name(NameKind::Pool))
+            }
+            (_, "preview")
+                if self.ahead(1).word == "(" && matches!(self.ahead(2).word, "deal" | "heal") && self.at_operand(3) =>
+            {
+                self.take(Role::Function);
+                self.take(Role::Punctuation);
+                let heals = self.take(Role::Keyword).word == "heal";
+                ExprKind::Preview(self.enclosed(")", |parser| parser.hit(heals, true)))
+            }
             (TokenKind::Name, _) => self.named(),
             _ => self.missing_value(),
         };
         self.node(token.start, kind)
+    }
+
+    /// Says whether the token so far ahead starts a new value, so that the word before it cannot be one.
+    fn at_operand(&self, distance: usize) -> bool {
+        let token = self.ahead(distance);
+        match token.kind {
+            TokenKind::End => self.line.has_cursor,
+            TokenKind::Name => !is_infix(token.word),
+            kind => kind == TokenKind::Number || token.word == "(",
+        }
     }
 
     fn missing_value(&mut self) -> ExprKind {
@@ -205,21 +323,13 @@ impl Parser<'_> {
             return ExprKind::Name(self.name(NameKind::Variable));
         }
         let function = self.name(NameKind::Free);
-        if let Some(mark) = self.parsed.marks.last_mut() {
-            mark.role = Role::Function;
-        }
-        self.take(Role::Punctuation);
-        let arguments = if self.at(")") { Vec::new() } else { self.list() };
-        self.require(")");
-        ExprKind::Call(function, arguments)
+        self.remark(&function, Role::Function);
+        ExprKind::Call(function, self.arguments().unwrap_or_default())
     }
 
     fn bracketed(&mut self) -> Expr {
         let open = self.take(Role::Punctuation);
-        let outer = std::mem::replace(&mut self.line.in_list, false);
-        let inner = self.expr();
-        self.line.in_list = outer;
-        self.require(")");
+        let inner = self.enclosed(")", Self::expr);
         Expr { span: self.span(open.start, self.line.taken_to), in_brackets: true, ..inner }
     }
 
@@ -227,9 +337,9 @@ impl Parser<'_> {
         let nearest = self.clause("nearest", Self::count_of_units);
         let dead = self.eat("dead");
         let side = self.choose(&Side::ALL);
-        let of = self.clause("of", |parser| parser.expr_at(Level::Field));
-        let within = self.clause("within", |parser| parser.expr_at(Level::Sum));
-        let centre = if within.is_some() { self.clause("of", |parser| parser.expr_at(Level::Field)) } else { None };
+        let of = self.clause("of", |parser| parser.plain_expr_at(Level::Field));
+        let within = self.clause("within", |parser| parser.plain_expr_at(Level::Sum));
+        let centre = (within.is_some() && self.eat("of")).then(|| self.plain_expr_at(Level::Field));
         let filter = self.clause("where", Self::expr);
         ExprKind::Selector(Box::new(Selector { nearest, dead, side, of, within, centre, filter }))
     }
@@ -245,7 +355,7 @@ impl Parser<'_> {
             "dead" | "enemies" | "allies" | "others" | "anyone" => {
                 self.report(error.suggest(&format!("1 {}", token.word)))
             }
-            _ => return self.expr_at(Level::Sum),
+            _ => return self.plain_expr_at(Level::Sum),
         }
         self.node(self.line.taken_to, ExprKind::Missing)
     }
@@ -281,7 +391,7 @@ fn could_follow(left: &Expr, infix: Infix) -> bool {
         ExprKind::Number(_) | ExprKind::Duration(..) | ExprKind::Text(_) | ExprKind::Negate(_) => false,
         ExprKind::Binary(Add | Subtract | Multiply | Divide, ..) => false,
         ExprKind::Binary(..) | ExprKind::Ask(..) | ExprKind::HasExactly(..) | ExprKind::Not(_) => {
-            !matches!(infix, Infix::Ask(..) | Infix::Binary(In, _))
+            !matches!(infix, Infix::Ask(..) | Infix::Binary(In, _) | Infix::Where)
         }
         _ => true,
     }

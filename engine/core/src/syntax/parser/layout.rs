@@ -3,7 +3,7 @@
 use super::{LineState, MAX_BLOCK_DEPTH, MAX_TOKENS, Parsed, Parser};
 use crate::syntax::token::{self, TokenKind};
 use crate::syntax::tree::SyntaxLine;
-use crate::syntax::{Diagnostic, FileId, NameKind, Role, Span};
+use crate::syntax::{Diagnostic, FileId, Mark, NameKind, Role, Span};
 
 /// This is a line that holds code.
 #[derive(Clone, Copy)]
@@ -84,7 +84,9 @@ impl Parser<'_> {
         self.heads.extend(head);
         let mut lines = Vec::new();
         while self.next_is_in_block() {
-            let (index, tokens_before) = (self.next_line, self.parsed.tokens);
+            let tokens_before = self.parsed.tokens;
+            self.join_continued_lines();
+            let index = self.next_line;
             self.begin_line();
             let kind = read(self);
             self.end_line();
@@ -94,6 +96,42 @@ impl Parser<'_> {
         }
         self.heads.pop();
         lines
+    }
+
+    /// Reads each line indented under the current one, which this ends. None of them heads a block or is carried on.
+    pub(super) fn flat_block<T>(&mut self, read: fn(&mut Self) -> T) -> Vec<T> {
+        self.end_line();
+        self.heads.push(self.lines[self.next_line - 1].indent);
+        let mut lines = Vec::new();
+        while self.next_is_in_block() {
+            self.begin_line();
+            lines.push(read(self));
+            self.end_line();
+        }
+        self.heads.pop();
+        lines
+    }
+
+    /// If the next line leaves a bracket open, makes one line of it and those up to where the bracket closes. A bracket
+    /// that never closes joins nothing, so that it does not swallow the line's block.
+    pub(super) fn join_continued_lines(&mut self) {
+        let first = self.lines[self.next_line];
+        let mut open = 0_i64;
+        for (index, line) in self.lines.iter().enumerate().skip(self.next_line) {
+            let code = &self.text[line.start as usize..line.end as usize];
+            let carries_on = line.indent > first.indent || code.starts_with([')', ']']);
+            if if index == self.next_line { !code.contains(['(', '[']) } else { !carries_on } {
+                return;
+            }
+            for token in token::tokens(code, 0..code.len()) {
+                open += i64::from(matches!(token.word, "(" | "[")) - i64::from(matches!(token.word, ")" | "]"));
+            }
+            if open <= 0 || self.options.cursor == Some(line.end) {
+                self.lines[index] = RawLine { end: line.end, ..first };
+                self.next_line = index;
+                return;
+            }
+        }
     }
 
     /// Reads a block that means nothing when empty.
@@ -183,7 +221,7 @@ impl Parser<'_> {
 
     pub(super) fn mark_comments_before(&mut self, offset: u32) {
         while let Some(comment) = self.comments.pop_front_if(|comment| comment.start < offset) {
-            self.mark(comment, Role::Comment);
+            self.parsed.marks.extend(self.options.marks.then_some(Mark { span: comment, role: Role::Comment }));
         }
     }
 
@@ -191,8 +229,13 @@ impl Parser<'_> {
     pub(super) fn read_tokens_from(&mut self, start: u32) {
         let end = self.lines[self.next_line - 1].end;
         self.line.tokens.truncate(self.line.at);
-        self.line.tokens.extend(token::tokens(self.text, start as usize..end as usize).take(MAX_TOKENS as usize + 1));
+        let tokens = token::tokens_of_lines(self.text, start as usize..end as usize);
+        self.line.tokens.extend(tokens.take(MAX_TOKENS as usize + 1));
         self.line.comment = self.line.tokens.pop_if(|token| token.kind == TokenKind::Comment);
+        // Any other comment is among lines that have been joined.
+        while self.comments.pop_front_if(|comment| comment.start < end).is_some() {}
+        let inner: Vec<_> = self.line.tokens.extract_if(.., |token| token.kind == TokenKind::Comment).collect();
+        inner.into_iter().rev().for_each(|comment| self.comments.push_front(self.span_of(comment)));
     }
 
     /// Gives the span from an offset to the end of the line, comment and all.

@@ -125,6 +125,14 @@ fn value_of(digits: &str, places: usize) -> Option<(Number, bool)> {
     Some((Number::from_millionths(rounded), dropped.bytes().all(|digit| digit == b'0')))
 }
 
+/// Gives `1080` for `1,080`, if the comma could group thousands.
+pub fn without_thousands_separator(written: &str) -> Option<String> {
+    let (before, after) = written.split_once(',')?;
+    let groups =
+        before.len() <= 3 && !before.starts_with('0') && after.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    groups.then(|| format!("{before}{after}"))
+}
+
 fn thousands(span: Span, written: &str, separator: char) -> Diagnostic {
     Diagnostic::error(span, "a number has no thousands separator").suggest(&written.replace(separator, ""))
 }
@@ -140,7 +148,14 @@ pub fn unit_meant(word: &str) -> Option<&'static str> {
     })
 }
 
+pub fn remainder(span: Span, left: &str, right: &str) -> Diagnostic {
+    Diagnostic::error(span, "`%` is a percentage, not a remainder").suggest(&format!("mod({left}, {right})"))
+}
+
 fn unknown_unit(span: Span, digits: &str, unit: &str) -> Diagnostic {
+    if let Some(divisor) = unit.strip_prefix('%').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        return remainder(span, digits, divisor);
+    }
     if unit.starts_with('_') {
         return thousands(span, &format!("{digits}{unit}"), '_');
     }

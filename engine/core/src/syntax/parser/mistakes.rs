@@ -1,10 +1,12 @@
 //! This module names the cause of a syntax error, where a likely one can be seen.
 
 use super::Parser;
-use super::literals::unit_meant;
+use super::expressions::Level;
+use super::literals::{remainder, unit_meant};
 use crate::syntax::keywords::{self, Group, Keyword};
 use crate::syntax::spelling::{closest, keyword_for};
 use crate::syntax::token::{Token, TokenKind};
+use crate::syntax::tree::{Expr, ExprKind, Side};
 use crate::syntax::{Diagnostic, Expected, Role};
 
 impl Parser<'_> {
@@ -82,7 +84,8 @@ impl Parser<'_> {
     fn misplaced(&mut self, token: Token) -> Option<Diagnostic> {
         // A body is the likelier home of a word that has several.
         let in_body = !self.actions.is_empty();
-        let mut homes = keywords::ALL.iter().filter(|group| group.find(token.word).is_some());
+        let groups = keywords::ALL.iter().filter(|group| !std::ptr::eq(**group, &keywords::ABILITY_MODIFIERS));
+        let mut homes = groups.filter(|group| group.find(token.word).is_some());
         let home = if in_body { homes.next_back() } else { homes.next() }?;
         let is_for_margin =
             [&keywords::DECLARATIONS, &keywords::PLAY_FILE].iter().any(|group| std::ptr::eq(*group, *home));
@@ -124,6 +127,38 @@ impl Parser<'_> {
         let message = format!("`{head}` takes a name and then a value, with no `to`");
         self.fail(Diagnostic::error(self.span(start.start, end.end), message).suggest(&meant));
         true
+    }
+
+    /// Reports `a % b`, if the `%` comes next.
+    pub(super) fn refuse_remainder(&mut self, left: &Expr) {
+        let (sign, next) = (self.peek(), self.ahead(1));
+        // After a number and before a word, it is likelier to be a percentage with a stray space.
+        let could_be_percentage = matches!(*left.kind, ExprKind::Number(_)) && next.kind == TokenKind::Name;
+        if sign.word == "%"
+            && !could_be_percentage
+            && (matches!(next.kind, TokenKind::Number | TokenKind::Name) || next.word == "(")
+        {
+            self.take(Role::Invalid);
+            let right = self.expr_at(Level::Power);
+            self.fail(remainder(left.span.to(right.span), self.written(left.span), self.written(right.span)));
+        }
+    }
+
+    /// Reports `random 1 enemies`, if it comes next.
+    pub(super) fn refuse_random_selector(&mut self) {
+        let [word, count, side] = [0, 1, 2].map(|distance| self.ahead(distance));
+        if word.word != "random" || count.kind != TokenKind::Number || !Side::ALL.iter().any(|it| it.0 == side.word) {
+            return;
+        }
+        self.take(Role::Invalid);
+        self.take(Role::Number);
+        let group = self.expr_at(Level::Field).span;
+        let meant = match (count.word, self.written(group)) {
+            ("1", group) => format!("choose({group})"),
+            (count, group) => format!("first({count}, shuffled({group}))"),
+        };
+        let error = Diagnostic::error(self.span(word.start, group.end), "units are picked at random by a function");
+        self.fail(error.suggest(&meant));
     }
 
     pub(super) fn lost_indentation(&mut self, token: Token) -> Diagnostic {

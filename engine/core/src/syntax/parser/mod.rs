@@ -5,17 +5,23 @@
 
 mod actions;
 mod declarations;
+mod descriptions;
+mod effects;
 mod expressions;
 mod layout;
 mod literals;
 mod mistakes;
+mod paths;
+mod routines;
 mod steps;
+mod tables;
 mod words;
 
 use std::collections::VecDeque;
 
 pub use self::expressions::{is_infix, is_question};
 use self::layout::RawLine;
+pub use self::literals::without_thousands_separator;
 use super::keywords::Group;
 use super::token::Token;
 use super::tree::{Declaration, SyntaxLine};
@@ -24,7 +30,7 @@ use super::{DecodeError, Diagnostic, Expected, FileId, FileKind, MAX_FILE_BYTES,
 /// An expression's tree may be this deep. Everything that walks one recurses.
 const MAX_EXPRESSION_DEPTH: u8 = 128;
 /// A name may be this long. Messages quote names, so this bounds them too.
-const MAX_NAME_BYTES: usize = 255;
+pub const MAX_NAME_BYTES: usize = 255;
 const MAX_BLOCK_DEPTH: u8 = 32;
 /// One file may hold this many tokens, as may a catalog with all that it includes. Memory follows tokens more closely
 /// than bytes.
@@ -50,7 +56,7 @@ pub struct Parsed {
     pub broken_lines: Vec<Span>,
     /// These are in the order of the text.
     pub marks: Vec<Mark>,
-    /// This says where each line of code starts, and how many blocks it is in.
+    /// This says where each line of code starts, and how many blocks it is in. A line that carries on another has none.
     pub depths: Vec<(u32, u8)>,
     pub expected: Vec<Expected>,
     pub tokens: u32,
@@ -76,7 +82,7 @@ struct Parser<'a> {
     options: Options,
     parsed: Parsed,
     lines: Vec<RawLine>,
-    /// These are the lines that are only a comment, and have yet to be marked.
+    /// These are the comments that have yet to be marked, but for the one that ends the current line.
     comments: VecDeque<Span>,
     next_line: usize,
     /// This is the indentation of the head of each block that is open.
@@ -108,7 +114,10 @@ struct LineState<'a> {
     nesting: u8,
     /// This says whether a comma may follow the expression being read.
     in_list: bool,
+    /// This says whether `where` and `anything` are only names here, as in a selector's range or before a tag.
+    has_plain_words: bool,
     in_expect: bool,
+    in_says: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -145,6 +154,7 @@ impl<'a> Parser<'a> {
 
     fn mark(&mut self, span: Span, role: Role) {
         if self.options.marks {
+            self.mark_comments_before(span.start);
             self.parsed.marks.push(Mark { span, role });
         }
     }

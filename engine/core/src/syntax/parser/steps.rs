@@ -3,15 +3,14 @@
 use super::Parser;
 use super::expressions::Level;
 use crate::number::Number;
-use crate::syntax::keywords::{self, Group};
+use crate::syntax::keywords::{self, ACTIONS, CALLS, EXPECT, FLOW, Group, MEASURE, STEPS};
 use crate::syntax::token::{self, TokenKind};
 use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind};
 use crate::syntax::{Diagnostic, NameKind, Role};
 
-static PLAY_BODY: [&Group; 4] = [&keywords::STEPS, &keywords::EXPECT, &keywords::ACTIONS, &keywords::FLOW];
-static TRIAL_BODY: [&Group; 5] =
-    [&keywords::MEASURE, &keywords::STEPS, &keywords::EXPECT, &keywords::ACTIONS, &keywords::FLOW];
-static OVERALL_BODY: [&Group; 2] = [&keywords::EXPECT, &keywords::FLOW];
+static PLAY_BODY: [&Group; 5] = [&STEPS, &EXPECT, &ACTIONS, &CALLS, &FLOW];
+static TRIAL_BODY: [&Group; 6] = [&MEASURE, &STEPS, &EXPECT, &ACTIONS, &CALLS, &FLOW];
+static OVERALL_BODY: [&Group; 3] = [&EXPECT, &CALLS, &FLOW];
 
 impl Parser<'_> {
     pub(super) fn play_declaration(&mut self) -> Option<Declaration> {
@@ -27,6 +26,12 @@ impl Parser<'_> {
                 seed: self.optional("seed"),
                 body: self.block(Self::trial_line),
             },
+            "setup" => {
+                self.actions = &PLAY_BODY;
+                Declaration::Setup(self.block(Self::action_line))
+            }
+            "formula" => self.formula(),
+            "action" => self.declared_action(&TRIAL_BODY),
             head => return self.unread_keyword(head),
         })
     }
@@ -51,9 +56,9 @@ impl Parser<'_> {
                 Action::Rolls(draws)
             }
             "vary" => {
-                let name = self.new_name(NameKind::Variable);
+                let (name, written_type) = (self.new_name(NameKind::Variable), self.clause(":", Self::type_name));
                 self.require("over");
-                Action::Vary { name, values: self.list() }
+                Action::Vary { name, written_type, values: self.list() }
             }
             "measure" => Action::Measure(self.definition_of_value()),
             "overall" => Action::Overall(self.body(&OVERALL_BODY)),
@@ -110,10 +115,11 @@ impl Parser<'_> {
         self.require("event");
         let event = self.name(NameKind::Event);
         let is_cue = event.text == "Cue" && self.peek().kind == TokenKind::Text;
-        let subject = if is_cue { Some(self.text()) } else { self.subject(&event, &["of", "credited", "tagged"]) };
+        let subject =
+            if is_cue { Some(self.expr_at(Level::Field)) } else { self.subject(&event, &["of", "credited", "tagged"]) };
         let of = self.optional("of");
         let credited_to = self.eat_pair("credited", "to").then(|| self.expr());
-        let tags = if self.eat("tagged") { self.names(NameKind::Tag, &["from"]) } else { Vec::new() };
+        let tags = if self.eat("tagged") { self.paths_to(NameKind::Tag, &["from"]) } else { Vec::new() };
         Expectation::Events(EventQuery {
             span: self.span(event.span.start, self.line.taken_to),
             count,

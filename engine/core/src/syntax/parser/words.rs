@@ -112,12 +112,12 @@ impl<'a> Parser<'a> {
     /// Reads a use of a name.
     pub(super) fn name(&mut self, kind: NameKind) -> Name {
         self.offer(Expected::Name(kind));
-        self.any_name(kind, kind.described())
+        self.any_name(kind, kind.described(), false)
     }
 
     /// Reads a name being declared. Nothing can be offered for it.
     pub(super) fn new_name(&mut self, kind: NameKind) -> Name {
-        let name = self.any_name(kind, "a name");
+        let name = self.any_name(kind, "a name", kind == NameKind::Tag);
         if RESERVED.contains(&name.text.as_str()) {
             let message = format!("`{}` is a reserved word", name.text);
             self.report(Diagnostic::error(name.span, message).hint("choose another name"));
@@ -125,15 +125,15 @@ impl<'a> Parser<'a> {
         name
     }
 
-    /// Reads a name, or a dotted tag. `described` is what an error says was expected.
-    pub(super) fn any_name(&mut self, kind: NameKind, described: &str) -> Name {
+    /// Reads a name, with its dots if it may have them. `described` is what an error says was expected.
+    fn any_name(&mut self, kind: NameKind, described: &str, is_dotted: bool) -> Name {
         if self.peek().kind != TokenKind::Name {
             self.expected(described);
             return self.missing_name();
         }
         let first = self.take(Role::Name(kind));
         let mut name = Name { text: first.word.to_owned(), span: self.span_of(first) };
-        while kind == NameKind::Tag && self.peek().word == "." && self.is_joined(0) {
+        while is_dotted && self.peek().word == "." && self.is_joined(0) {
             self.take(Role::Punctuation);
             self.offer(Expected::Name(kind));
             if self.peek().kind != TokenKind::Name || !self.is_joined(0) {
@@ -154,6 +154,13 @@ impl<'a> Parser<'a> {
         name
     }
 
+    /// Gives another role to the name that was just read.
+    pub(super) fn remark(&mut self, name: &Name, role: Role) {
+        if let Some(mark) = self.parsed.marks.last_mut().filter(|mark| mark.span == name.span) {
+            mark.role = role;
+        }
+    }
+
     pub(super) fn missing_name(&self) -> Name {
         Name { text: String::new(), span: self.span(self.line.taken_to, self.line.taken_to) }
     }
@@ -164,20 +171,13 @@ impl<'a> Parser<'a> {
         !followers.iter().any(|follower| self.at(follower)) && self.peek().kind == TokenKind::Name
     }
 
-    pub(super) fn optional_names(&mut self, kind: NameKind, followers: &[&'static str]) -> Vec<Name> {
+    /// Reads one name or more.
+    pub(super) fn names(&mut self, kind: NameKind) -> Vec<Name> {
         let mut names = Vec::new();
-        while self.at_name(kind, followers) {
+        while names.is_empty() || self.at_name(kind, &[]) {
             names.push(self.name(kind));
             self.refuse_comma();
         }
-        names
-    }
-
-    /// Reads one name or more.
-    pub(super) fn names(&mut self, kind: NameKind, followers: &[&'static str]) -> Vec<Name> {
-        let mut names = vec![self.name(kind)];
-        self.refuse_comma();
-        names.extend(self.optional_names(kind, followers));
         names
     }
 
@@ -206,7 +206,7 @@ fn is_keyword(word: &str) -> bool {
 
 pub fn role_of(word: &str) -> Role {
     match word {
-        "(" | ")" | "," | "." | ":" => Role::Punctuation,
+        "(" | ")" | "[" | "]" | "," | "." | ":" => Role::Punctuation,
         _ if is_keyword(word) => Role::Keyword,
         _ => Role::Operator,
     }

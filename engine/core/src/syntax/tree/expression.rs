@@ -1,6 +1,6 @@
 //! These types hold expressions as written, before any name or type is known.
 
-use super::Name;
+use super::{Hit, Name};
 use crate::number::Number;
 use crate::syntax::Span;
 
@@ -29,10 +29,22 @@ pub enum ExprKind {
     Binary(Operator, Expr, Expr),
     Call(Name, Vec<Expr>),
     /// This stands for `u has Burning`, `u is Stunned`, `u cooldown Dash` and their like.
-    Ask(Question, Expr, Name),
-    HasExactly(Expr, Name, Expr),
+    Ask(Question, Expr, Path),
+    HasExactly(Expr, Path, Expr),
     Selector(Box<Selector>),
+    List(Vec<Expr>),
+    /// This is `L[N]`.
+    Index(Expr, Expr),
+    /// This is `L where COND`.
+    Where(Expr, Expr),
+    Preview(Box<Hit>),
+    /// This is `cost POOL`, in a `says` line.
+    Cost(Name),
 }
+
+/// A path stands where the name of a tag, an effect, an ability, an archetype or a behaviour is taken. It is a word with
+/// any `.field` and `[N]` after it, so a plain name and a dotted tag are paths too.
+pub type Path = Expr;
 
 /// This is the unit that a duration is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +87,7 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Power,
 }
 
 /// A question is a word that asks about a unit or an event, and is followed by a name.
@@ -108,6 +121,7 @@ pub enum Side {
     Allies,
     Others,
     Anyone,
+    Anything,
 }
 
 impl Builtin {
@@ -128,8 +142,30 @@ impl Builtin {
 }
 
 impl Side {
-    pub const ALL: [(&str, Self); 4] =
-        [("enemies", Self::Enemies), ("allies", Self::Allies), ("others", Self::Others), ("anyone", Self::Anyone)];
+    pub const ALL: [(&str, Self); 5] = [
+        ("enemies", Self::Enemies),
+        ("allies", Self::Allies),
+        ("others", Self::Others),
+        ("anyone", Self::Anyone),
+        ("anything", Self::Anything),
+    ];
+}
+
+impl Expr {
+    /// Makes the expression that is only this name.
+    pub fn from_name(name: Name) -> Self {
+        Self { span: name.span, kind: Box::new(ExprKind::Name(name)), depth: 1, in_brackets: false }
+    }
+
+    /// Gives the name, or a dotted one such as `Element.Fire`, that is all of this expression.
+    pub fn dotted_name(&self) -> Option<Name> {
+        let text = match &*self.kind {
+            ExprKind::Name(name) => name.text.clone(),
+            ExprKind::Field(before, name) => format!("{}.{}", before.dotted_name()?.text, name.text),
+            _ => return None,
+        };
+        (text.len() as u32 == self.span.end - self.span.start).then_some(Name { text, span: self.span })
+    }
 }
 
 impl ExprKind {
@@ -137,12 +173,19 @@ impl ExprKind {
         match self {
             Self::Missing | Self::Number(_) | Self::Duration(..) | Self::Text(_) | Self::Builtin(_) | Self::Name(_) => {
             }
-            Self::Field(only, _) | Self::Negate(only) | Self::Not(only) | Self::Ask(_, only, _) => visit(only),
-            Self::Binary(_, left, right) | Self::HasExactly(left, _, right) => {
-                visit(left);
-                visit(right);
+            Self::Cost(_) => {}
+            Self::Field(only, _) | Self::Negate(only) | Self::Not(only) => visit(only),
+            Self::Binary(_, left, right)
+            | Self::Ask(_, left, right)
+            | Self::Index(left, right)
+            | Self::Where(left, right) => [left, right].into_iter().for_each(visit),
+            Self::HasExactly(who, effect, count) => [who, effect, count].into_iter().for_each(visit),
+            Self::Call(_, items) | Self::List(items) => items.iter().for_each(visit),
+            Self::Preview(hit) => {
+                let parts = hit.parts.iter().flat_map(|part| std::iter::once(&part.amount).chain(&part.tags));
+                let shared = hit.shared.iter().flat_map(|(_, tags)| tags);
+                parts.chain(shared).chain(&hit.to).chain(&hit.from).for_each(visit);
             }
-            Self::Call(_, arguments) => arguments.iter().for_each(visit),
             Self::Selector(selector) => {
                 let Selector { nearest, of, within, centre, filter, .. } = &**selector;
                 [nearest, of, within, centre, filter].into_iter().flatten().for_each(visit);

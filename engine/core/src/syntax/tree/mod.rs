@@ -1,11 +1,16 @@
 //! This is the syntax tree. A broken line is still in it, with empty names and missing expressions where the text gave
 //! out.
 
+mod action;
 mod expression;
 
-pub use expression::{Builtin, Expr, ExprKind, Operator, Question, Selector, Side, TimeUnit};
+use std::sync::Arc;
+
+pub use action::{Action, Branch, EventQuery, Expectation, Hit, Part, Which};
+pub use expression::{Builtin, Expr, ExprKind, Operator, Path, Question, Selector, Side, TimeUnit};
 
 use super::Span;
+use super::sheet::Cell;
 
 /// This is a line, with the block that it heads.
 #[derive(Debug)]
@@ -33,60 +38,157 @@ pub enum Declaration {
     Rate(Expr),
     Include(Name),
     Const(Binding),
-    Stat { name: Name, base: Option<Expr>, min: Option<Expr>, max: Option<Expr> },
-    Pool { name: Name, max: Expr, whole: bool, keeps_ratio: bool },
+    Stat {
+        name: Name,
+        base: Option<Expr>,
+        min: Option<Expr>,
+        max: Option<Expr>,
+    },
+    Pool {
+        name: Name,
+        min: Option<Expr>,
+        max: Expr,
+        whole: bool,
+        keeps_ratio: bool,
+    },
     Damage(Name),
     Stages(Vec<Name>),
     Tags(Vec<Name>),
     Link(Name),
     Allegiance(Name),
-    Event(Name),
+    Field(TypedName),
+    Event {
+        name: Name,
+        values: Vec<TypedName>,
+    },
+    /// This and an action are shared, since each call of them is lowered from their text.
+    Formula(Arc<Routine<FormulaBody>>),
+    Action(Arc<Routine<Block>>),
+    Table {
+        name: Name,
+        columns: Vec<TypedName>,
+        cells: Cells,
+    },
+    Matrix {
+        name: Name,
+        arguments: Vec<TypeName>,
+        default: Expr,
+        cells: Cells,
+    },
     Archetype(Definition<ArchetypeLine>),
     Effect(Definition<EffectLine>),
     Ability(Definition<AbilityLine>),
     Behaviour(Definition<BehaviourLine>),
     Catalog(Name),
-    Play { title: String, body: Block },
-    Trial { title: String, runs: Expr, seed: Option<Expr>, body: Block },
+    Setup(Block),
+    Play {
+        title: String,
+        body: Block,
+    },
+    Trial {
+        title: String,
+        runs: Expr,
+        seed: Option<Expr>,
+        body: Block,
+    },
 }
 
 /// A definition is an archetype, an effect, an ability or a behaviour, with its lines.
 #[derive(Debug)]
 pub struct Definition<T> {
+    /// With `each`, this is the name of the row.
     pub name: Name,
+    pub each: Option<Each>,
     pub parent: Option<Name>,
     pub lines: Vec<SyntaxLine<T>>,
 }
 
-/// This is `NAME = VALUE`.
+/// This says for which rows an `each` declares.
+#[derive(Debug)]
+pub struct Each {
+    pub table: Name,
+    pub filter: Option<Expr>,
+}
+
+/// This is `NAME [: TYPE] [= DEFAULT]`.
+#[derive(Debug)]
+pub struct TypedName {
+    pub name: Name,
+    pub written_type: Option<TypeName>,
+    pub default: Option<Expr>,
+}
+
+/// This is a type as written: a word, perhaps after `list of`.
+#[derive(Debug)]
+pub struct TypeName {
+    pub is_list: bool,
+    pub name: Name,
+}
+
+/// A routine is a formula or an action.
+#[derive(Debug)]
+pub struct Routine<B> {
+    pub name: Name,
+    pub parameters: Vec<TypedName>,
+    pub body: B,
+    /// This says how many tokens its body has: the measure of what a call copies.
+    pub tokens: u32,
+}
+
+/// This is a formula's `let` lines and its expression.
+#[derive(Debug)]
+pub struct FormulaBody {
+    pub lets: Vec<Binding>,
+    pub result: Expr,
+}
+
+/// This says where the cells of a table or a matrix are.
+#[derive(Debug)]
+pub enum Cells {
+    InPlace(Vec<Vec<Cell>>),
+    /// This is the path of a sheet.
+    Sheet(Name),
+}
+
+/// This is a piece of a `says` text.
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    Value { value: Expr, is_percentage: bool },
+}
+
+/// This is `NAME = VALUE`. Only a `let` and a `const` may give a type.
 #[derive(Debug)]
 pub struct Binding {
     pub name: Name,
+    pub written_type: Option<TypeName>,
     pub value: Expr,
 }
 
 /// This is a line of an archetype.
 #[derive(Debug)]
 pub enum ArchetypeLine {
-    Tags(Vec<Name>),
+    Tags(Vec<Path>),
+    Says(Vec<Piece>),
     Base(Binding),
     Full(Vec<Name>),
-    Has(Vec<Name>),
-    Grants(Vec<Name>),
-    Runs(Name),
+    Has(Vec<Path>),
+    Grants(Vec<Path>),
+    Runs(Path),
     Body(Expr),
 }
 
 /// This is a line directly in an effect.
 #[derive(Debug)]
 pub enum EffectLine {
-    Tags(Vec<Name>),
+    Tags(Vec<Path>),
+    Says(Vec<Piece>),
     Stack { policy: Policy, max: Option<Expr>, per_source: bool },
     Lasts(Expr),
     Let(Binding),
-    Modifier(Modifier),
+    Modifier(Box<Modifier>),
     Blocks(Box<Filter>),
-    Grants(Vec<Name>),
+    Grants(Vec<Path>),
     Persists,
     Pauses,
     Every { period: Expr, restart: bool, body: Block },
@@ -106,13 +208,20 @@ pub enum Policy {
     Separate,
 }
 
-/// A modifier is a line by which an effect changes a stat.
+/// A modifier is a line by which an effect changes a stat, or the costs or cooldowns of abilities.
 #[derive(Debug)]
 pub struct Modifier {
-    pub stat: Name,
+    /// This is the line's first word: a stat, `cooldown` or `cost`.
+    pub subject: Name,
+    /// This is the pool after `cost`.
+    pub pool: Option<Name>,
     pub operation: Operation,
     pub value: Expr,
-    pub strongest: Option<Name>,
+    pub strongest: Option<Path>,
+    /// This and the next two pick the abilities that it changes.
+    pub ability: Option<Path>,
+    pub having: Vec<Path>,
+    pub lacking: Vec<Path>,
     pub when: Option<Expr>,
 }
 
@@ -131,19 +240,25 @@ pub enum Operation {
 #[derive(Debug)]
 pub struct Filter {
     pub event: Name,
-    pub subject: Option<Name>,
-    /// The line says `by holder`, not `of holder`.
+    pub subject: Option<Path>,
+    /// The line says `by`, not `of`.
     pub is_by: bool,
-    pub having: Vec<Name>,
-    pub lacking: Vec<Name>,
+    /// This is absent for `holder`.
+    pub side: Option<Side>,
+    pub within: Option<Expr>,
+    pub having: Vec<Path>,
+    pub lacking: Vec<Path>,
     pub stage: Option<Name>,
+    /// This is the word `again`, and its count. The two may turn out to be the last of the tags.
+    pub again: Option<(Path, Expr)>,
     pub when: Option<Expr>,
 }
 
 /// This is a line directly in an ability.
 #[derive(Debug)]
 pub enum AbilityLine {
-    Tags(Vec<Name>),
+    Tags(Vec<Path>),
+    Says(Vec<Piece>),
     TargetUnits { up_to: bool, count: Expr, dead: bool, side: Side, within: Option<Expr>, filter: Option<Expr> },
     TargetPoint { within: Option<Expr> },
     Cost(Binding),
@@ -159,178 +274,4 @@ pub enum AbilityLine {
 pub struct BehaviourLine {
     pub action: Action,
     pub when: Option<Expr>,
-}
-
-/// An action is any line of a body or of a play, as written.
-#[derive(Debug)]
-pub enum Action {
-    /// This is a line that has yet to be typed, at the cursor.
-    Missing,
-    Hit {
-        heals: bool,
-        amount: Expr,
-        tags: Vec<Name>,
-        to: Expr,
-        from: Option<Expr>,
-    },
-    Apply {
-        stacks: Option<Expr>,
-        effect: Name,
-        to: Expr,
-        from: Option<Expr>,
-        time: Option<Expr>,
-        with: Vec<Binding>,
-    },
-    Remove {
-        stacks: Option<Expr>,
-        which: Which,
-        from: Expr,
-    },
-    RemoveSelf,
-    Set {
-        adds: bool,
-        name: Name,
-        value: Expr,
-        on: Option<Expr>,
-        from: Option<Expr>,
-    },
-    Act {
-        who: Expr,
-        ability: Name,
-        at: Vec<Expr>,
-    },
-    Recharge {
-        which: Which,
-        by: Option<Expr>,
-        on: Option<Expr>,
-    },
-    Interrupt(Expr),
-    Revive {
-        who: Expr,
-        with: Expr,
-    },
-    Make {
-        name: Name,
-        archetype: Name,
-        with: Vec<Binding>,
-        at: Option<Expr>,
-    },
-    Despawn(Expr),
-    /// The amount may turn out to be the first tag.
-    Raise {
-        event: Name,
-        amount: Option<Expr>,
-        tags: Vec<Name>,
-        on: Expr,
-        from: Option<Expr>,
-    },
-    Cue {
-        text: Expr,
-        on: Option<Expr>,
-        with: Vec<Binding>,
-    },
-    Place {
-        who: Expr,
-        at: Expr,
-    },
-    Move {
-        who: Expr,
-        to: Expr,
-        over: Expr,
-        height: Option<Expr>,
-    },
-    Halt(Expr),
-    Chase {
-        who: Expr,
-        speed: Expr,
-    },
-    Let(Binding),
-    /// These are the `if`, then each `else if`, then any `else`.
-    If(Vec<Branch>),
-    For {
-        name: Name,
-        group: Expr,
-        body: Block,
-    },
-    Repeat {
-        count: Expr,
-        body: Block,
-    },
-    Stop,
-    Wait {
-        time: Option<Expr>,
-        condition: Option<Expr>,
-        body: Block,
-    },
-    Prevent,
-    Scale(Expr),
-    Amount(Expr),
-    Absorb {
-        into: Name,
-        up_to: Option<Expr>,
-    },
-    Redirect {
-        amount: Option<Expr>,
-        to: Expr,
-    },
-    Lasts(Expr),
-    Tag(Name),
-    Advance {
-        time: Expr,
-        until: Option<Expr>,
-    },
-    Save,
-    Seed(Expr),
-    Rolls(Vec<Expr>),
-    Expect {
-        what: Box<Expectation>,
-        note: Option<String>,
-    },
-    Vary {
-        name: Name,
-        values: Vec<Expr>,
-    },
-    Measure(Binding),
-    Overall(Block),
-}
-
-/// This picks effects or abilities, by name or by tag.
-#[derive(Debug)]
-pub enum Which {
-    Named(Name),
-    Tagged(Name),
-}
-
-/// A branch is one arm of an `if`.
-#[derive(Debug)]
-pub struct Branch {
-    pub span: Span,
-    pub condition: Option<Expr>,
-    pub body: Block,
-}
-
-/// An expectation is what follows `expect`.
-#[derive(Debug)]
-pub enum Expectation {
-    Done,
-    Already,
-    Refused { reason: Option<Name>, text: Option<Name> },
-    Fault,
-    Holds { condition: Expr, tolerance: Option<Expr> },
-    Events(EventQuery),
-}
-
-/// This is what an `expect ... event` looks for.
-#[derive(Debug)]
-pub struct EventQuery {
-    /// With no count, at least one is expected. `no` is 0.
-    pub count: Option<Expr>,
-    pub event: Name,
-    /// This runs from the event to the last tag.
-    pub span: Span,
-    /// This is an effect, an ability, a pool or a cue's text.
-    pub subject: Option<Name>,
-    pub of: Option<Expr>,
-    pub credited_to: Option<Expr>,
-    pub tags: Vec<Name>,
 }

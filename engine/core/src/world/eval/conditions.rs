@@ -1,7 +1,8 @@
 //! Truths.
 
 use super::{Eval, Frame};
-use crate::catalog::{Comparison, Condition, TagId, UnitState};
+use crate::catalog::{Comparison, Condition, TagId, UnitState, ValueExpr};
+use crate::journal::Outcome;
 use crate::world::state::{UnitRef, Value};
 
 impl Eval<'_> {
@@ -31,27 +32,35 @@ impl Eval<'_> {
         match condition {
             Condition::Constant(truth) => *truth,
             Condition::Variable(variable) => matches!(self.variable(*variable, frame), Value::Truth(true)),
-            Condition::Done => frame.done,
+            Condition::Done => frame.outcome == Some(Outcome::Done),
             Condition::Not(inner) => !self.holds(inner, frame),
             Condition::And(pair) => self.holds(&pair[0], frame) && self.holds(&pair[1], frame),
             Condition::Or(pair) => self.holds(&pair[0], frame) || self.holds(&pair[1], frame),
             Condition::Compare(comparison) => self.compare(comparison, frame),
-            Condition::Same(equality) => self.value(&equality.sides[0], frame) == self.value(&equality.sides[1], frame),
+            Condition::Same(equality) => self.are_same(&equality.sides, frame),
             Condition::Has(unit, effect) => {
-                self.unit(unit, frame).is_some_and(|unit| state.unit(unit).instances_of(*effect).next().is_some())
+                let asked = self.unit(unit, frame).zip(self.named(effect, frame));
+                asked.is_some_and(|(unit, effect)| state.unit(unit).instances_of(effect).next().is_some())
             }
             Condition::In(unit, group) => {
                 let unit = self.unit(unit, frame);
                 self.with_group(group, frame, |units| unit.is_some_and(|unit| units.contains(&unit)))
             }
-            Condition::Is(unit, tag) => self.unit(unit, frame).is_some_and(|unit| self.carries(unit, *tag)),
+            Condition::Is(unit, tag) => {
+                self.unit(unit, frame).zip(self.named(tag, frame)).is_some_and(|(unit, tag)| self.carries(unit, tag))
+            }
+            Condition::NameIs(_, name, tag) => {
+                let name = self.dynamic(name, frame);
+                self.named(tag, frame).is_some_and(|tag| self.name_is(&name, tag))
+            }
+            Condition::Dynamic(dynamic) => self.dynamic(dynamic, frame) == Value::Truth(true),
             Condition::InState(unit, wanted) => self.unit(unit, frame).is_some_and(|unit| match wanted {
                 UnitState::Dead => state.unit(unit).dead,
                 UnitState::Busy => state.unit(unit).running.is_some(),
                 UnitState::Moving => state.unit(unit).motion.is_some(),
             }),
             Condition::EventIs(tag) => {
-                frame.event.is_some_and(|event| self.scratch.added_tags.contains(event.tags(), *tag))
+                frame.event.zip(self.named(tag, frame)).is_some_and(|(event, tag)| self.event_is(event, tag))
             }
             Condition::Chance(probability) => {
                 let probability = self.number(probability, frame);
@@ -62,6 +71,13 @@ impl Eval<'_> {
                 self.holds(chosen, frame)
             }
         }
+    }
+
+    #[inline(never)]
+    fn are_same(&mut self, sides: &[ValueExpr; 2], frame: &Frame) -> bool {
+        let [left, right] = sides.each_ref().map(|side| self.value(side, frame));
+        let compared = left.members().len().min(right.members().len());
+        (compared == 0 || self.visit(compared)) && left == right
     }
 
     pub fn carries(&self, unit: UnitRef, tag: TagId) -> bool {

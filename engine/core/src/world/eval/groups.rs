@@ -47,6 +47,13 @@ impl<'a> Eval<'a> {
                 }
                 self.scratch.units = units;
             }
+            GroupExpr::Dynamic(dynamic) => {
+                if let Value::Group(group) = self.dynamic(dynamic, frame) {
+                    let before = self.scratch.units.len();
+                    self.scratch.units.extend(group.into_iter().filter(|&unit| state.exists(unit)));
+                    self.scratch.count_effort(self.scratch.units.len() - before);
+                }
+            }
             GroupExpr::Select(selector) => self.select(selector, frame),
             GroupExpr::Least(least) => self.least(least, frame),
             GroupExpr::Choice(choice) => {
@@ -56,20 +63,14 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Whether a selector of `of`'s `side` could pick the candidate, range and `where` aside.
-    #[inline]
-    pub(super) fn is_candidate(&mut self, of: UnitRef, side: Side, dead: bool, candidate: UnitRef) -> bool {
-        self.state.unit(candidate).dead == dead && self.side_test(of, side)(candidate) && self.can_be_hurt(candidate)
-    }
-
     #[inline(always)]
-    fn side_test(&self, of: UnitRef, side: Side) -> impl Fn(UnitRef) -> bool + use<'a> {
+    pub(super) fn side_test(&self, of: UnitRef, side: Side) -> impl Fn(UnitRef) -> bool + use<'a> {
         let (state, allegiance) = (self.state, self.catalog.allegiance);
         let team = move |unit| *state.links.get(unit, allegiance?);
         let own = state.live(team(of));
         #[inline(always)]
         move |candidate| match side {
-            Side::Anyone => true,
+            Side::Anyone | Side::Anything => true,
             Side::Others => candidate != of,
             Side::Allies => candidate == of || (own.is_some() && team(candidate) == own),
             Side::Enemies => {
@@ -80,7 +81,7 @@ impl<'a> Eval<'a> {
 
     /// Whether the unit's damage pool has a maximum above 0. With no damage pool, every unit counts.
     #[inline]
-    fn can_be_hurt(&mut self, unit: UnitRef) -> bool {
+    pub(super) fn can_be_hurt(&mut self, unit: UnitRef) -> bool {
         self.catalog.damage.is_none_or(|pool| self.level(unit, pool).max > Number::ZERO)
     }
 
@@ -124,7 +125,7 @@ impl<'a> Eval<'a> {
         let mut end = start;
         for index in start..self.scratch.ranked.len() {
             let (distance, unit) = self.scratch.ranked[index];
-            if distance <= reach && self.can_be_hurt(unit) {
+            if distance <= reach && (selector.side == Side::Anything || self.can_be_hurt(unit)) {
                 self.scratch.ranked[end] = (distance, unit);
                 end += 1;
             }

@@ -1,23 +1,31 @@
 //! Evaluates expressions. Nothing here can change a world's state: only its dice, and only by a roll.
 
+mod abilities;
 mod admission;
 mod conditions;
+mod dynamic;
+mod filters;
 mod groups;
+mod lists;
 mod numbers;
 mod pools;
 mod reads;
 mod stats;
 
-pub use admission::{Costs, Denial};
+pub use abilities::Costs;
+pub use admission::Denial;
 use reads::Reading;
 pub use reads::Reads;
+use stats::Term;
 pub use stats::Terms;
 
 use super::event::Event;
 use super::scratch::Scratch;
 use super::state::{Aim, InstanceId, State, UnitRef, Value};
 use crate::catalog::{Catalog, Choice, Id, PointExpr, TextExpr, UnitExpr, ValueExpr, Variable};
+use crate::journal::Outcome;
 use crate::number::{ArithmeticFault, Checked, Number, Point};
+use crate::syntax::Span;
 
 /// The evaluator of expressions.
 pub struct Eval<'a> {
@@ -47,7 +55,8 @@ pub struct Frame<'a> {
     pub aim: Option<&'a Aim>,
     /// Where this body's locals start.
     pub locals: usize,
-    pub done: bool,
+    /// That of the body's latest action, if it has run one.
+    pub outcome: Option<Outcome>,
 }
 
 impl Frame<'_> {
@@ -77,7 +86,15 @@ impl Eval<'_> {
             ValueExpr::Unit(unit) => Value::Unit(self.unit(unit, frame)),
             ValueExpr::Group(group) => Value::Group(self.group(group, frame)),
             ValueExpr::Point(point) => Value::Point(self.point(point, frame)),
+            ValueExpr::Dynamic(_, dynamic) => self.dynamic(dynamic, frame),
         }
+    }
+
+    /// Evaluates a value that will be kept. A list then counts as effort, since a save or a change will copy its members.
+    pub fn kept_value(&mut self, expression: &ValueExpr, frame: &Frame) -> Value {
+        let value = self.value(expression, frame);
+        self.scratch.count_effort(8 * value.members().len());
+        value
     }
 
     /// Evaluates to a unit. One that has despawned is `none`.
@@ -105,6 +122,10 @@ impl Eval<'_> {
                 _ => None,
             },
             UnitExpr::Link(unit, link) => *self.state.links.get(self.unit(unit, frame)?, *link),
+            UnitExpr::Dynamic(dynamic) => match self.dynamic(dynamic, frame) {
+                Value::Unit(unit) => unit,
+                _ => None,
+            },
             UnitExpr::First(group) => self.first(group, frame),
             UnitExpr::Choice(choice) => {
                 let chosen = self.choose(choice, frame);
@@ -135,6 +156,17 @@ impl Eval<'_> {
                 fault.into_iter().for_each(|fault| self.fault(fault.into()));
                 Some(point)
             }
+            PointExpr::Ahead(unit, numbers) => {
+                let (unit, [distance, turn]) = (self.unit(unit, frame), self.pair(numbers, frame));
+                let unit = self.state.unit(unit?);
+                let (point, fault) = unit.facing.ahead(unit.position, distance, turn);
+                fault.into_iter().for_each(|fault| self.fault(fault.into()));
+                Some(point)
+            }
+            PointExpr::Dynamic(dynamic) => match self.dynamic(dynamic, frame) {
+                Value::Point(point) => point,
+                _ => None,
+            },
             PointExpr::Choice(choice) => {
                 let chosen = self.choose(choice, frame);
                 self.point(chosen, frame)
@@ -147,6 +179,10 @@ impl Eval<'_> {
             TextExpr::Constant(text) => text.clone(),
             TextExpr::Variable(variable) => match self.variable(*variable, frame) {
                 Value::Text(text) => text.clone(),
+                _ => "".into(),
+            },
+            TextExpr::Dynamic(dynamic) => match self.dynamic(dynamic, frame) {
+                Value::Text(text) => text,
                 _ => "".into(),
             },
             TextExpr::Choice(choice) => {
@@ -174,6 +210,9 @@ impl Eval<'_> {
         let value = match variable {
             Variable::Local(local) => self.scratch.locals.get(frame.locals + local.index()),
             Variable::Effect(index) => frame.instance.and_then(|id| self.state.instance(id).lets.get(index as usize)),
+            Variable::Event(index) => {
+                frame.event.and_then(|event| self.scratch.locals.get(event.values.get() + index as usize))
+            }
         };
         value.unwrap_or(const { &Value::UNSET })
     }
@@ -186,6 +225,15 @@ impl Eval<'_> {
                 &options[self.number(index, frame).count().clamp(1, options.len() as i64) as usize - 1]
             }
         }
+    }
+
+    /// Evaluates a line other than the running one, so that its faults name it.
+    #[inline]
+    pub(super) fn at<T>(&mut self, span: &Span, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.scratch.notes.len();
+        let result = evaluate(self);
+        self.scratch.place_notes(before, span);
+        result
     }
 
     /// Counts work as the language does: none inside a stat.

@@ -52,6 +52,7 @@ impl Eval<'_> {
             }
             NumberExpr::Event(field) => frame.event.map_or(Number::ZERO, |event| event.field(*field)),
             NumberExpr::SelfStacks => Number::whole(frame.instance.map_or(0, |id| self.state.instance(id).stacks)),
+            NumberExpr::Dynamic(dynamic) => self.dynamic(dynamic, frame).number(),
             _ => self.compute_rarer(expression, frame).unwrap_or_default(),
         }
     }
@@ -67,19 +68,21 @@ impl Eval<'_> {
             NumberExpr::Now => duration_of(state.now),
             NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
             NumberExpr::Stacks(unit, effect) => {
-                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
+                let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?;
+                let instances = state.unit(unit).instances_of(effect);
                 Number::whole(instances.fold(0, |sum, id| state.instance(id).stacks.saturating_add(sum)))
             }
             NumberExpr::Remaining(unit, effect) => {
-                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
-                instances.map(|id| self.remaining(state.instance(id))).max()?
+                let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?;
+                state.unit(unit).instances_of(effect).map(|id| self.remaining(state.instance(id))).max()?
             }
-            NumberExpr::Cooldown(unit, ability) => duration_of(
-                state.unit(self.unit(unit, frame)?).recharging(*ability)?.due_tick.saturating_sub(state.now),
-            ),
+            NumberExpr::Cooldown(unit, ability) => {
+                let (unit, ability) = self.unit(unit, frame).zip(self.named(ability, frame))?;
+                duration_of(state.unit(unit).recharging(ability)?.due_tick.saturating_sub(state.now))
+            }
             NumberExpr::Charges(unit, ability) => {
-                let unit = self.unit(unit, frame)?;
-                Number::whole(self.charges_in_hand(unit, *ability))
+                let (unit, ability) = self.unit(unit, frame).zip(self.named(ability, frame))?;
+                Number::whole(self.charges_in_hand(unit, ability))
             }
             NumberExpr::Unary(operator, operand) => {
                 let operand = self.number(operand, frame);
@@ -89,6 +92,33 @@ impl Eval<'_> {
                 let [base, exponent] = self.pair(operands, frame);
                 self.count_work(exponent.count().unsigned_abs());
                 self.checked(base.pow(exponent.count()))
+            }
+            NumberExpr::Maths(operation, operands) => {
+                let [left, right] = self.pair(operands, frame);
+                self.checked(operation.apply(left, right))
+            }
+            NumberExpr::Total(unit, effect, name) => {
+                let index = self.catalog.effects[*effect].lets.iter().position(|own| own.name.text == *name)?;
+                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
+                self.checked(Number::from_wide(
+                    instances.map(|id| state.instance(id).lets[index].number().wide()).sum(),
+                ))
+            }
+            NumberExpr::Facing(unit) => state.unit(self.unit(unit, frame)?).facing.degrees(),
+            NumberExpr::Angle(unit, point) => match (self.unit(unit, frame), self.point(point, frame)) {
+                (Some(unit), Some(point)) => state.unit(unit).facing.angle_to(state.unit(unit).position, point),
+                _ => Number::whole(180),
+            },
+            NumberExpr::Aside(points) => match points.each_ref().map(|point| self.point(point, frame)) {
+                [Some(point), Some(from), Some(to)] => self.checked(point.distance_to_segment(from, to)),
+                _ => Number::MAX,
+            },
+            NumberExpr::Preview(preview) => self.preview(&preview.0, &preview.1, preview.2, frame),
+            NumberExpr::OfAbility(ability, None) => self.cooldown(frame.holder?, *ability),
+            NumberExpr::OfAbility(ability, Some(pool)) => {
+                let mut costs = super::Costs::new();
+                self.add_costs(frame.holder?, *ability, frame, &mut costs);
+                costs.iter().find(|cost| cost.0 == *pool)?.1
             }
             NumberExpr::Random(bounds) => {
                 let [low, high] = self.pair(bounds, frame);
@@ -124,6 +154,7 @@ impl Eval<'_> {
             | NumberExpr::Pool(..)
             | NumberExpr::Event(_)
             | NumberExpr::SelfStacks
+            | NumberExpr::Dynamic(_)
             | NumberExpr::Binary(..) => self.number(expression, frame),
         })
     }
@@ -135,7 +166,7 @@ impl Eval<'_> {
     }
 
     #[inline(always)]
-    fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
+    pub(super) fn pair(&mut self, [left, right]: &[NumberExpr; 2], frame: &Frame) -> [Number; 2] {
         [self.number(left, frame), self.number(right, frame)]
     }
 

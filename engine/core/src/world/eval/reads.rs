@@ -119,7 +119,7 @@ impl Eval<'_> {
 
     /// Notes a fault. One inside a stat keeps that stat out of the cache, so that every read of it meets the fault.
     #[cold]
-    pub(super) fn fault(&mut self, fault: Fault) {
+    pub(in crate::world) fn fault(&mut self, fault: Fault) {
         self.mark_uncacheable();
         self.scratch.note(if self.reading.is_some() { Note::StatFault(fault, None) } else { Note::Fault(fault, None) });
     }

@@ -98,7 +98,7 @@ impl<'a> Eval<'a> {
 
     /// Leaves counting only the strongest of each kind of modifier with one `strongest` tag.
     #[inline(never)]
-    fn keep_strongest(&self, terms: &mut [Term]) {
+    pub(super) fn keep_strongest(&self, terms: &mut [Term]) {
         let strength = |term: &Term| {
             let neutral = if term.modifier.kind == ModifierKind::Multiply { Number::ONE } else { Number::ZERO };
             ((term.value.wide() - neutral.wide()).abs(), std::cmp::Reverse(self.state.instance(term.instance).age))
@@ -128,7 +128,7 @@ impl<'a> Eval<'a> {
 
     /// Applies the terms to the base, in the language's order.
     #[inline(always)]
-    fn combine(&mut self, base: Number, terms: &[Term<'a>]) -> Number {
+    pub(super) fn combine(&mut self, base: Number, terms: &[Term<'a>]) -> Number {
         let (mut sum, mut factor) = (base.wide(), Number::ONE.wide());
         for term in terms.iter().filter(|term| term.counts) {
             match term.modifier.kind {

@@ -1,16 +1,18 @@
 //! Activating an ability.
 
+use super::casting::Cast;
 use super::{Attempt, Run};
-use crate::catalog::{AbilityId, Catalog, EventKind, EventName, Phase, Targeting};
+use crate::catalog::{Ability, AbilityId, Catalog, EventKind, EventName, Phase, Targeting};
 use crate::journal::{Outcome, Record, Verdict};
-use crate::number::Number;
-use crate::world::eval::{Costs, Denial, Frame};
+use crate::number::{Number, Point};
+use crate::world::eval::{Costs, Denial};
 use crate::world::event::{Event, Origin, Sender};
-use crate::world::state::{Aim, Running, UnitRef};
+use crate::world::state::{Aim, UnitRef};
 
 impl Run<'_> {
     pub fn activate(&mut self, actor: UnitRef, id: AbilityId, mut aim: Aim, origin: Origin) -> Outcome {
-        let event = Event::activation(self.catalog, actor, id, &aim, origin);
+        let point = aim.point;
+        let event = Event::activation(self.catalog, actor, id, (aim.units.first().copied(), point.as_ref()), origin);
         self.journalled(&event, |run| {
             let mut costs = Costs::new();
             if let Err(denial) = run.read(origin, |eval| eval.admit(actor, id, &aim, &event, &mut costs)) {
@@ -21,44 +23,45 @@ impl Run<'_> {
             if !listeners.in_phase(Phase::Before).is_empty() {
                 run.before(&event, listeners)?;
                 run.read(origin, |eval| eval.readmit(actor, id, &costs))?;
-                if matches!(run.catalog.abilities[id].targeting, Targeting::Units(_)) {
-                    retarget(&mut aim, event.target.get());
-                }
+                retarget(&run.catalog.abilities[id], &mut aim, event.target.get());
             }
-            run.commit(actor, id, aim, &costs, &event)
+            run.commit(Cast { unit: actor, ability: id, is_triggered: false }, aim, &costs, &event)
         })
     }
 
-    fn note_denial(&mut self, denial: Denial, ability: AbilityId, event: &Event) {
+    fn note_denial(&mut self, denial: Denial, id: AbilityId, event: &Event) {
+        let ability = &self.catalog.abilities[id];
         match denial {
             Denial::Plain(_) => {}
             Denial::Blocked(blocker) => self.note_verdict(blocker, event, Verdict::Blocked),
             Denial::Unmet(index) => {
-                let requirement = &self.catalog.abilities[ability].requirements[index];
-                self.scratch.unmet = Some((ability, index));
+                let requirement = &ability.requirements[index];
+                self.scratch.unmet = Some((id, index));
                 self.note(Some(&requirement.span), || Record::Unmet(requirement.text.clone()));
+            }
+            Denial::BadTarget(flaw) => {
+                let line = if let Targeting::Units(targeting) = &ability.targeting {
+                    &targeting.span
+                } else {
+                    &ability.name.span
+                };
+                self.note(Some(line), || Record::BadTarget(flaw));
             }
         }
     }
 
-    fn commit(&mut self, actor: UnitRef, id: AbilityId, aim: Aim, costs: &Costs, event: &Event) -> Attempt {
-        let (ability, waits) = (&self.catalog.abilities[id], self.catalog.plans.waits[id]);
-        let frame = Frame { aim: Some(&aim), ..Frame::of(actor) };
-        if waits {
-            let age = self.state.take_age();
-            *self.state.running_mut(actor) = Some(Running { ability: id, age, interrupted: false, waiting: None });
-        }
-        self.spend_charge(actor, id, &frame);
+    fn commit(&mut self, cast: Cast, aim: Aim, costs: &Costs, event: &Event) -> Attempt {
+        self.become_busy(cast);
+        self.spend_charge(cast.unit, cast.ability);
         for &(pool, cost) in costs {
-            self.settle_if_needed(actor, pool);
-            self.change(actor, pool, -cost, Sender::new(Some(actor), &[], event.origin));
+            self.settle_if_needed(cast.unit, pool);
+            // An earlier cost's rules may have drained this pool, and a cost stops at 0 even where the pool does not.
+            let (held, goes_lower) =
+                (self.state.pools.get(cast.unit, pool).value, self.catalog.pools[pool].min < Number::ZERO);
+            let cost = if goes_lower { cost.min(held.max(Number::ZERO)) } else { cost };
+            self.change(cast.unit, pool, -cost, Sender::new(Some(cast.unit), &[], event.origin));
         }
-        if waits {
-            self.begin_waiting_body(actor, id, aim);
-        } else {
-            self.run_body(&ability.body, &frame);
-            self.run_bodies(&ability.end, &frame);
-        }
+        self.cast(cast, aim, event.origin);
         self.after(event)
     }
 
@@ -77,23 +80,40 @@ impl Run<'_> {
     }
 }
 
+/// What an ability's event is aimed at: its first target, and its point.
+type Aimed<'a> = (Option<UnitRef>, Option<&'a Point>);
+
 impl<'a> Event<'a> {
     #[inline]
-    pub fn activation(catalog: &'a Catalog, actor: UnitRef, ability: AbilityId, aim: &Aim, origin: Origin<'a>) -> Self {
-        let sender = Sender::new(Some(actor), &catalog.abilities[ability].tags.0, origin);
-        Self::new(
-            EventKind::Activate,
-            Some(EventName::Ability(ability)),
-            aim.units.first().copied(),
-            sender,
-            Number::ZERO,
-        )
+    pub fn activation(
+        catalog: &'a Catalog,
+        unit: UnitRef,
+        ability: AbilityId,
+        aimed: Aimed<'a>,
+        origin: Origin<'a>,
+    ) -> Self {
+        Self::of_ability(EventKind::Activate, catalog, Cast { unit, ability, is_triggered: false }, aimed, origin)
+    }
+
+    /// Makes an `Activate` or a `Land`.
+    #[inline]
+    pub(super) fn of_ability(
+        kind: EventKind,
+        catalog: &'a Catalog,
+        cast: Cast,
+        aimed: Aimed<'a>,
+        origin: Origin<'a>,
+    ) -> Self {
+        let sender = Sender::new(Some(cast.unit), &catalog.abilities[cast.ability].tags.0, origin);
+        let mut event = Self::new(kind, Some(EventName::Ability(cast.ability)), aimed.0, sender, Number::ZERO);
+        (event.ability, event.point) = (Some(cast.ability), aimed.1);
+        event
     }
 }
 
-/// Puts the target that `before` rules left in place of the first one named.
-fn retarget(aim: &mut Aim, first: Option<UnitRef>) {
-    if aim.units.first().copied() != first {
+/// Puts the target that `before` rules left in place of the first one named, if the ability is aimed at units.
+pub(super) fn retarget(ability: &Ability, aim: &mut Aim, first: Option<UnitRef>) {
+    if matches!(ability.targeting, Targeting::Units(_)) && aim.units.first().copied() != first {
         let rest = aim.units.iter().skip(1).copied().filter(|&unit| Some(unit) != first);
         aim.units = first.into_iter().chain(rest).collect();
     }

@@ -2,13 +2,13 @@
 
 use super::{Applying, NO_TARGET, Run, Settings};
 use crate::catalog::{
-    Action, AimExpr, Application, EventKind, EventName, GroupExpr, Make, Node, NumberExpr, PointExpr, Sending, Setting,
-    ValueExpr, Variable, Verb,
+    AbilityFilter, AbilityId, Action, AimExpr, Application, Edit, GroupExpr, Make, Named, NumberExpr, PointExpr,
+    Setting, Targeting, Verb,
 };
 use crate::journal::{Outcome, Record};
-use crate::number::{Number, Point};
+use crate::number::{Facing, Number, Point};
 use crate::world::eval::Frame;
-use crate::world::event::{Origin, Sender};
+use crate::world::event::Origin;
 use crate::world::state::{Aim, Group, UnitRef, Value};
 
 impl Run<'_> {
@@ -25,8 +25,11 @@ impl Run<'_> {
                 let operand = alteration.operand().map(|operand| self.eval().number(operand, frame));
                 self.alter(alteration, operand.unwrap_or_default(), frame, origin)
             }
-            Action::Assign(variable, value) => self.assign(*variable, value, frame, origin),
-            Action::Append(variable, group) => self.append(*variable, group, frame, origin),
+            Action::Assign(variable, edit, value) => {
+                let value = self.read(origin, |eval| eval.kept_value(value, frame));
+                self.edit_variable(*variable, *edit, value, frame, origin)
+            }
+            Action::Do(invocation) => self.invoke(invocation, frame, origin),
             Action::RemoveSelf => match frame.instance.filter(|&id| self.state.instance(id).is_held()) {
                 Some(instance) => self.remove_instance(instance, false, origin),
                 None => Outcome::Already,
@@ -34,26 +37,6 @@ impl Run<'_> {
             Action::Make(make) => self.perform_make(make, frame, origin),
             Action::Chase { toward, speed } => self.perform_chase(toward, speed, frame, origin),
         }
-    }
-
-    #[inline(never)]
-    fn assign(&mut self, variable: Variable, value: &ValueExpr, frame: &Frame, origin: Origin) -> Outcome {
-        let value = self.read(origin, |eval| eval.value(value, frame));
-        self.edit_variable(variable, frame, |variable| *variable = value)
-    }
-
-    #[inline(never)]
-    fn append(&mut self, variable: Variable, group: &GroupExpr, frame: &Frame, origin: Origin) -> Outcome {
-        let added = self.read(origin, |eval| eval.group(group, frame));
-        let mut effort = 0;
-        let outcome = self.edit_variable(variable, frame, |variable| {
-            if let Value::Group(units) = variable {
-                effort = units.len() * added.len() / 8;
-                join(units, &added);
-            }
-        });
-        self.scratch.count_effort(effort);
-        outcome
     }
 
     #[inline(never)]
@@ -96,30 +79,34 @@ impl Run<'_> {
         self.perform_verb(unit, verb, frame, origin).unwrap_or(NO_TARGET)
     }
 
-    /// Works out a verb's operands, and does it. There is no outcome if they passed a limit, or gave the position of `none`.
+    /// Works out a verb's operands, and does it. There is no outcome if they passed a limit, or gave the name or the
+    /// position of `none`.
     #[inline(never)]
     fn perform_verb(&mut self, unit: UnitRef, verb: &Verb, frame: &Frame, origin: Origin) -> Option<Outcome> {
         Some(match verb {
-            Verb::Deal(sending) | Verb::Heal(sending) => {
-                let (amount, sender) = self.sending(sending, frame, origin)?;
-                let kind = if matches!(verb, Verb::Deal(_)) { EventKind::Damage } else { EventKind::Heal };
-                self.send(kind, unit, amount, sender)
-            }
-            Verb::Raise(event, sending) => {
-                let (amount, sender) = self.sending(sending, frame, origin)?;
-                self.raise(EventName::Custom(*event), unit, amount, sender)
+            Verb::Deal(_) | Verb::Heal(_) | Verb::DealParts(_) => self.perform_hit(unit, verb, frame, origin)?,
+            Verb::Raise(event, sending, values) => {
+                self.perform_raise(unit, (*event, sending, values), frame, origin)?
             }
             Verb::Apply(application) => self.perform_apply(unit, application, frame, origin)?,
             Verb::Remove { effect, stacks } => {
-                let stacks =
-                    self.operands(origin, |eval| stacks.as_ref().map(|stacks| eval.number(stacks, frame).count()))?;
-                self.remove(unit, *effect, stacks, origin)
+                let (stacks, effect) = self.operands(origin, |eval| {
+                    (stacks.as_ref().map(|stacks| eval.number(stacks, frame).count()), eval.named(effect, frame))
+                })?;
+                self.remove(unit, effect?, stacks, origin)
             }
-            Verb::RemoveTagged(tag) => self.remove_tagged(unit, *tag, origin),
+            Verb::RemoveTagged(tag) => {
+                let tag = self.operands(origin, |eval| eval.named(tag, frame))??;
+                self.remove_tagged(unit, tag, origin)
+            }
+            Verb::Extend(effect, by) => {
+                let (effect, by) = self.operands(origin, |eval| (eval.named(effect, frame), eval.number(by, frame)))?;
+                self.extend(unit, effect?, by, origin)
+            }
             Verb::SetPool { pool, edit, value, source } => {
                 let (value, source) =
                     self.operands(origin, |eval| (eval.number(value, frame), eval.unit(source, frame)))?;
-                self.edit_pool(unit, *pool, *edit, value, Sender::new(source, &[], origin))
+                self.edit_pool(unit, *pool, *edit, value, self.sender(source, &[], origin))
             }
             Verb::SetStat { stat, edit, value } => {
                 let value = self.operands(origin, |eval| eval.number(value, frame))?;
@@ -129,29 +116,52 @@ impl Run<'_> {
                 let to = self.operands(origin, |eval| eval.unit(value, frame))?;
                 self.set_link(unit, *link, to, origin)
             }
+            Verb::SetField(field, edit, value) => {
+                let value = self.operands(origin, |eval| eval.kept_value(value, frame))?;
+                self.edit_field(unit, *field, *edit, value, origin)
+            }
+            Verb::SetFacing(edit, degrees) => {
+                let degrees = self.operands(origin, |eval| eval.number(degrees, frame))?.wrapped_degrees();
+                let from = if *edit == Edit::Add { self.state.unit(unit).facing.degrees() } else { Number::ZERO };
+                self.turn(unit, Some(Facing::from_degrees(from.saturating_add(degrees))), origin)
+            }
+            Verb::Face(point) => {
+                let point = self.operands(origin, |eval| eval.point(point, frame))??;
+                self.turn(unit, Facing::toward(self.state.unit(unit).position, point), origin)
+            }
             Verb::Act { ability, aim } => {
-                let aim = self.aim(aim, frame, origin)?;
-                self.activate(unit, *ability, aim, origin)
+                let (ability, aim) = self.aim(ability, aim, frame, origin)?;
+                self.activate(unit, ability, aim, origin)
+            }
+            Verb::Trigger { ability, aim } => {
+                let (ability, aim) = self.aim(ability, aim, frame, origin)?;
+                self.trigger(unit, ability, aim, origin)
             }
             Verb::Recharge { which, by } => {
-                let by = self.operands(origin, |eval| by.as_ref().map(|by| eval.number(by, frame)))?;
-                self.recharge(unit, *which, by, origin)
+                let (which, by) = self.operands(origin, |eval| {
+                    let which = match which {
+                        AbilityFilter::Named(ability) => eval.named(ability, frame).map(AbilityFilter::Named),
+                        AbilityFilter::Tagged(tag) => eval.named(tag, frame).map(AbilityFilter::Tagged),
+                    };
+                    (which, by.as_ref().map(|by| eval.number(by, frame)))
+                })?;
+                self.recharge(unit, which?, by, origin)
             }
             Verb::Interrupt => self.interrupt(unit, origin),
             Verb::Revive(health) => {
                 let health = self.operands(origin, |eval| eval.number(health, frame))?;
-                self.revive(unit, health, Sender::new(self.state.live(frame.holder), &[], origin))
+                self.revive(unit, health, self.sender(self.state.live(frame.holder), &[], origin))
             }
             Verb::Despawn => self.despawn(unit, origin),
             Verb::Cue { text, values } => {
                 // Evaluated at every level, since it may roll or fault.
                 let (text, values) = self.operands(origin, |eval| {
-                    let (text, state) = (eval.text(text, frame), eval.state);
+                    let (text, catalog, state) = (eval.text(text, frame), eval.catalog, eval.state);
                     (
                         text,
                         values
                             .iter()
-                            .map(|(name, value)| (name.clone(), state.export(&eval.value(value, frame))))
+                            .map(|(name, value)| (name.clone(), state.export(catalog, &eval.kept_value(value, frame))))
                             .collect(),
                     )
                 })?;
@@ -180,16 +190,6 @@ impl Run<'_> {
         Some(self.read(origin, evaluate)).filter(|_| !self.scratch.is_cut())
     }
 
-    #[inline(always)]
-    fn sending<'s>(&mut self, sending: &'s Sending, frame: &Frame, origin: Origin<'s>) -> Option<(Number, Sender<'s>)> {
-        if self.journal.explains() {
-            self.explain(Node::Number(&sending.amount), frame, origin);
-        }
-        let (amount, source) =
-            self.operands(origin, |eval| (eval.number(&sending.amount, frame), eval.unit(&sending.source, frame)))?;
-        Some((amount, Sender::new(source, &sending.tags.0, origin)))
-    }
-
     fn perform_apply(
         &mut self,
         unit: UnitRef,
@@ -197,68 +197,71 @@ impl Run<'_> {
         frame: &Frame,
         origin: Origin,
     ) -> Option<Outcome> {
-        let (stacks, source) = self.operands(origin, |eval| {
+        let (stacks, effect, source) = self.operands(origin, |eval| {
             let stacks = application.stacks.as_ref().map_or(1, |stacks| eval.number(stacks, frame).count());
-            (stacks, eval.unit(&application.source, frame))
+            (stacks, eval.named(&application.effect, frame), eval.unit(&application.source, frame))
         })?;
+        let effect = effect?;
+        let stacks = if stacks > 1 && !self.catalog.effects[effect].takes_stacks() { 1 } else { stacks };
         let (duration, values) = (application.duration.as_ref(), application.values.as_slice());
-        Some(
-            self.apply(unit, &Applying { effect: application.effect, stacks, source, duration, values, frame, origin }),
-        )
+        Some(self.apply(unit, &Applying { effect, stacks, source, duration, values, frame, origin }))
     }
 
-    fn aim(&mut self, aim: &AimExpr, frame: &Frame, origin: Origin) -> Option<Aim> {
-        self.operands(origin, |eval| match aim {
-            AimExpr::Point(point) => Aim { units: Group::new(), point: eval.point(point, frame) },
-            AimExpr::Units(groups) => {
-                let mut groups = groups.iter().map(|group| eval.group(group, frame));
-                let mut units = groups.next().unwrap_or_default();
-                groups.for_each(|group| join(&mut units, &group));
-                Aim { units, point: None }
-            }
-        })
+    /// Works out an ability, and what it is aimed at.
+    fn aim(
+        &mut self,
+        ability: &Named<AbilityId>,
+        aim: &AimExpr,
+        frame: &Frame,
+        origin: Origin,
+    ) -> Option<(AbilityId, Aim)> {
+        self.operands(origin, |eval| {
+            let id = eval.named(ability, frame)?;
+            let aim = match aim {
+                AimExpr::Point(point) => Aim { units: Group::new(), point: eval.point(point, frame) },
+                // Only now is it known that an ability given by a path wants the unit's position.
+                AimExpr::Units(groups)
+                    if groups.len() == 1 && matches!(eval.catalog.abilities[id].targeting, Targeting::Point { .. }) =>
+                {
+                    let unit = eval.group(&groups[0], frame).first().copied();
+                    Aim { units: Group::new(), point: unit.map(|unit| eval.state.unit(unit).position) }
+                }
+                AimExpr::Units(groups) => {
+                    let mut groups = groups.iter().map(|group| eval.group(group, frame));
+                    let mut units = groups.next().unwrap_or_default();
+                    groups.for_each(|group| join(&mut units, &group));
+                    Aim { units, point: None }
+                }
+            };
+            Some((id, aim))
+        })?
     }
 
     #[inline(never)]
     fn perform_make(&mut self, make: &Make, frame: &Frame, origin: Origin) -> Outcome {
         let operands = self.operands(origin, |eval| {
-            let mut settings = Settings::default();
+            let (archetype, mut settings) = (eval.named(&make.archetype, frame)?, Settings::default());
             for setting in &make.settings {
                 match setting {
                     Setting::Link(link, unit) => settings.links.push((*link, eval.unit(unit, frame))),
                     Setting::Base(stat, value) => settings.bases.push((*stat, eval.number(value, frame))),
                     Setting::Pool(pool, value) => settings.pools.push((*pool, eval.number(value, frame))),
+                    Setting::Field(field, value) => settings.fields.push((*field, eval.kept_value(value, frame))),
+                    Setting::Facing(degrees) => settings.facing = Facing::from_degrees(eval.number(degrees, frame)),
                 }
             }
-            Some((make.at.as_ref().map_or(Some(Point::default()), |at| eval.point(at, frame))?, settings))
+            Some((archetype, make.at.as_ref().map_or(Some(Point::default()), |at| eval.point(at, frame))?, settings))
         });
         let unit = operands
             .flatten()
-            .and_then(|(at, settings)| self.make(make.archetype, at, &settings, Some(&make.name), origin));
+            .and_then(|(archetype, at, settings)| self.make(archetype, at, &settings, Some(&make.name), origin));
         *self.local(make.local, frame) = Value::Unit(unit);
         unit.map_or(NO_TARGET, |_| Outcome::Done)
-    }
-
-    pub(super) fn edit_variable(
-        &mut self,
-        variable: Variable,
-        frame: &Frame,
-        edit: impl FnOnce(&mut Value),
-    ) -> Outcome {
-        match (variable, frame.instance) {
-            _ if self.scratch.is_cut() => {}
-            (Variable::Local(local), _) => edit(self.local(local, frame)),
-            (Variable::Effect(index), Some(id)) => {
-                self.state.edit_instance(self.catalog, id, |instance| edit(&mut instance.lets[index as usize]));
-            }
-            (Variable::Effect(_), None) => {}
-        }
-        Outcome::Done
     }
 }
 
 /// Appends the units that are not there yet.
-fn join(units: &mut Group, added: &[UnitRef]) {
+pub(super) fn join(units: &mut Group, added: &[UnitRef]) {
     let before = units.len();
     for unit in added {
         if !units[..before].contains(unit) {

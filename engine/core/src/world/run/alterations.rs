@@ -6,6 +6,7 @@ use crate::journal::Outcome;
 use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin, Sender};
+use crate::world::parts::add_tags;
 use crate::world::state::Value;
 
 impl Run<'_> {
@@ -17,22 +18,75 @@ impl Run<'_> {
         match alteration {
             Alteration::Prevent => event.prevented.set(true),
             Alteration::Scale(_) => return self.scale(operand, frame, origin),
-            Alteration::Amount(_) => event.amount.set(operand.max(Number::ZERO)),
+            Alteration::Amount(_) => {
+                event.amount.set(operand.max(Number::ZERO));
+                if event.has_parts() {
+                    self.parts(event).share(event.amount.get(), false, |part, share| part.amount = share);
+                }
+            }
             Alteration::Absorb { into, up_to } => return self.absorb(event, *into, limit(up_to), frame, origin),
             Alteration::Redirect { amount, to } => {
                 return self.redirect(event, limit(amount), to, frame, origin).unwrap_or(NO_TARGET);
             }
             Alteration::Lasts(_) => event.duration.set(event.duration.get().map(|_| operand.max(Number::ZERO))),
-            Alteration::Tag(added) => event.added_tags.set(self.scratch.added_tags.add(event.tags(), &added.0)),
+            Alteration::Tag(_) | Alteration::Increase(_) | Alteration::Extra(..) | Alteration::Convert { .. } => {
+                return self.alter_parts(event, alteration, operand, frame, origin).unwrap_or(NO_TARGET);
+            }
         }
         Outcome::Done
+    }
+
+    /// Makes an alteration that names tags, or that needs the event to have parts. There is no outcome if it was dropped,
+    /// or its one tag is `none`.
+    #[inline(never)]
+    fn alter_parts(
+        &mut self,
+        event: &Event,
+        alteration: &Alteration,
+        operand: Number,
+        frame: &Frame,
+        origin: Origin,
+    ) -> Option<Outcome> {
+        match alteration {
+            Alteration::Tag(written) => {
+                let tags =
+                    self.operands(origin, |eval| eval.carried_tags(written, frame)).filter(|tags| !tags.is_empty())?;
+                if event.has_parts() {
+                    self.parts(event).seen_mut().for_each(|part| add_tags(&mut part.tags, tags.iter().copied()));
+                    self.follow_parts(event);
+                } else {
+                    event.added_tags.set(self.scratch.added_tags.add(event.tags(), &tags));
+                }
+            }
+            Alteration::Increase(_) => {
+                self.parts(event).seen_mut().for_each(|part| part.increase = part.increase.saturating_add(operand));
+            }
+            Alteration::Extra(_, tags) if operand > Number::ZERO => {
+                let tags = self.operands(origin, |eval| eval.carried_tags(tags, frame))?;
+                self.add_part(event, operand, tags);
+            }
+            Alteration::Convert { from, to, .. } => {
+                let (from, to) =
+                    self.operands(origin, |eval| (eval.named(from, frame), eval.carried_tags(to, frame)))?;
+                if let (from, true) = (from?, operand > Number::ZERO) {
+                    self.convert(event, operand.min(Number::ONE), from, &to);
+                }
+            }
+            _ => {}
+        }
+        self.journal_notes(origin);
+        Some(Outcome::Done)
     }
 
     /// Multiplies the running event's amount.
     #[inline(always)]
     pub(super) fn scale(&mut self, factor: Number, frame: &Frame, origin: Origin) -> Outcome {
         let Some(event) = self.event_to_alter(frame, origin) else { return NO_TARGET };
-        event.amount.set(self.checked(event.amount.get().times(factor)).max(Number::ZERO));
+        if event.has_parts() {
+            self.scale_parts(event, factor);
+        } else {
+            event.amount.set(self.checked(event.amount.get().times(factor)).max(Number::ZERO));
+        }
         self.journal_notes(origin);
         Outcome::Done
     }
@@ -47,26 +101,29 @@ impl Run<'_> {
     /// Takes up to `most` from both the event's amount and a pool or a `let`.
     #[inline(always)]
     fn absorb(&mut self, event: &Event, into: Sink, most: Number, frame: &Frame, origin: Origin) -> Outcome {
-        let take = |available: Number, whole: bool| {
+        let take = |run: &mut Self, available: Number, whole: bool| {
             let taken = event.amount.get().min(available).min(most).max(Number::ZERO);
             let taken = if whole { Number::whole(taken.count()) } else { taken };
             event.amount.set(event.amount.get().saturating_sub(taken));
             event.absorbed.set(event.absorbed.get().saturating_add(taken));
+            if event.has_parts() {
+                run.take_from_parts(event, taken);
+            }
             taken
         };
         match into {
             Sink::Let(index) => {
-                self.edit_variable(Variable::Effect(index), frame, |left| {
-                    if let Value::Number(left) = left {
-                        *left = left.saturating_sub(take(*left, false));
-                    }
-                });
+                let Some(instance) = frame.instance else { return NO_TARGET };
+                let left = self.state.instance(instance).lets[index as usize].number();
+                let left = left.saturating_sub(take(self, left, false));
+                self.replace_variable(Variable::Effect(index), frame, Value::Number(left));
             }
             Sink::Pool(pool) => {
                 let Some(holder) = self.state.live(frame.holder) else { return NO_TARGET };
                 self.settle_if_needed(holder, pool);
-                let taken =
-                    take(self.state.pools.get(holder, pool).value, self.catalog.plans.pool_plans[pool].is_whole);
+                let (held, is_whole) =
+                    (self.state.pools.get(holder, pool).value, self.catalog.plans.pool_plans[pool].is_whole);
+                let taken = take(self, held, is_whole);
                 self.change(holder, pool, -taken, Sender { origin, ..event.sender() });
             }
         }
@@ -84,7 +141,7 @@ impl Run<'_> {
         origin: Origin,
     ) -> Option<Outcome> {
         let to = self.operands(origin, |eval| eval.unit(to, frame))?;
-        if event.kind == EventKind::Activate {
+        if matches!(event.kind, EventKind::Activate | EventKind::Land) {
             event.target.set(to);
             return Some(Outcome::Done);
         }
@@ -97,9 +154,16 @@ impl Run<'_> {
         }
         let whole = event.amount.get();
         let moved = if event.kind == EventKind::Apply { whole } else { most.clamp(Number::ZERO, whole) };
-        let child =
+        let mut child =
             Event::new(event.kind, event.name, Some(to), Sender { origin, ..event.sender() }, moved).redirected();
         event.amount.set(whole.saturating_sub(moved));
+        if event.has_parts() {
+            let (moved, shared_tags) = (self.take_from_parts(event, moved), self.parts(event).shared_tags.clone());
+            // Only damage has several parts, so any other event's tags are already those of its one.
+            if event.kind == EventKind::Damage {
+                self.give_parts(&mut child, moved, shared_tags);
+            }
+        }
         if event.kind == EventKind::Apply {
             child.duration.set(event.duration.get());
             child.values.set(event.values.get());

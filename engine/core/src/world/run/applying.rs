@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::{Attempt, Run};
 use crate::catalog::{Effect, EffectId, EventKind, EventName, Formula, NumberExpr, Refusal, Stacking, ValueExpr};
-use crate::journal::{Fault, Outcome};
+use crate::journal::{Fault, Outcome, Record};
 use crate::number::Number;
 use crate::world::eval::Frame;
-use crate::world::event::{Event, Origin, Sender};
+use crate::world::event::{Event, Origin};
 use crate::world::limits::LONGEST_TICKS;
 use crate::world::state::{Instance, InstanceId, InstanceStatus, UnitRef, Value, whole_ticks};
 
@@ -41,7 +41,7 @@ struct Stacked<'a> {
 impl Run<'_> {
     pub fn apply(&mut self, holder: UnitRef, applying: &Applying) -> Outcome {
         let id = applying.effect;
-        let sender = Sender::new(applying.source, &self.catalog.effects[id].tags.0, applying.origin);
+        let sender = self.sender(applying.source, &self.catalog.effects[id].tags.0, applying.origin);
         let event = Event::new(
             EventKind::Apply,
             Some(EventName::Effect(id)),
@@ -79,6 +79,29 @@ impl Run<'_> {
         self.scratch.locals.truncate(values);
     }
 
+    /// Gives the instance that an application would make if no rule met it, without putting it on.
+    pub(in crate::world) fn untouched_instance(&mut self, holder: UnitRef, applying: &Applying) -> Instance {
+        let (&Applying { effect, source, stacks, origin, .. }, values) = (applying, self.scratch.locals.len());
+        let ticks = self.push_values(holder, applying).map(whole_ticks);
+        self.new_instance(&Stacked { effect, holder, source, stacks, ticks, values, innate: false, origin }, stacks)
+    }
+
+    /// Adds to the time left of each timed instance of an effect. A negative takes away, leaving at least a tick.
+    pub fn extend(&mut self, unit: UnitRef, effect: EffectId, by: Number, origin: Origin) -> Outcome {
+        let (now, ticks) = (self.state.now, whole_ticks(by.abs()));
+        let is_timed = |instance: &Instance| instance.effect == effect && instance.expiry_tick.is_some();
+        self.for_each_instance(unit, is_timed, |run, id| {
+            let left = run.state.instance(id).expiry_tick.unwrap_or(now).saturating_sub(now);
+            let ticks_left = match by < Number::ZERO {
+                true => left.saturating_sub(ticks).max(left.min(1)),
+                false => (left + ticks).min(LONGEST_TICKS),
+            };
+            run.state.set_expiry(id, now + ticks_left);
+            run.scratch.count_effort(16);
+            run.note(origin, || Record::Extended { unit: unit.number, effect, ticks_left });
+        })
+    }
+
     fn unless_closed_to(&self, holder: UnitRef, effect: EffectId) -> Result<(), Refusal> {
         match self.unless_dead(holder) {
             Err(Refusal::Dead) if self.catalog.effects[effect].persists => Ok(()),
@@ -101,7 +124,7 @@ impl Run<'_> {
         let given = applying.duration.map(|duration| self.number(duration, applying.frame, applying.origin));
         for (index, value) in applying.values {
             self.scratch.locals[start + *index as usize] =
-                self.read(applying.origin, |eval| eval.value(value, applying.frame));
+                self.read(applying.origin, |eval| eval.kept_value(value, applying.frame));
         }
 
         let renewed = self.peers(holder, applying.effect, applying.source).next();
@@ -111,7 +134,7 @@ impl Run<'_> {
         for (index, own) in effect.lets.iter().enumerate() {
             if !applying.values.iter().any(|given| given.0 as usize == index) {
                 self.scratch.locals[start + index] =
-                    self.read(Some(&own.name.span), |eval| eval.value(&own.value, &frame));
+                    self.read(Some(&own.name.span), |eval| eval.kept_value(&own.value, &frame));
             }
         }
         let duration = given.or_else(|| effect.lasts.as_ref().map(|lasts| self.formula(lasts, &frame)));
@@ -141,7 +164,7 @@ impl Run<'_> {
         };
         event.delta.set(Number::whole(gained));
         self.after(event)?;
-        let counts_stacks = matches!(self.catalog.effects[effect].stacking, Stacking::Add(_) | Stacking::Separate(_));
+        let counts_stacks = self.catalog.effects[effect].takes_stacks();
         Ok(if gained == 0 && counts_stacks { Outcome::Already } else { Outcome::Done })
     }
 
@@ -248,7 +271,20 @@ impl Run<'_> {
             self.journal_notes(new.origin);
             return false;
         }
-        let instance = Instance {
+        if self.catalog.plans.effect_plans[new.effect].overhears {
+            self.scratch.count_effort(self.state.overhearing.count() / 16);
+        }
+        let instance = self.new_instance(new, stacks);
+        let id = self.state.attach(self.catalog, instance);
+        if !new.innate {
+            self.start_instance(id);
+        }
+        true
+    }
+
+    #[inline]
+    fn new_instance(&mut self, new: &Stacked, stacks: i64) -> Instance {
+        Instance {
             effect: new.effect,
             holder: new.holder,
             source: new.source,
@@ -260,18 +296,13 @@ impl Run<'_> {
             expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),
             lets: self.scratch.locals[new.values..][..self.catalog.effects[new.effect].lets.len()].into(),
             beats: SmallVec::new(),
-        };
-        let id = self.state.attach(self.catalog, instance);
-        if !new.innate {
-            self.start_instance(id);
         }
-        true
     }
 
     pub(in crate::world) fn start_instance(&mut self, id: InstanceId) {
         let Instance { effect, holder, .. } = *self.state.instance(id);
         self.start_beats(id);
-        self.run_bodies(&self.catalog.effects[effect].start, &Frame::inside(id, holder));
+        self.run_bodies(&self.catalog.effects[effect].start, None, &Frame::inside(id, holder));
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
-use super::Run;
 use super::instructions::Exit;
-use crate::catalog::Body;
+use super::{NO_TARGET, Run};
+use crate::catalog::{AbilityId, Body, Invocation, Rule};
+use crate::journal::{Mark, Outcome, Record};
 use crate::world::eval::Frame;
+use crate::world::event::Origin;
 use crate::world::scratch::HeldRule;
 use crate::world::state::Value;
 
@@ -17,14 +19,19 @@ pub struct RunningBody<'a> {
     pub depth: u32,
     /// The rule that it belongs to, as a [`rule_key`], or else [`NO_RULE`].
     rule: Cell<u64>,
+    /// The ability that it belongs to, directly or through `do`.
+    ability: Option<AbilityId>,
 }
 
 impl RunningBody<'_> {
-    /// Makes this the body of a rule, unless it would run inside that same rule of that same instance.
+    /// Makes this the body of a rule, unless it would run inside that same rule of that same instance more often
+    /// than its `again` allows.
     #[inline(always)]
-    pub fn begin_rule(&self, held: HeldRule) -> bool {
+    pub fn begin_rule(&self, held: HeldRule, rule: &Rule) -> bool {
         self.rule.set(rule_key(held));
-        std::iter::successors(self.outer, |body| body.outer).all(|body| body.rule.get() != rule_key(held))
+        let mut runs =
+            std::iter::successors(self.outer, |body| body.outer).filter(|body| body.rule.get() == rule_key(held));
+        runs.next().is_none() || runs.count() < rule.again as usize
     }
 }
 
@@ -40,8 +47,15 @@ fn rule_key(held: HeldRule) -> u64 {
 impl<'a> Run<'a> {
     /// Makes the record of a body that is about to run inside those under way.
     #[inline(always)]
-    pub(super) fn inner_body(&self) -> RunningBody<'a> {
-        RunningBody { outer: self.body, depth: self.body.map_or(0, |outer| outer.depth) + 1, rule: Cell::new(NO_RULE) }
+    pub(super) fn inner_body(&self, ability: Option<AbilityId>) -> RunningBody<'a> {
+        let depth = self.body.map_or(0, |outer| outer.depth) + 1;
+        RunningBody { outer: self.body, depth, rule: Cell::new(NO_RULE), ability }
+    }
+
+    /// Gives the ability whose body or `end` is the innermost under way.
+    #[inline(always)]
+    pub(super) fn ability(&self) -> Option<AbilityId> {
+        self.body?.ability
     }
 
     /// Gives an interpreter for what happens inside a body.
@@ -52,20 +66,49 @@ impl<'a> Run<'a> {
 
     /// Runs a body that does not wait and is no rule's.
     #[inline]
-    pub(super) fn run_body(&mut self, body: &Body, frame: &Frame) {
-        let mut frame = Frame { done: false, ..*frame };
-        self.with_locals(body, &mut frame, |run, frame| run.run_from_line(body, 0, frame));
+    pub(super) fn run_body(&mut self, body: &Body, ability: Option<AbilityId>, frame: &Frame) {
+        let mut frame = Frame { outcome: None, ..*frame };
+        self.with_locals(body, &mut frame, |run, frame| run.run_from_line(body, ability, 0, frame));
     }
 
     #[inline]
-    pub(super) fn run_bodies(&mut self, bodies: &[Body], frame: &Frame) {
-        bodies.iter().for_each(|body| self.run_body(body, frame));
+    pub(super) fn run_bodies(&mut self, bodies: &[Body], ability: Option<AbilityId>, frame: &Frame) {
+        bodies.iter().for_each(|body| self.run_body(body, ability, frame));
+    }
+
+    /// Runs an action for a `do`. Its outcome is that of the last action that it ran.
+    #[inline(never)]
+    pub(super) fn invoke(&mut self, invocation: &Invocation, frame: &Frame, origin: Origin) -> Outcome {
+        let mut inner = Frame { holder: frame.holder, locals: self.scratch.locals.len(), ..Frame::default() };
+        for argument in &invocation.arguments {
+            let value = self.read(origin, |eval| eval.kept_value(argument, frame));
+            self.scratch.locals.push(value);
+        }
+        if self.scratch.is_cut() {
+            inner.outcome = Some(NO_TARGET);
+        } else {
+            self.scratch.locals.resize(inner.locals + invocation.body.locals.len(), Value::UNSET);
+            let mark = match self.journal.shows_causes() {
+                true => self.journal.open(origin, || Record::Did(invocation.name.clone())),
+                false => Mark::UNRECORDED,
+            };
+            self.run_from_line(&invocation.body, self.ability(), 0, &mut inner);
+            self.journal.close(mark);
+        }
+        self.scratch.locals.truncate(inner.locals);
+        inner.outcome.unwrap_or(Outcome::Done)
     }
 
     /// Runs a body that is no rule's from a line on. If it comes to a line that yields, it returns that line's index.
     #[inline(never)]
-    pub(super) fn run_from_line(&mut self, body: &Body, line: usize, frame: &mut Frame) -> Option<usize> {
-        let running = self.inner_body();
+    pub(super) fn run_from_line(
+        &mut self,
+        body: &Body,
+        ability: Option<AbilityId>,
+        line: usize,
+        frame: &mut Frame,
+    ) -> Option<usize> {
+        let running = self.inner_body(ability);
         match self.inside(&running).execute(body, body.code.starting_at(line), running.depth, frame) {
             Exit::Yielded(line) => Some(line as usize),
             Exit::Ended | Exit::WhenFalse => None,

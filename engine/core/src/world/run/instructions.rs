@@ -1,14 +1,13 @@
 //! Executes a body's [instructions](crate::catalog::Instruction). Every rule, beat, block and ability runs through here,
 //! in a game and in a play alike.
 
-use super::{Flow, Run};
+use super::{Flow, NO_TARGET, Run};
 use crate::catalog::{
     Action, Body, Branch, Condition, Instruction, Line, Node, NumberExpr, Operation, Party, StatId, UnitExpr, Verb,
 };
-use crate::journal::{Fault, Outcome};
+use crate::journal::Fault;
 use crate::number::{ArithmeticFault, Checked, Number};
 use crate::world::eval::Frame;
-use crate::world::event::Sender;
 use crate::world::limits::MAX_BODY_DEPTH;
 use crate::world::state::{UnitRef, Value};
 
@@ -18,7 +17,7 @@ pub enum Exit {
     Ended,
     /// The rule's `when` is false, so its body did not run.
     WhenFalse,
-    /// This line is a `wait`, or the end of one's block.
+    /// This line is a `wait`, the end of one's block, or a `land`.
     Yielded(u32),
 }
 
@@ -96,19 +95,20 @@ impl Run<'_> {
                     if frame.it.is_some() {
                         self.explain_if_wanted(body, *line, frame);
                     } else {
-                        frame.done = false;
+                        frame.outcome = Some(NO_TARGET);
                         go_to!(*line + 1);
                     }
                 }
                 Instruction::Send(hit) => {
-                    let sender = Sender::new(self.party(&hit.source, frame), &hit.tags.0, Some(&hit.span));
+                    let source = self.party(&hit.source, frame);
+                    let sender = self.sender(source, &hit.tags.0, Some(&hit.span));
                     self.journal_notes(sender.origin);
                     let to = frame.it.filter(|_| !self.scratch.is_cut());
-                    frame.done = to.is_some_and(|to| self.send(hit.kind, to, value, sender) == Outcome::Done);
+                    frame.outcome = Some(to.map_or(NO_TARGET, |to| self.send(hit.kind, to, value, sender)));
                 }
-                Instruction::Scale(span) => frame.done = self.scale(value, frame, Some(span)) == Outcome::Done,
+                Instruction::Scale(span) => frame.outcome = Some(self.scale(value, frame, Some(span))),
                 Instruction::Alter(line) => {
-                    frame.done = self.alter(&line.0, value, frame, Some(&line.1)) == Outcome::Done;
+                    frame.outcome = Some(self.alter(&line.0, value, frame, Some(&line.1)));
                     if frame.event.is_some_and(|event| event.prevented.get()) {
                         break;
                     }

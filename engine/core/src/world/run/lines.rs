@@ -1,5 +1,7 @@
 //! The tree walker for lines: it runs a play's lines, and those of a body that have no instructions of their own.
 
+use std::sync::Arc;
+
 use super::Run;
 use crate::catalog::{Id, Line, LocalId, Operation};
 use crate::journal::Outcome;
@@ -13,7 +15,7 @@ pub enum Flow {
     Next,
     Go(usize),
     End,
-    /// The line is a `wait`, the end of one's block, or a play's step: for whoever is running the body to do.
+    /// The line is a `wait`, the end of one's block, a `land` or a play's step: for whoever is running the body to do.
     Yield,
 }
 
@@ -25,7 +27,7 @@ impl Run<'_> {
         if !self.count_line(line) {
             return Flow::End;
         }
-        frame.done = self.perform(action, frame, Some(&line.span)) == Outcome::Done;
+        frame.outcome = Some(self.perform(action, frame, Some(&line.span)));
         if frame.event.is_some_and(|event| event.prevented.get()) { Flow::End } else { Flow::Next }
     }
 
@@ -39,16 +41,20 @@ impl Run<'_> {
     }
 
     /// Runs a line that is not an action.
-    fn run_control(&mut self, line: &Line, frame: &Frame) -> Flow {
+    fn run_control(&mut self, line: &Line, frame: &mut Frame) -> Flow {
         let origin = Some(&line.span);
         match &line.operation {
             Operation::Jump(target) => return Flow::Go(*target),
             Operation::WaitTurn => return Flow::Yield,
+            Operation::Leave => {
+                frame.outcome.get_or_insert(Outcome::Done);
+                return Flow::Next;
+            }
             Operation::RepeatTurn { left, exit } => match self.local(*left, frame) {
                 Value::Number(left) if *left >= Number::ONE => *left = left.saturating_sub(Number::ONE),
                 _ => return Flow::Go(*exit),
             },
-            Operation::ForTurn { left, unit, exit } if !self.next_of_loop(*left, *unit, frame) => {
+            Operation::ForTurn { left, member, exit } if !self.next_of_loop(*left, *member, frame) => {
                 return Flow::Go(*exit);
             }
             _ => {}
@@ -58,7 +64,7 @@ impl Run<'_> {
         }
         match &line.operation {
             Operation::Let(local, value) => {
-                *self.local(*local, frame) = self.read(origin, |eval| eval.value(value, frame))
+                *self.local(*local, frame) = self.read(origin, |eval| eval.kept_value(value, frame))
             }
             Operation::If { condition, otherwise } if !self.read(origin, |eval| eval.holds(condition, frame)) => {
                 return Flow::Go(*otherwise);
@@ -66,24 +72,39 @@ impl Run<'_> {
             Operation::Repeat { count, left } => {
                 *self.local(*left, frame) = Value::Number(self.number(count, frame, origin))
             }
-            Operation::For { group, left } => {
-                let mut units = self.read(origin, |eval| eval.group(group, frame));
-                units.reverse();
-                *self.local(*left, frame) = Value::Group(units);
+            Operation::For { list, left } => {
+                let mut members = self.read(origin, |eval| eval.kept_value(list, frame));
+                match &mut members {
+                    Value::Group(units) => units.reverse(),
+                    Value::List(_, members) => Arc::make_mut(members).reverse(),
+                    _ => {}
+                }
+                *self.local(*left, frame) = members;
             }
             Operation::Stop => return Flow::End,
-            Operation::Wait(_) | Operation::Step(_) => return Flow::Yield,
+            Operation::Enter(arguments) => {
+                for (local, value) in arguments {
+                    *self.local(*local, frame) = self.read(origin, |eval| eval.kept_value(value, frame));
+                }
+                frame.outcome = None;
+            }
+            Operation::Return(target) => return Flow::Go(*target),
+            Operation::Wait(_) | Operation::Land | Operation::Step(_) => return Flow::Yield,
             _ => {}
         }
         Flow::Next
     }
 
-    /// Takes the next unit that is still there from those left, which are held last first.
-    fn next_of_loop(&mut self, left: LocalId, unit: LocalId, frame: &Frame) -> bool {
-        let Value::Group(left) = &mut self.scratch.locals[frame.locals + left.index()] else { return false };
-        let next = std::iter::from_fn(|| left.pop()).find(|&unit| self.state.exists(unit));
-        *self.local(unit, frame) = Value::Unit(next);
-        next.is_some()
+    /// Takes the next member from those left, which are held last first. A unit that has despawned is passed over.
+    fn next_of_loop(&mut self, left: LocalId, member: LocalId, frame: &Frame) -> bool {
+        let next = match &mut self.scratch.locals[frame.locals + left.index()] {
+            Value::Group(left) => std::iter::from_fn(|| left.pop())
+                .find(|&unit| self.state.exists(unit))
+                .map(|unit| Value::Unit(Some(unit))),
+            Value::List(_, left) => Arc::make_mut(left).pop(),
+            _ => None,
+        };
+        next.map(|next| *self.local(member, frame) = next).is_some()
     }
 
     #[inline]

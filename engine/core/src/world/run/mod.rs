@@ -6,11 +6,15 @@ mod alterations;
 mod applying;
 mod behaviours;
 mod body;
+mod casting;
 mod death;
+mod edits;
 mod explain;
+mod hits;
 mod instructions;
 mod lines;
 mod motion;
+mod parts;
 mod pools;
 mod recharge;
 mod removal;
@@ -26,10 +30,10 @@ pub use lines::Flow;
 pub use units::Settings;
 
 use super::eval::{Eval, Frame};
-use super::event::{Event, Origin};
+use super::event::{Event, Origin, Sender};
 use super::scratch::{Note, Scratch};
 use super::state::{State, UnitRef};
-use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, UnitExpr};
+use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, TagId, UnitExpr};
 use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record};
 use crate::number::Number;
 
@@ -152,6 +156,12 @@ impl Run<'_> {
     #[inline(always)]
     pub(super) fn note(&mut self, origin: Origin, record: impl FnOnce() -> Record) {
         self.journal.note(origin, record);
+    }
+
+    /// Gives where an event comes from, if the innermost body raises it.
+    #[inline(always)]
+    fn sender<'s>(&self, source: Option<UnitRef>, tags: &'s [TagId], origin: Origin<'s>) -> Sender<'s> {
+        Sender { ability: self.ability(), ..Sender::new(source, tags, origin) }
     }
 
     /// Runs an event under an entry of its own.

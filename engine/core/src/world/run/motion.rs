@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::Run;
 use crate::catalog::{EventKind, Refusal};
 use crate::journal::{Cause, Outcome, Record};
-use crate::number::{Number, Point, Share};
-use crate::world::event::{Event, Origin, Sender};
+use crate::number::{Facing, Number, Point, Share};
+use crate::world::event::{Event, Origin};
 use crate::world::state::{Contact, Motion, UnitRef, whole_ticks};
 
 impl Run<'_> {
@@ -43,6 +43,14 @@ impl Run<'_> {
         Outcome::Done
     }
 
+    /// Turns a unit. The outcome is `already` if there is no way to turn it, as toward where it stands.
+    pub fn turn(&mut self, unit: UnitRef, facing: Option<Facing>, origin: Origin) -> Outcome {
+        let Some(facing) = facing else { return Outcome::Already };
+        self.state.set_facing(unit, facing);
+        self.note(origin, || Record::Turned { unit: unit.number, degrees: facing.degrees() });
+        Outcome::Done
+    }
+
     pub(super) fn chase(&mut self, unit: UnitRef, toward: Point, speed: Number, origin: Origin) -> Outcome {
         if self.state.unit(unit).dead {
             return Outcome::Refused(Refusal::Dead);
@@ -51,6 +59,9 @@ impl Run<'_> {
         let length = speed.over(Number::whole(rate.into())).unwrap_or_default();
         let arrives = from.is_within(length, toward);
         let to = if arrives { toward } else { from.toward(toward, length).0 };
+        if let Some(facing) = Facing::toward(from, toward) {
+            self.state.set_facing(unit, facing);
+        }
         self.state.set_chasing(unit, true);
         self.step(unit, to, origin, || if arrives { from.speed_to(to, 1, rate) } else { speed.abs() });
         self.state.set_chasing(unit, false);
@@ -94,7 +105,7 @@ impl Run<'_> {
             self.state.meet(unit, other);
             let halts = self.state.unit(unit).halts;
             let event =
-                Event::new(EventKind::Collide, None, Some(unit), Sender::new(Some(other), &[], origin), speed());
+                Event::new(EventKind::Collide, None, Some(unit), self.sender(Some(other), &[], origin), speed());
             self.journalled(&event, |run| run.after(&event));
             if self.state.unit(unit).halts != halts {
                 self.state.forget_meeting(unit, other);

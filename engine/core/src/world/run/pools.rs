@@ -18,7 +18,7 @@ impl Run<'_> {
     /// Runs a `Damage` or `Heal` event from its `blocks` lines to its test for death.
     #[inline(never)]
     pub(super) fn deliver(&mut self, target: UnitRef, pool: PoolId, event: &Event) -> Outcome {
-        self.journalled(event, |run| {
+        let outcome = self.journalled(event, |run| {
             let mut listeners = event.listeners(run.state);
             run.unless_dead(target)?;
             if listeners.may_refuse() || run.state.unit(target).settling.may_be_due() {
@@ -34,7 +34,11 @@ impl Run<'_> {
                 event,
                 listeners,
             )
-        })
+        });
+        if event.has_parts() {
+            self.scratch.parts.close(event);
+        }
+        outcome
     }
 
     /// Runs all that comes before a hit lands: `blocks` lines, `before` rules and settling.
@@ -66,7 +70,7 @@ impl Run<'_> {
     /// Moves a pool that has settled, raising `Change` if it does move.
     #[inline(always)]
     pub(super) fn change(&mut self, unit: UnitRef, pool: PoolId, by: Number, sender: Sender) {
-        if self.state.pools.get(unit, pool).reach(by) != Number::ZERO {
+        if self.state.pools.get(unit, pool).reach(self.catalog.plans.pool_plans[pool].min, by) != Number::ZERO {
             let event = Event::new(EventKind::Change, Some(EventName::Pool(pool)), Some(unit), sender, by.abs());
             // A game learns of it from the `Moved` entry inside, so the event itself is kept only with the causes.
             let mark =
@@ -82,6 +86,9 @@ impl Run<'_> {
         let (delta, value) = self.state.move_pool(self.catalog, unit, pool, by);
         self.journal.note_move(event.origin, unit.number, pool, delta, value);
         event.delta.set(delta);
+        if event.has_parts() {
+            self.land_parts(pool, event);
+        }
         let tests_for_death = value == Number::ZERO
             && self.catalog.damage == Some(pool)
             && (delta < Number::ZERO

@@ -4,27 +4,26 @@ use super::Run;
 use crate::catalog::{AbilityFilter, AbilityId};
 use crate::journal::{Cause, Outcome, Record};
 use crate::number::Number;
-use crate::world::eval::Frame;
 use crate::world::event::Origin;
 use crate::world::state::{Recharge, UnitRef, carry_ticks, whole_ticks};
 
 impl Run<'_> {
-    pub(super) fn spend_charge(&mut self, unit: UnitRef, ability: AbilityId, frame: &Frame) {
+    pub(super) fn spend_charge(&mut self, unit: UnitRef, ability: AbilityId) {
         if self.catalog.abilities[ability].cooldown.is_none() {
             return;
         }
         let index = self.state.recharge_index(unit, ability);
         match self.state.unit(unit).recharges[index] {
-            Recharge { spent: 0, .. } => self.start_recharge(unit, index, 1, frame),
+            Recharge { spent: 0, .. } => self.start_recharge(unit, index, 1),
             last => self.state.set_recharge(unit, index, Recharge { spent: last.spent.saturating_add(1), ..last }),
         }
     }
 
     /// Starts the first of `spent` charges on its way back.
-    fn start_recharge(&mut self, unit: UnitRef, index: usize, spent: u32, frame: &Frame) {
+    fn start_recharge(&mut self, unit: UnitRef, index: usize, spent: u32) {
         let (now, last) = (self.state.now, self.state.unit(unit).recharges[index]);
-        let cooldown = self.catalog.abilities[last.ability].cooldown.as_ref();
-        let length = cooldown.map_or(Number::ZERO, |cooldown| self.formula(cooldown, frame));
+        let line = self.catalog.abilities[last.ability].cooldown.as_ref().map(|cooldown| &cooldown.span);
+        let length = self.read(line, |eval| eval.cooldown(unit, last.ability));
         let next = if length > Number::ZERO {
             let (ticks, remainder) =
                 carry_ticks(length, if last.due_tick == now { last.remainder } else { Number::ZERO });
@@ -40,7 +39,7 @@ impl Run<'_> {
         let last = self.state.unit(unit).recharges[index];
         self.state.set_recharge(unit, index, Recharge { spent: last.spent - 1, due_tick: self.state.now, ..last });
         if last.spent > 1 {
-            self.start_recharge(unit, index, last.spent - 1, &Frame::of(unit));
+            self.start_recharge(unit, index, last.spent - 1);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::catalog::{EffectId, EventKind, EventName, TagId};
 use crate::journal::{Outcome, Record};
 use crate::number::Number;
 use crate::world::eval::Frame;
-use crate::world::event::{Event, Origin, Sender};
+use crate::world::event::{Event, Origin};
 use crate::world::state::{Instance, InstanceId, UnitRef};
 
 impl Run<'_> {
@@ -72,7 +72,7 @@ impl Run<'_> {
     pub(super) fn remove_instance(&mut self, id: InstanceId, expired: bool, origin: Origin) -> Outcome {
         let Instance { effect: effect_id, holder, source, stacks, .. } = *self.state.instance(id);
         let effect = &self.catalog.effects[effect_id];
-        let sender = Sender::new(self.state.live(source), &effect.tags.0, origin);
+        let sender = self.sender(self.state.live(source), &effect.tags.0, origin);
         let event = Event::new(
             EventKind::Remove,
             Some(EventName::Effect(effect_id)),
@@ -83,12 +83,15 @@ impl Run<'_> {
         event.delta.set(-event.original);
         self.journalled(&event, |run| {
             run.scratch.count_effort(run.state.unit(holder).instances.len() / 4);
+            if run.catalog.plans.effect_plans[effect_id].overhears {
+                run.scratch.count_effort(run.state.overhearing.count() / 4);
+            }
             run.state.detach(run.catalog, id);
             let frame = Frame::inside(id, holder);
             if expired {
-                run.run_bodies(&effect.expire, &frame);
+                run.run_bodies(&effect.expire, None, &frame);
             }
-            run.run_bodies(&effect.end, &frame);
+            run.run_bodies(&effect.end, None, &frame);
             run.after(&event)
         })
     }

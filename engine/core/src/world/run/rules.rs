@@ -2,23 +2,42 @@
 
 use super::instructions::Exit;
 use super::{Attempt, Run, RunningBody};
-use crate::catalog::{EventKind, EventName, Node, Phase, Refusal, Role, Rule};
+use crate::catalog::{EventId, EventKind, EventName, Node, Phase, Refusal, Role, Rule};
 use crate::journal::{Mark, Outcome, Record, Verdict};
 use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Listeners, Sender};
 use crate::world::scratch::HeldRule;
-use crate::world::state::{InstanceStatus, State, UnitRef};
+use crate::world::state::{InstanceStatus, State, UnitRef, Value};
 
 impl Run<'_> {
-    /// Raises an event of the game's own.
-    pub fn raise(&mut self, name: EventName, target: UnitRef, amount: Number, sender: Sender) -> Outcome {
-        let event = Event::new(EventKind::Custom, Some(name), Some(target), sender, amount);
-        self.journalled(&event, |run| {
+    /// Raises an event of the game's own. Each value comes with its index, and the others have their defaults.
+    pub fn raise(
+        &mut self,
+        id: EventId,
+        target: UnitRef,
+        amount: Number,
+        sender: Sender,
+        values: impl IntoIterator<Item = (u32, Value)>,
+    ) -> Outcome {
+        let event = Event::new(EventKind::Custom, Some(EventName::Custom(id)), Some(target), sender, amount);
+        let (declared, start) = (&self.catalog.events[id].values, self.scratch.locals.len());
+        event.values.set(start);
+        self.scratch.count_effort(declared.iter().map(|value| 1 + value.default.members().len()).sum());
+        self.scratch.locals.extend(declared.iter().map(|value| value.default.clone()));
+        values.into_iter().for_each(|(index, value)| self.scratch.locals[start + index as usize] = value);
+        let outcome = self.journalled(&event, |run| {
             run.before(&event, event.listeners(run.state))?;
             event.delta.set(event.amount.get());
+            for (declared, value) in declared.iter().zip(&run.scratch.locals[start..]) {
+                run.journal.note(event.origin, || {
+                    Record::Carried(declared.name.text.clone(), run.state.export(run.catalog, value))
+                });
+            }
             run.after(&event)
-        })
+        });
+        self.scratch.locals.truncate(start);
+        outcome
     }
 
     /// Refuses the event if a `blocks` line matches it.
@@ -29,6 +48,9 @@ impl Run<'_> {
 
     #[inline(never)]
     fn test_blocks(&mut self, event: &Event) -> Result<(), Refusal> {
+        if event.has_parts() {
+            return self.block_parts(event);
+        }
         let Some(blocker) = self.read(event.origin, |eval| eval.blocker(event)) else { return Ok(()) };
         self.note_verdict(blocker, event, Verdict::Blocked);
         Err(Refusal::Blocked)
@@ -75,6 +97,26 @@ impl Run<'_> {
             merge(&mut list[start..]);
         }
         self.scratch.count_effort(looked_at);
+        if listeners.any_in(state.overhearing.triggers()) {
+            self.list_overhearing_rules(start, event, phase, listeners);
+        }
+    }
+
+    /// Works the rules that hear other units' events into the list from `start` on.
+    #[inline(never)]
+    fn list_overhearing_rules(&mut self, start: usize, event: &Event, phase: Phase, listeners: Listeners) {
+        let (state, list) = (&*self.state, &mut self.scratch.listed_rules);
+        for role in [Role::Of, Role::By].into_iter().filter(|_| !event.is_private()) {
+            let hooks =
+                state.overhearing.group(phase, role).iter().filter(|hook| hook.is_among(listeners.of_role(role)));
+            list.extend(hooks.map(|hook| HeldRule {
+                rule: hook.rule,
+                instance: hook.instance,
+                holder: state.instance(hook.instance).holder,
+            }));
+        }
+        merge(&mut list[start..]);
+        self.scratch.count_effort(4 * state.overhearing.count());
     }
 
     /// Gives each rule of one phase its turn. This is the one way that a rule runs, at every journal level.
@@ -82,7 +124,7 @@ impl Run<'_> {
     fn run_phase(&mut self, event: &Event, phase: Phase, listeners: Listeners) {
         let start = self.scratch.listed_rules.len();
         self.list_rules(event, phase, listeners);
-        let running = self.inner_body();
+        let running = self.inner_body(None);
         let run = &mut self.inside(&running);
         let (rules, shows_causes) = (&run.catalog.rules, run.journal.shows_causes());
         let mut frame = Frame { event: Some(event), ..Frame::default() };
@@ -98,7 +140,7 @@ impl Run<'_> {
                 }
                 continue;
             }
-            (frame.holder, frame.instance, frame.done) = (Some(held.holder), Some(held.instance), false);
+            (frame.holder, frame.instance, frame.outcome) = (Some(held.holder), Some(held.instance), None);
             let mark = if shows_causes { run.open_turn(held, event, &frame) } else { Mark::UNRECORDED };
             let exit = run.with_locals(
                 &rule.body,
@@ -106,24 +148,45 @@ impl Run<'_> {
                 #[inline(always)]
                 |run, frame| run.execute(&rule.body, &rule.body.code.instructions, running.depth, frame),
             );
+            if event.has_parts() {
+                run.end_turn_on_parts(rule, event);
+            }
             if shows_causes {
                 run.close_turn(mark, event, exit != Exit::WhenFalse);
             }
         }
         run.scratch.listed_rules.truncate(start);
+        if event.has_parts() {
+            run.end_phase_on_parts(phase, event);
+        }
     }
 
     #[inline(always)]
-    fn reason_to_skip(&self, held: HeldRule, rule: &Rule, event: &Event, running: &RunningBody) -> Option<Verdict> {
+    fn reason_to_skip(&mut self, held: HeldRule, rule: &Rule, event: &Event, running: &RunningBody) -> Option<Verdict> {
         match self.state.instance(held.instance).status {
-            _ if event.prevented.get() => Some(Verdict::PhaseEnded),
-            InstanceStatus::Removed => Some(Verdict::Removed),
-            InstanceStatus::Resting => Some(Verdict::Resting),
-            InstanceStatus::Active if rule.has_filter() && !event.passes(rule, &self.scratch.added_tags) => {
-                Some(Verdict::TagsDiffer)
-            }
-            InstanceStatus::Active => (!running.begin_rule(held)).then_some(Verdict::StillRunning),
+            _ if event.prevented.get() => return Some(Verdict::PhaseEnded),
+            InstanceStatus::Removed => return Some(Verdict::Removed),
+            InstanceStatus::Resting => return Some(Verdict::Resting),
+            InstanceStatus::Active => {}
         }
+        if event.has_parts() || (rule.is_filtered && rule.has_live_filter()) {
+            if let Err(verdict) = self.test_filter(held, rule, event) {
+                return Some(verdict);
+            }
+        } else if rule.is_filtered && !event.passes(rule, &self.scratch.added_tags) {
+            return Some(Verdict::TagsDiffer);
+        }
+        (!running.begin_rule(held, rule)).then_some(Verdict::StillRunning)
+    }
+
+    /// Tests a filter that has something to evaluate, or that picks among an event's parts.
+    #[inline(never)]
+    fn test_filter(&mut self, held: HeldRule, rule: &Rule, event: &Event) -> Result<(), Verdict> {
+        if event.has_parts() {
+            self.begin_turn_on_parts(rule, event);
+        }
+        let frame = Frame { event: Some(event), ..Frame::inside(held.instance, held.holder) };
+        self.read(Some(&rule.span), |eval| eval.test_filter(rule, event, &frame))
     }
 
     /// Journals why a rule did not run. A rule for another pool, effect or ability is not worth a word.
@@ -141,7 +204,8 @@ impl Run<'_> {
     #[inline(never)]
     fn open_turn(&mut self, held: HeldRule, event: &Event, frame: &Frame) -> Mark {
         let rule = &self.catalog.rules[held.rule];
-        let mark = self.journal.open(Some(&rule.span), || turn_record(held, Verdict::WhenFalse, event.amount.get()));
+        let amount = self.whole_amount(event);
+        let mark = self.journal.open(Some(&rule.span), || turn_record(held, Verdict::WhenFalse, [amount; 2]));
         if let Some(when) = rule.when.as_ref().filter(|_| self.journal.explains()) {
             self.explain(Node::Condition(when), frame, Some(&rule.span));
         }
@@ -151,10 +215,11 @@ impl Run<'_> {
     #[cold]
     #[inline(never)]
     fn close_turn(&mut self, mark: Mark, event: &Event, has_run: bool) {
+        let amount = self.whole_amount(event);
         let Some(Record::Rule { verdict, amount_after, .. }) = self.journal.close(mark) else { return };
         if has_run {
             *verdict = if event.prevented.get() { Verdict::Prevented } else { Verdict::Ran };
-            *amount_after = event.amount.get();
+            *amount_after = amount;
         } else if !self.journal.explains() {
             self.journal.forget_if_childless(mark);
         }
@@ -162,7 +227,12 @@ impl Run<'_> {
 
     /// Journals a rule's turn that has no children.
     pub(super) fn note_verdict(&mut self, held: HeldRule, event: &Event, verdict: Verdict) {
-        self.journal.note(Some(&self.catalog.rules[held.rule].span), || turn_record(held, verdict, event.amount.get()));
+        self.note_turn(held, verdict, [self.whole_amount(event); 2]);
+    }
+
+    /// Journals such a turn, with the event's amount before and after it.
+    pub(super) fn note_turn(&mut self, held: HeldRule, verdict: Verdict, amounts: [Number; 2]) {
+        self.journal.note(Some(&self.catalog.rules[held.rule].span), || turn_record(held, verdict, amounts));
     }
 }
 
@@ -191,6 +261,6 @@ fn merge(rules: &mut [HeldRule]) {
 }
 
 #[inline]
-fn turn_record(held: HeldRule, verdict: Verdict, amount: Number) -> Record {
-    Record::Rule { rule: held.rule, holder: held.holder.number, verdict, amount_before: amount, amount_after: amount }
+fn turn_record(held: HeldRule, verdict: Verdict, [amount_before, amount_after]: [Number; 2]) -> Record {
+    Record::Rule { rule: held.rule, holder: held.holder.number, verdict, amount_before, amount_after }
 }

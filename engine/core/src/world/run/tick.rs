@@ -79,7 +79,7 @@ impl Run<'_> {
         let beat = &self.catalog.effects[effect].beats[index];
         self.cause(Some(&beat.period.span), Cause::Beat(holder.number, effect), |run| {
             if !rests {
-                run.run_body(&beat.body, &Frame::inside(id, holder));
+                run.run_body(&beat.body, None, &Frame::inside(id, holder));
             }
             // The body may have removed the instance, or restarted its rhythm.
             if let Some(instance) = Some(run.state.instance(id)).filter(is_due) {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Run;
-use crate::catalog::{ArchetypeId, Edit, LinkId, PoolId, StatId};
+use crate::catalog::{ArchetypeId, Edit, FieldId, LinkId, PoolId, StatId};
 use crate::journal::{Fault, Outcome, Record, UnitNumber};
-use crate::number::{ArithmeticFault, Number, Point};
+use crate::number::{ArithmeticFault, Facing, Number, Point};
 use crate::world::event::Origin;
 use crate::world::limits::max_units;
-use crate::world::state::{PoolLevel, UnitRef};
+use crate::world::state::{PoolLevel, UnitRef, Value};
 
 /// What follows `with` in a `make`.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Settings {
     pub links: SmallVec<[(LinkId, Option<UnitRef>); 2]>,
     pub bases: SmallVec<[(StatId, Number); 4]>,
     pub pools: SmallVec<[(PoolId, Number); 2]>,
+    pub fields: Vec<(FieldId, Value)>,
+    pub facing: Facing,
 }
 
 impl Run<'_> {
@@ -44,6 +46,11 @@ impl Run<'_> {
 
         let staleness = self.state.bounds_staleness();
         self.state.set_opening_values(unit, &settings.links, &settings.bases);
+        self.state.set_facing(unit, settings.facing);
+        for (field, value) in &settings.fields {
+            self.state.replace_field(self.catalog, unit, *field, value.clone());
+        }
+        self.scratch.count_effort(self.state.fields.row(unit).iter().map(|value| 1 + 8 * value.members().len()).sum());
         let declared = &self.catalog.archetypes[archetype];
         declared.innate.iter().for_each(|&effect| self.apply_innate(unit, effect, origin));
         self.open_pools(unit, &declared.full, &settings.pools, origin);
@@ -73,12 +80,12 @@ impl Run<'_> {
         }
         for &(pool, value) in given {
             let max = self.eval().maximum(unit, pool);
-            let value = self.rounded(pool, value).clamp(Number::ZERO, max);
+            let value = self.rounded(pool, value).clamp(self.catalog.pools[pool].min, max);
             self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max });
         }
         for pool in self.catalog.pools.ids() {
             let value = self.state.pools.get(unit, pool).value;
-            if value > Number::ZERO {
+            if value != Number::ZERO {
                 self.note(origin, || Record::Opened { unit: unit.number, pool, value });
             }
         }

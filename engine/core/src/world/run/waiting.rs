@@ -1,19 +1,25 @@
 //! Abilities that wait: suspending their bodies, and going on with them.
 
 use super::Run;
+use super::casting::Cast;
 use crate::catalog::{AbilityId, Body, Operation, Wait};
-use crate::journal::Cause;
+use crate::journal::{Cause, Outcome};
 use crate::syntax::Span;
 use crate::world::eval::Frame;
 use crate::world::state::{Aim, UnitRef, Value, Waiting, whole_ticks};
 
 impl Run<'_> {
-    pub(super) fn begin_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, aim: Aim) {
+    /// Begins a body that waits. If it is not to go on, as when its landing was prevented, it ends at once.
+    pub(super) fn begin_waiting_body(&mut self, Cast { unit, ability, is_triggered }: Cast, aim: Aim, goes_on: bool) {
         let mut waiting = self.scratch.spare_waits.pop().unwrap_or_default();
         waiting.locals.clear();
         waiting.locals.resize(self.catalog.abilities[ability].body.locals.len(), Value::UNSET);
-        (waiting.aim, waiting.done) = (aim, false);
-        self.run_until_wait(unit, ability, waiting, false);
+        (waiting.aim, waiting.done, waiting.is_triggered) = (aim, false, is_triggered);
+        if goes_on {
+            self.run_until_wait(unit, ability, waiting, false);
+        } else {
+            self.end_waiting_body(unit, ability, waiting);
+        }
     }
 
     /// Gives a waiting body its turn in this tick, if the timer is still the one that it wants.
@@ -30,12 +36,16 @@ impl Run<'_> {
     /// Runs a waiting body until it waits again or ends.
     fn run_until_wait(&mut self, unit: UnitRef, ability: AbilityId, mut waiting: Box<Waiting>, resuming: bool) {
         let body = &self.catalog.abilities[ability].body;
+        let cast = Cast { unit, ability, is_triggered: waiting.is_triggered };
         let Waiting { line, locals, aim, done, ends_tick, .. } = &mut *waiting;
-        let mut frame = Frame { aim: Some(aim), locals: self.scratch.locals.len(), done: *done, ..Frame::of(unit) };
+        let (start, mut outcome) = (self.scratch.locals.len(), done.then_some(Outcome::Done));
+        let frame = Frame { locals: start, ..Frame::of(unit) };
         self.scratch.locals.append(locals);
-        let mut next = if resuming { self.after_a_tick(body, *line, &frame) } else { 0 };
+        let mut next =
+            if resuming { self.after_a_tick(body, *line, &Frame { aim: Some(aim), outcome, ..frame }) } else { 0 };
         let suspends = loop {
-            let Some(index) = self.run_from_line(body, next, &mut frame) else { break false };
+            let Some(index) = self.run_to_wait(cast, aim, (start, &mut outcome), next) else { break false };
+            let frame = Frame { aim: Some(aim), outcome, ..frame };
             let interrupted = self.state.unit(unit).running.as_ref().is_none_or(|running| running.interrupted);
             if let Some((wait, span)) = wait_at(body, index) {
                 if interrupted {
@@ -54,8 +64,8 @@ impl Run<'_> {
                 break !interrupted && !self.scratch.is_cut();
             }
         };
-        *done = frame.done;
-        locals.extend(self.scratch.locals.drain(frame.locals..));
+        *done = outcome == Some(Outcome::Done);
+        locals.extend(self.scratch.locals.drain(start..));
         if suspends {
             self.state.suspend(self.catalog, unit, waiting);
         } else {
@@ -75,7 +85,11 @@ impl Run<'_> {
 
     pub(in crate::world) fn end_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, waiting: Box<Waiting>) {
         *self.state.running_mut(unit) = None;
-        self.run_bodies(&self.catalog.abilities[ability].end, &Frame { aim: Some(&waiting.aim), ..Frame::of(unit) });
+        self.run_bodies(
+            &self.catalog.abilities[ability].end,
+            Some(ability),
+            &Frame { aim: Some(&waiting.aim), ..Frame::of(unit) },
+        );
         if self.scratch.spare_waits.len() < MAX_SPARE_WAITS {
             self.scratch.spare_waits.push(waiting);
         }

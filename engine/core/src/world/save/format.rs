@@ -1,4 +1,5 @@
-//! What a save holds. The body of format 1 is a [`Save`], and that of format 2 is a [`Save`] and then an [`Outline`].
+//! What a save holds. The body of format 1 is a [`Save`], and that of format 2 is a [`Save`], an [`Outline`] and
+//! [`Additions`].
 //!
 //! Postcard writes fields by position, so nothing here, nor in the types that these hold, may be added, removed or
 //! reordered: a change is a new version, read beside these.
@@ -116,6 +117,17 @@ pub struct Wait {
     pub point: Option<Point>,
     /// The `let` values and loops in scope, outermost first.
     pub locals: Vec<(Name, Datum)>,
+}
+
+/// The state that format 1 has no place for. Each list is oldest unit first.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Additions {
+    /// Every field of every unit.
+    pub fields: Vec<(UnitNumber, Name, Datum)>,
+    /// The units that face other than 0, with their degrees.
+    pub facings: Vec<(UnitNumber, Number)>,
+    /// The units whose waiting ability was begun by `trigger`.
+    pub triggered: Vec<UnitNumber>,
 }
 
 /// Hashes of the lines that the state in a [`Save`] rests on. They tell a load which of those lines have been edited.

@@ -27,6 +27,7 @@ pub enum Loss {
     Untimed,
     SpentCharges,
     PoolOfTheDead,
+    BelowMinimum,
     Interrupted,
 }
 
@@ -59,6 +60,7 @@ impl Losses {
             Loss::Untimed => format!("effect {name} no longer lasts for ever: gave a time to {count}"),
             Loss::SpentCharges => format!("ability {name} has fewer charges to return: dropped {count}"),
             Loss::PoolOfTheDead => format!("pool {name} now takes damage: emptied it on {count} of the dead"),
+            Loss::BelowMinimum => format!("pool {name} has a higher `min`: raised it on {count}"),
             Loss::Interrupted => format!("ability {name} has changed: interrupted {count}"),
         };
         LoadReport { losses: self.0.iter().map(sentence).collect() }

@@ -81,24 +81,33 @@ impl World {
     /// Writes the world in the newest format.
     pub fn save(&self) -> Vec<u8> {
         let save = write::describe(self);
-        seal(&encode(&(&save, outline::outline(&self.catalog, &save))))
+        seal(&encode(&(&save, outline::outline(&self.catalog, &save), write::additions(self))))
     }
 
     /// A hash of the logical state: the same on every platform, and after a save and load.
+    ///
+    /// A world whose rules use nothing that format 1 lacks hashes as it did in that format. Every chase turns its unit, so
+    /// facing counts only where a rule can read it.
     pub fn checksum(&self) -> u64 {
-        xxh64(&encode(&write::describe(self)), 0)
+        let (mut bytes, mut additions) = (encode(&write::describe(self)), write::additions(self));
+        additions.facings.retain(|_| self.catalog.reads_facing);
+        if additions != format::Additions::default() {
+            bytes.extend(encode(&additions));
+        }
+        xxh64(&bytes, 0)
     }
 
     /// Makes a world from a save of any format so far, under a catalog that may have been edited since.
     pub fn load(catalog: Arc<Catalog>, bytes: &[u8], level: Level) -> Result<(Self, LoadReport), LoadError> {
         let decoded = match unseal(bytes)? {
             (VERSION, body) => postcard::from_bytes(body),
-            (_, body) => postcard::from_bytes(body).map(|save| (save, format::Outline::default())),
+            (_, body) => postcard::from_bytes(body).map(|save| (save, Default::default(), Default::default())),
         };
-        let (save, outline): (format::Save, format::Outline) = decoded.map_err(|_| LoadError::Damaged)?;
+        let (save, outline, additions): (format::Save, format::Outline, format::Additions) =
+            decoded.map_err(|_| LoadError::Damaged)?;
         save.validate(&catalog)?;
         let mut world = Self::new(catalog, save.seed, level);
-        let report = world.run().restore(&save, &outline);
+        let report = world.run().restore(&save, &outline, &additions);
         Ok((world, report))
     }
 }

@@ -4,9 +4,9 @@ use super::beats::pair_by_time;
 use super::format;
 use super::losses::{LoadReport, Loss};
 use super::refit::Refit;
-use crate::catalog::{Ability, Effect, Id};
-use crate::journal::UnitNumber;
-use crate::number::Number;
+use crate::catalog::{Ability, Effect, Id, NameType, Type};
+use crate::journal::{Datum, UnitNumber};
+use crate::number::{Facing, Number};
 use crate::world::run::Run;
 use crate::world::state::{
     Aim, Base, Instance, InstanceStatus, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting,
@@ -16,7 +16,12 @@ use crate::world::state::{
 const GONE: UnitRef = UnitRef { number: UnitNumber(std::num::NonZeroU32::MAX), slot: u32::MAX };
 
 impl Run<'_> {
-    pub(super) fn restore(&mut self, save: &format::Save, outline: &format::Outline) -> LoadReport {
+    pub(super) fn restore(
+        &mut self,
+        save: &format::Save,
+        outline: &format::Outline,
+        additions: &format::Additions,
+    ) -> LoadReport {
         (self.state.now, self.state.units_made) = (save.now, save.units_made);
         self.scratch.dice.skip(None, save.play_draws);
         save.queued_draws.iter().for_each(|&draw| self.scratch.dice.rig(draw));
@@ -34,11 +39,12 @@ impl Run<'_> {
                 self.restore_pools(unit, saved, &mut refit);
             }
         }
+        self.restore_additions(additions, &mut refit);
         for saved in &save.instances {
             self.restore_instance(saved, &mut refit);
         }
         for saved in &save.waits {
-            self.restore_wait(saved, &mut refit);
+            self.restore_wait(saved, additions.triggered.binary_search(&saved.unit).is_ok(), &mut refit);
         }
         self.refit(save, refit)
     }
@@ -76,6 +82,34 @@ impl Run<'_> {
         }
     }
 
+    fn restore_additions(&mut self, additions: &format::Additions, refit: &mut Refit) {
+        for (unit, name, datum) in &additions.fields {
+            let Some(unit) = self.state.find(*unit) else { continue };
+            let Some(field) = refit.losses.find("field", &self.catalog.names.fields, name) else { continue };
+            match self.import(datum, self.catalog.fields[field].default.value_type(), refit) {
+                Some(value) => _ = self.state.replace_field(self.catalog, unit, field, value),
+                None => refit.losses.add(Loss::Gone("value of field"), name, 1),
+            }
+        }
+        for &(unit, degrees) in &additions.facings {
+            self.state
+                .find(unit)
+                .into_iter()
+                .for_each(|unit| self.state.set_facing(unit, Facing::from_degrees(degrees)));
+        }
+    }
+
+    /// Gives a saved value, if it is of this type, and counts each name in it that the catalog has lost.
+    fn import(&self, datum: &Datum, wanted: Type, refit: &mut Refit) -> Option<Value> {
+        self.state.import(self.catalog, datum, wanted, &mut |name_type, name| {
+            let name = match name_type {
+                NameType::Row(table) => format!("{name} of {}", self.catalog.tables[table].name).into(),
+                _ => name.clone(),
+            };
+            refit.losses.add(Loss::Gone(name_type.word()), &name, 1);
+        })
+    }
+
     fn restore_pools(&mut self, unit: UnitRef, saved: &format::Unit, refit: &mut Refit) {
         let mut is_new = vec![true; self.catalog.pools.len()];
         for format::Pool { name, value, max } in &saved.pools {
@@ -88,6 +122,8 @@ impl Run<'_> {
                 true => value.ceil().unwrap_or(Number::whole(value.count())),
                 false => *value,
             };
+            refit.losses.add(Loss::BelowMinimum, name, (value < self.catalog.pools[pool].min).into());
+            let value = value.max(self.catalog.pools[pool].min);
             self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max: value.max(*max) });
             is_new[pool.index()] = false;
         }
@@ -145,7 +181,7 @@ impl Run<'_> {
         let lets: Vec<Option<Value>> = (effect.lets.iter())
             .map(|declared| {
                 let (_, datum) = saved.lets.iter().find(|(name, _)| *name == declared.name.text)?;
-                Some(self.state.import(datum)).filter(|value| value.value_type() == declared.value.value_type())
+                self.import(datum, declared.value.value_type(), refit)
             })
             .collect();
         for (name, _) in &saved.lets {
@@ -156,7 +192,7 @@ impl Run<'_> {
         lets
     }
 
-    fn restore_wait(&mut self, saved: &format::Wait, refit: &mut Refit) -> Option<()> {
+    fn restore_wait(&mut self, saved: &format::Wait, is_triggered: bool, refit: &mut Refit) -> Option<()> {
         let unit = self.state.find(saved.unit)?;
         let ability = refit.losses.find("ability", &self.catalog.names.abilities, &saved.ability)?;
         let targets =
@@ -164,11 +200,12 @@ impl Run<'_> {
         let mut waiting = Box::new(Waiting {
             aim: Aim { units: targets.collect(), point: saved.point },
             done: saved.done,
+            is_triggered,
             ends_tick: saved.ticks_left.map(|ticks| self.state.now + ticks),
             ..Waiting::default()
         });
         let mut running = Running { ability, age: self.state.take_age(), interrupted: false, waiting: None };
-        if let Some(place) = self.place_in_body(&self.catalog.abilities[ability], saved) {
+        if let Some(place) = self.place_in_body(&self.catalog.abilities[ability], saved, refit) {
             (waiting.line, waiting.locals) = place;
             *self.state.running_mut(unit) = Some(running);
             self.state.suspend(self.catalog, unit, waiting);
@@ -184,16 +221,15 @@ impl Run<'_> {
     }
 
     /// The line and locals of a waiting body, if only numbers, comments or layout have changed in it.
-    fn place_in_body(&self, ability: &Ability, saved: &format::Wait) -> Option<(usize, Vec<Value>)> {
+    fn place_in_body(&self, ability: &Ability, saved: &format::Wait, refit: &mut Refit) -> Option<(usize, Vec<Value>)> {
         let (line, wait) = ability.body.waits().nth(saved.wait as usize)?;
         if ability.shape != saved.shape || wait.scope.len() != saved.locals.len() {
             return None;
         }
         let mut locals = vec![Value::UNSET; ability.body.locals.len()];
         for (&local, (name, datum)) in wait.scope.iter().zip(&saved.locals) {
-            let (declared, value) = (&ability.body.locals[local], self.state.import(datum));
-            locals[local.index()] =
-                (declared.name == *name && declared.value_type == value.value_type()).then_some(value)?;
+            let declared = Some(&ability.body.locals[local]).filter(|declared| declared.name == *name)?;
+            locals[local.index()] = self.import(datum, declared.value_type, refit)?;
         }
         Some((line, locals))
     }

@@ -35,7 +35,7 @@ impl Save {
 
 impl Unit {
     fn is_whole(&self) -> bool {
-        self.pools.iter().all(|pool| (Number::ZERO..=pool.max).contains(&pool.value))
+        self.pools.iter().all(|pool| pool.max >= pool.value.max(Number::ZERO))
             && self.bases.is_sorted_by(|a, b| a.stat < b.stat)
             && self.recharges.is_sorted_by(|a, b| a.ability < b.ability)
             && (self.recharges.iter()).all(|recharge| {

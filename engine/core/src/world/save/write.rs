@@ -42,6 +42,19 @@ pub fn describe(world: &World) -> format::Save {
     }
 }
 
+pub fn additions(world: &World) -> format::Additions {
+    let (World { catalog, state, .. }, mut additions) = (world, format::Additions::default());
+    for id in state.units_oldest_first() {
+        let (unit, fields) = (state.unit(id), catalog.fields.values().zip(state.fields.row(id)));
+        additions
+            .fields
+            .extend(fields.map(|(field, value)| (id.number, field.name.text.clone(), state.export(catalog, value))));
+        additions.facings.extend(Some((id.number, unit.facing.degrees())).filter(|facing| facing.1 != Number::ZERO));
+        additions.triggered.extend(unit.waiting().filter(|waiting| waiting.is_triggered).map(|_| id.number));
+    }
+    additions
+}
+
 fn describe_unit(world: &World, id: UnitRef) -> format::Unit {
     let World { catalog, state, scratch, .. } = world;
     let unit = state.unit(id);
@@ -113,7 +126,7 @@ fn describe_instance(world: &World, instance: &Instance) -> format::Instance {
         innate: instance.innate,
         ticks_gone: state.now - instance.since_tick,
         ticks_left: instance.expiry_tick.map(|tick| tick.saturating_sub(state.now)),
-        lets: lets.map(|(declared, value)| (declared.name.text.clone(), state.export(value))).collect(),
+        lets: lets.map(|(declared, value)| (declared.name.text.clone(), state.export(&world.catalog, value))).collect(),
         beats: instance.beats.iter().map(|beat| (beat.due_tick.saturating_sub(state.now), beat.remainder)).collect(),
     }
 }
@@ -132,7 +145,12 @@ fn describe_wait(world: &World, unit: UnitRef, running: &Running, waiting: &Wait
         targets: waiting.aim.units.iter().map(|&target| number(world, Some(target))).collect(),
         point: waiting.aim.point,
         locals: scope
-            .map(|&local| (ability.body.locals[local].name.clone(), state.export(&waiting.locals[local.0 as usize])))
+            .map(|&local| {
+                (
+                    ability.body.locals[local].name.clone(),
+                    state.export(&world.catalog, &waiting.locals[local.0 as usize]),
+                )
+            })
             .collect(),
     }
 }

@@ -22,7 +22,7 @@ impl Hook {
     }
 }
 
-/// All the hooks of one unit.
+/// All the hooks of one unit, or all those of a world that hear other units.
 #[derive(Clone, Debug, Default)]
 pub struct Hooks {
     /// The trigger bits of them all.
@@ -50,7 +50,7 @@ impl Hooks {
         &self.list[self.range(phase as usize * 2 + role as usize)]
     }
 
-    /// Adds a rule of the unit's newest instance.
+    /// Adds a rule of the newest instance.
     pub(super) fn add(&mut self, rule: RuleId, trigger: Trigger, instance: InstanceId) {
         let hook = Hook { rule, instance, trigger: trigger.bit().ilog2() as u8 };
         let (group, peers) = (group_of(&hook), self.group(trigger.phase, trigger.role));

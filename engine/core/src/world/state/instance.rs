@@ -89,19 +89,33 @@ impl State {
                 InstanceId(self.instances.len() as u32 - 1)
             }
         };
-        let (plan, unit) = (&catalog.plans.effect_plans[effect], self.unit_mut(holder));
+        let (plan, unit) = (&catalog.plans.effect_plans[effect], &mut self.units[holder.index()]);
         unit.instances.push((effect, id));
         unit.pauses += u32::from(catalog.effects[effect].pauses);
         for &rule in &plan.rules {
-            unit.hooks.add(rule, catalog.rules[rule].trigger, id);
+            let hooks = if catalog.rules[rule].hearing.is_some() { &mut self.overhearing } else { &mut unit.hooks };
+            hooks.add(rule, catalog.rules[rule].trigger, id);
         }
-        for &modifier in &plan.modifiers {
-            let held = HeldModifier { stat: catalog.modifiers[modifier].stat, modifier, instance: id };
+        for &(stat, modifier) in &plan.modifiers {
+            let held = HeldModifier { stat, modifier, instance: id };
             unit.modifiers.insert(unit.modifiers.partition_point(|other| other.modifier <= modifier), held);
         }
         self.time_instance(id);
         self.presence_changed(catalog, holder, effect);
         id
+    }
+
+    /// Adds an instance that no unit holds, so that a description can read it. The state is then good for nothing else.
+    pub(in crate::world) fn add_unheld(&mut self, instance: Instance) -> InstanceId {
+        self.instances.push(instance);
+        InstanceId(self.instances.len() as u32 - 1)
+    }
+
+    /// Moves a timed instance's expiry, to sooner or later.
+    pub(in crate::world) fn set_expiry(&mut self, id: InstanceId, tick: u64) {
+        if self.instance_mut(id).expiry_tick.replace(tick).is_some_and(|old| tick < old) {
+            self.time_expiry(id);
+        }
     }
 
     /// Takes an instance off its holder. It can be read until the cause ends.
@@ -120,6 +134,9 @@ impl State {
         }
         if !plan.modifiers.is_empty() {
             unit.modifiers.retain(|held| held.instance != id);
+        }
+        if plan.overhears {
+            self.overhearing.remove(id);
         }
         self.ended_instances.push(id);
         self.presence_changed(catalog, holder, effect);

@@ -35,7 +35,7 @@ impl State {
     fn assert_pools(&self, catalog: &Catalog, id: UnitRef, unit: &Unit) {
         for (pool, declared) in catalog.pools.iter() {
             let (level, name) = (self.pools.get(id, pool), &declared.name);
-            assert!((Number::ZERO..=level.max).contains(&level.value), "{name} of {id:?} is out of bounds: {level:?}");
+            assert!((declared.min..=level.max).contains(&level.value), "{name} of {id:?} is out of bounds: {level:?}");
             assert!(
                 !declared.whole || level.value == Number::whole(level.value.count()),
                 "{name} of {id:?} is not whole"
@@ -69,7 +69,8 @@ impl State {
                 (declared.lets.len(), declared.beats.len()),
                 "{name}"
             );
-            (rules, modifiers) = (rules + plan.rules.len(), modifiers + plan.modifiers.len());
+            let own_rules = plan.rules.iter().filter(|&&rule| catalog.rules[rule].hearing.is_none());
+            (rules, modifiers) = (rules + own_rules.count(), modifiers + plan.modifiers.len());
             pauses += u32::from(declared.pauses);
         }
         assert_eq!((unit.hooks.count(), unit.modifiers.len(), unit.pauses), (rules, modifiers, pauses), "{id:?}");

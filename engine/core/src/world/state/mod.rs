@@ -1,6 +1,7 @@
 //! A world's state as plain data, with the indexes that keep work in proportion to what happens.
 
 mod cache;
+mod data;
 mod grid;
 mod growth;
 mod hooks;
@@ -12,7 +13,6 @@ mod schedule;
 mod space;
 mod timers;
 mod unit;
-mod value;
 
 use cache::CachedStat;
 use grid::Grid;
@@ -23,11 +23,10 @@ pub use rows::Rows;
 use rustc_hash::FxHashMap;
 pub use space::{Contact, Motion};
 pub use timers::{Timer, TimerKind, Timers, carry_ticks, duration_of, whole_ticks};
-pub use unit::{Base, HeldModifier, Recharge, Running, Unit, Waiting};
-pub use value::{Aim, Group, UnitRef, Value};
+pub use unit::{Aim, Base, HeldModifier, Recharge, Running, Unit, Waiting};
 
-use crate::catalog::{ArchetypeId, Catalog, LinkId, PoolId, StatId};
-use crate::journal::{Datum, UnitNumber};
+use crate::catalog::{ArchetypeId, Catalog, FieldId, LinkId, PoolId, StatId, UnitNumber};
+pub use crate::catalog::{Group, UnitRef, Value};
 use crate::number::{Number, Point};
 
 /// What was known of maxima and radii before a unit was made.
@@ -60,8 +59,11 @@ pub struct State {
     stats: Rows<StatId, CachedStat>,
     pub pools: Rows<PoolId, PoolLevel>,
     pub links: Rows<LinkId, Option<UnitRef>>,
+    pub fields: Rows<FieldId, Value>,
 
     pub instances: Vec<Instance>,
+    /// The rules that hear other units' events, whoever holds them.
+    pub(super) overhearing: Hooks,
     /// Its modifiers do not count, since its own values are being worked out afresh.
     pub(super) muted: Option<InstanceId>,
     free_instances: Vec<InstanceId>,
@@ -105,7 +107,9 @@ impl State {
             stats: Rows::new(catalog.stats.len()),
             pools: Rows::new(catalog.pools.len()),
             links: Rows::new(catalog.links.len()),
+            fields: Rows::new(catalog.fields.len()),
             instances: Vec::new(),
+            overhearing: Hooks::default(),
             muted: None,
             free_instances: Vec::new(),
             ended_instances: Vec::new(),
@@ -185,6 +189,13 @@ impl State {
         self.stats.reset(id);
         self.pools.reset(id);
         self.links.reset(id);
+        self.fields.reset(id);
+        let defaults = catalog.fields.iter().map(|(field, declared)| (field, &declared.default));
+        for (field, value) in
+            defaults.chain(catalog.archetypes[archetype].fields.iter().map(|(field, value)| (*field, value)))
+        {
+            self.fields.get_mut(id, field).clone_from(value);
+        }
         if catalog.archetypes[archetype].behaviour.is_some() {
             self.actors.push(id);
         }
@@ -206,6 +217,7 @@ impl State {
         self.unit_mut(id).id = None;
         self.stats.reset(id);
         self.pools.reset(id);
+        self.fields.reset(id);
         self.slots.remove(&id.number);
         self.ended_slots.push(id.slot);
         if let Some(grid) = &mut self.grid {
@@ -250,6 +262,16 @@ impl State {
         self.invalidate_state_readers(catalog, unit);
     }
 
+    /// Puts a value in a field, and gives the one that it held.
+    pub(super) fn replace_field(&mut self, catalog: &Catalog, unit: UnitRef, field: FieldId, value: Value) -> Value {
+        let plan = &catalog.plans.field_plans[field];
+        self.invalidate_stats(catalog, unit, &plan.readers);
+        if plan.feeds_bound {
+            self.invalidate_bounds(unit);
+        }
+        std::mem::replace(self.fields.get_mut(unit, field), value)
+    }
+
     pub(super) fn set_dead(&mut self, catalog: &Catalog, unit: UnitRef, dead: bool) {
         self.unit_mut(unit).dead = dead;
         self.invalidate_state_readers(catalog, unit);
@@ -281,31 +303,5 @@ impl State {
     pub(super) fn free_ended_slots(&mut self) {
         self.free_instances.append(&mut self.ended_instances);
         self.free_slots.append(&mut self.ended_slots);
-    }
-
-    /// A value in a form that can leave this world.
-    pub fn export(&self, value: &Value) -> Datum {
-        let number = |unit: Option<UnitRef>| self.live(unit).map(|unit| unit.number);
-        match value {
-            Value::Number(number) => Datum::Number(*number),
-            Value::Duration(ticks) => Datum::Duration(*ticks),
-            Value::Truth(truth) => Datum::Truth(*truth),
-            Value::Text(text) => Datum::Text(text.clone()),
-            Value::Unit(unit) => Datum::Unit(number(*unit)),
-            Value::Group(units) => Datum::Group(units.iter().filter_map(|&unit| number(Some(unit))).collect()),
-            Value::Point(point) => Datum::Point(*point),
-        }
-    }
-
-    pub fn import(&self, datum: &Datum) -> Value {
-        match datum {
-            Datum::Number(number) => Value::Number(*number),
-            Datum::Duration(ticks) => Value::Duration(*ticks),
-            Datum::Truth(truth) => Value::Truth(*truth),
-            Datum::Text(text) => Value::Text(text.clone()),
-            Datum::Unit(unit) => Value::Unit(unit.and_then(|number| self.find(number))),
-            Datum::Group(units) => Value::Group(units.iter().filter_map(|&number| self.find(number)).collect()),
-            Datum::Point(point) => Value::Point(*point),
-        }
     }
 }

@@ -15,8 +15,8 @@ pub struct PoolLevel {
 impl PoolLevel {
     /// Gives how far a change would move the value.
     #[inline(always)]
-    pub fn reach(self, by: Number) -> Number {
-        self.value.moved_within(self.max, by).0
+    pub fn reach(self, min: Number, by: Number) -> Number {
+        self.value.moved_within(min, self.max, by).0
     }
 }
 
@@ -53,7 +53,7 @@ impl State {
         by: Number,
     ) -> (Number, Number) {
         let (plan, level) = (&catalog.plans.pool_plans[pool], self.pools.get_mut(unit, pool));
-        let (delta, value) = level.value.moved_within(level.max, by);
+        let (delta, value) = level.value.moved_within(plan.min, level.max, by);
         level.value = value;
         if plan.feeds_bound || !plan.readers.is_empty() {
             self.invalidate_pool_readers(catalog, unit, pool);
@@ -69,7 +69,7 @@ impl State {
         pool: PoolId,
         level: PoolLevel,
     ) -> bool {
-        debug_assert!((Number::ZERO..=level.max).contains(&level.value));
+        debug_assert!((catalog.pools[pool].min..=level.max).contains(&level.value));
         let has_moved = std::mem::replace(self.pools.get_mut(unit, pool), level).value != level.value;
         if has_moved {
             self.invalidate_pool_readers(catalog, unit, pool);

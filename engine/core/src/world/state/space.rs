@@ -1,7 +1,7 @@
 //! Where units are, how they move, and which bodies touch.
 
 use super::{State, Unit, UnitRef};
-use crate::number::{Number, Point};
+use crate::number::{Facing, Number, Point};
 
 /// A `move` that is under way.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,11 @@ impl State {
 
     pub(in crate::world) fn set_home(&mut self, id: UnitRef, home: Point) {
         self.unit_mut(id).home = home;
+    }
+
+    #[inline]
+    pub(in crate::world) fn set_facing(&mut self, id: UnitRef, facing: Facing) {
+        self.unit_mut(id).facing = facing;
     }
 
     pub(in crate::world) fn set_motion(&mut self, id: UnitRef, motion: Motion) {

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::{Aim, Contact, Hooks, InstanceId, Motion, Settling, UnitRef, Value};
+use super::{Contact, Group, Hooks, InstanceId, Motion, Settling, UnitRef, Value};
 use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, StatId};
-use crate::number::{Number, Point};
+use crate::number::{Facing, Number, Point};
 
 /// A unit in the world. A list that many units leave empty is thin, to keep a unit small.
 #[derive(Clone, Debug)]
@@ -35,6 +35,7 @@ pub struct Unit {
 
     pub position: Point,
     pub home: Point,
+    pub facing: Facing,
     pub motion: Option<Box<Motion>>,
     /// Whether it is in the world's list of movers.
     pub listed_as_mover: bool,
@@ -85,6 +86,13 @@ pub struct Running {
     pub waiting: Option<Box<Waiting>>,
 }
 
+/// What the caller of an ability named.
+#[derive(Clone, Debug, Default)]
+pub struct Aim {
+    pub units: Group,
+    pub point: Option<Point>,
+}
+
 /// Where a running ability has stopped, with all that it needs to go on.
 #[derive(Clone, Debug, Default)]
 pub struct Waiting {
@@ -93,6 +101,8 @@ pub struct Waiting {
     pub locals: Vec<Value>,
     pub aim: Aim,
     pub done: bool,
+    /// Whether `trigger` began it, so that it skips each `wait` above its first `land`.
+    pub is_triggered: bool,
     /// Absent for a `wait while` with no time.
     pub ends_tick: Option<u64>,
     /// When it was last suspended: that tick is never counted.
@@ -129,6 +139,7 @@ impl Unit {
             running: None,
             position,
             home: position,
+            facing: Facing::default(),
             motion: None,
             listed_as_mover: false,
             chasing: false,

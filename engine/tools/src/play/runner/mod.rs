@@ -28,7 +28,8 @@ pub struct Runner {
     /// It runs the trial's `overall` block, not the script's body.
     is_overall: bool,
     next_line: usize,
-    done: bool,
+    /// This is what `done` reads.
+    outcome: Option<Outcome>,
     advancing: Option<Advancing>,
     finished: bool,
 
@@ -119,7 +120,7 @@ impl Runner {
             world: World::new(catalog.clone(), 0, level),
             is_overall: false,
             next_line: 0,
-            done: false,
+            outcome: None,
             advancing: None,
             finished: false,
             step: None,
@@ -254,7 +255,7 @@ impl Runner {
     }
 
     fn frame(&self) -> Frame<'static> {
-        Frame { done: self.done, ..Frame::default() }
+        Frame { outcome: self.outcome, ..Frame::default() }
     }
 
     fn run_line(&mut self, line: &Line) {
@@ -263,7 +264,7 @@ impl Runner {
         }
         let kind = match &line.operation {
             Operation::Action(_) => Some(StepKind::Action),
-            Operation::Let(..) | Operation::Stop => Some(StepKind::Other),
+            Operation::Let(..) | Operation::Stop | Operation::Return(_) => Some(StepKind::Other),
             Operation::Step(step) => Some(steps::kind_of(step)),
             _ => None,
         };
@@ -277,7 +278,12 @@ impl Runner {
         let flow = match &line.operation {
             Operation::Action(action) => self.act(action, &line.span),
             Operation::Step(step) => self.take_step(step, &line.span),
-            _ => self.world.run().cause(Some(&line.span), Cause::Command, |run| run.run_line(line, &mut frame)),
+            _ => {
+                let flow =
+                    self.world.run().cause(Some(&line.span), Cause::Command, |run| run.run_line(line, &mut frame));
+                self.outcome = frame.outcome;
+                flow
+            }
         };
         self.note_fault(line.span);
         match flow {
@@ -299,6 +305,7 @@ impl Runner {
         if matches!(kind, StepKind::Action | StepKind::Advance) {
             self.latest.event_counts.clear();
             self.latest.has_lost_events = false;
+            self.history.iter_mut().for_each(History::begin_step);
         }
         self.report.steps += 1;
         let (number, start_tick) = (self.report.steps, self.world.state.now);

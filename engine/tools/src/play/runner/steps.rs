@@ -1,7 +1,7 @@
 //! This module carries out each kind of step.
 
 use ledger_core::catalog::{Action, Condition, Expectation, Line, Node, NumberExpr, Operation, Step};
-use ledger_core::journal::{Cause, Datum, Outcome};
+use ledger_core::journal::Cause;
 use ledger_core::syntax::Span;
 use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
@@ -26,7 +26,7 @@ impl Runner {
             run.scratch.count_work(1);
             (run.perform(action, &mut frame, Some(span)), run.scratch.unmet)
         });
-        (self.latest.outcome, self.latest.unmet, self.done) = (Some(outcome), unmet, outcome == Outcome::Done);
+        (self.latest.outcome, self.latest.unmet, self.outcome) = (Some(outcome), unmet, Some(outcome));
         if let Some(step) = &mut self.step {
             step.outcome = Some(outcome);
         }
@@ -85,6 +85,7 @@ impl Runner {
         };
         if let Some(history) = self.history.as_ref().filter(|_| self.report.failures.len() < Report::MAX_FAILURES) {
             failure.causes = mismatch.causes(&self.world, history, &self.narrator);
+            failure.causes.extend(history.skipped_rule(&self.narrator));
         }
         self.fail(failure);
     }
@@ -135,7 +136,7 @@ impl Runner {
         let (old, bytes) = (&self.world, self.world.save());
         match World::load(old.catalog.clone(), &bytes, old.journal.level) {
             Ok((mut new, _)) => {
-                new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, old, &new)).collect();
+                new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, &new)).collect();
                 new.scratch.samples.clone_from(&old.scratch.samples);
                 new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
                 self.world = new;
@@ -153,10 +154,13 @@ impl Runner {
 }
 
 /// Carries a play's value over to the world that the play goes on in.
-fn carry(value: &Value, old: &World, new: &World) -> Value {
-    match (value, old.state.export(value)) {
-        // It keeps its number, for `expect event`.
-        (Value::Unit(Some(gone)), Datum::Unit(None)) => Value::Unit(Some(UnitRef { slot: u32::MAX, ..*gone })),
-        (_, datum) => new.state.import(&datum),
+fn carry(value: &Value, new: &World) -> Value {
+    match value {
+        // One that has despawned keeps its number, for `expect event`.
+        Value::Unit(Some(unit)) => {
+            Value::Unit(new.state.find(unit.number).or(Some(UnitRef { slot: u32::MAX, ..*unit })))
+        }
+        Value::Group(units) => Value::Group(units.iter().filter_map(|unit| new.state.find(unit.number)).collect()),
+        other => other.clone(),
     }
 }

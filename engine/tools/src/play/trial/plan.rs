@@ -6,7 +6,7 @@ use ledger_core::catalog::{Catalog, Line, Operation, Script, Step, Trial, Vary};
 use ledger_core::check::Compilation;
 use ledger_core::journal::Level;
 use ledger_core::syntax::{Sources, Span};
-use ledger_core::world::{Frame, World, derive_seed};
+use ledger_core::world::derive_seed;
 use rustc_hash::FxHashSet;
 
 use super::tally::Tally;
@@ -109,10 +109,8 @@ impl TrialPlan {
 
     /// Gives a fresh runner its seed and its `vary` values.
     fn start(&self, mut runner: Runner, combination: usize, run: u32) -> Runner {
-        let constant = |world: &World, value| world.look(|eval| eval.value(value, &Frame::default()));
-        let varied: Vec<_> =
-            self.choices(combination).map(|(vary, choice)| constant(runner.world(), &vary.values[choice].1)).collect();
-        runner.start_run(derive_seed(self.trial.seed, run.into()), varied.into_iter());
+        let varied = self.choices(combination).map(|(vary, choice)| vary.values[choice].1.clone());
+        runner.start_run(derive_seed(self.trial.seed, run.into()), varied);
         runner
     }
 

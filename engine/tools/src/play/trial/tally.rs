@@ -147,9 +147,9 @@ fn damage_origin<'a>(catalog: &'a Catalog, entries: &[Entry], mut index: usize) 
         return match &entries[index].record {
             Record::Rule { rule, .. } => &catalog.effects[catalog.rules[*rule].effect].name.text,
             Record::Cause(Cause::Beat(_, effect)) => &catalog.effects[*effect].name.text,
-            Record::Cause(Cause::Resume(_, ability)) | Record::Interrupted { ability, .. } => {
-                &catalog.abilities[*ability].name.text
-            }
+            Record::Cause(Cause::Resume(_, ability))
+            | Record::Interrupted { ability, .. }
+            | Record::Triggered { ability, .. } => &catalog.abilities[*ability].name.text,
             Record::Made { archetype, .. } => &catalog.archetypes[*archetype].name.text,
             Record::Event(event) if let Some(name @ (EventName::Ability(_) | EventName::Effect(_))) = event.name => {
                 &catalog.event_name(name).text
@@ -171,6 +171,18 @@ fn damage_origin<'a>(catalog: &'a Catalog, entries: &[Entry], mut index: usize) 
             | Record::Cue { .. }
             | Record::Unmet(..)
             | Record::Fault(..)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::Extended { .. }
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => continue,
         };
     }

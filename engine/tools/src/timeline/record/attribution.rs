@@ -62,7 +62,9 @@ impl Attribution {
         Some(match entry.record {
             Record::Rule { rule, holder, .. } => of_effect(holder, catalog.rules[rule].effect),
             Record::Cause(Cause::Beat(holder, effect) | Cause::Expiry(holder, effect)) => of_effect(holder, effect),
-            Record::Cause(Cause::Resume(_, ability)) | Record::Interrupted { ability, .. } => of_ability(ability),
+            Record::Cause(Cause::Resume(_, ability))
+            | Record::Interrupted { ability, .. }
+            | Record::Triggered { ability, .. } => of_ability(ability),
             Record::Cause(Cause::Behaviour(_)) => Means { ability: None, origin: Origin::Behaviour },
             Record::Cause(Cause::Command) => Means { ability: None, origin: Origin::Step },
             Record::Made { unit, archetype, .. } => {
@@ -89,6 +91,18 @@ impl Attribution {
             | Record::Cue { .. }
             | Record::Unmet(_)
             | Record::Fault(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::Extended { .. }
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => return None,
         })
     }

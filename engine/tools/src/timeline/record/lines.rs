@@ -68,11 +68,15 @@ impl LogLine {
             Record::Event(event) if moves_a_pool(event) => return None,
             Record::Event(event) => {
                 stopped_by = stopper(entries, index);
-                if event.kind == EventKind::Activate {
+                if matches!(event.kind, EventKind::Activate | EventKind::Land) {
                     (event.source, event.target)
                 } else {
                     (event.target, event.source)
                 }
+            }
+            &Record::Triggered { unit, target, .. } => (Some(unit), target),
+            &(Record::Extended { unit, .. } | Record::FieldSet { unit, .. } | Record::Turned { unit, .. }) => {
+                (Some(unit), None)
             }
             &Record::Cue { unit, by, .. } => {
                 let hit = ancestors(entries, index).find_map(event_of).filter(|event| event.kind == EventKind::Damage);
@@ -96,6 +100,15 @@ impl LogLine {
             | Record::Opened { .. }
             | Record::Died(_)
             | Record::Unmet(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => return None,
         };
         Some(Self {
@@ -139,14 +152,14 @@ impl LogLine {
                 EventKind::Damage => LogKind::Damage,
                 EventKind::Heal => LogKind::Healing,
                 EventKind::Change => LogKind::Pool,
-                EventKind::Activate => LogKind::Ability,
+                EventKind::Activate | EventKind::Land => LogKind::Ability,
                 EventKind::Apply | EventKind::Remove => LogKind::Effect,
                 EventKind::Death => LogKind::Death,
                 EventKind::Collide | EventKind::Custom => LogKind::Other,
             },
             Record::Moved { .. } => LogKind::Pool,
-            Record::StacksRemoved { .. } => LogKind::Effect,
-            Record::Interrupted { .. } | Record::Recharged { .. } => LogKind::Ability,
+            Record::StacksRemoved { .. } | Record::Extended { .. } => LogKind::Effect,
+            Record::Interrupted { .. } | Record::Recharged { .. } | Record::Triggered { .. } => LogKind::Ability,
             Record::Revived(_) => LogKind::Death,
             Record::Fault(_) => LogKind::Fault,
             Record::Cause(_)
@@ -162,6 +175,17 @@ impl LogLine {
             | Record::Halted(_)
             | Record::Cue { .. }
             | Record::Unmet(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => LogKind::Other,
         }
     }
@@ -169,8 +193,10 @@ impl LogLine {
     pub fn topic(&self) -> Option<Topic> {
         match self.entry.record {
             Record::BaseSet { stat, .. } => Some(Topic::Base(stat)),
-            Record::StacksRemoved { effect, .. } => Some(Topic::Effect(effect)),
-            Record::Recharged { ability, .. } | Record::Interrupted { ability, .. } => Some(Topic::Ability(ability)),
+            Record::StacksRemoved { effect, .. } | Record::Extended { effect, .. } => Some(Topic::Effect(effect)),
+            Record::Recharged { ability, .. }
+            | Record::Interrupted { ability, .. }
+            | Record::Triggered { ability, .. } => Some(Topic::Ability(ability)),
             Record::Placed { .. } | Record::MotionStarted { .. } | Record::Halted(_) => Some(Topic::Position),
             Record::Event(ref event) => match event.name? {
                 EventName::Effect(effect) => (event.outcome == Outcome::Done).then_some(Topic::Effect(effect)),
@@ -189,6 +215,17 @@ impl LogLine {
             | Record::Cue { .. }
             | Record::Unmet(_)
             | Record::Fault(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => None,
         }
     }

@@ -171,6 +171,19 @@ impl Recording {
             | Record::Halted(_)
             | Record::Cue { .. }
             | Record::Fault(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::Triggered { .. }
+            | Record::Extended { .. }
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => None,
         };
         self.firings.extend(span.filter(|&span| self.fired_in_step.insert(span)).map(|span| (now, span)));

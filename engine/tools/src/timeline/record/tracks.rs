@@ -105,6 +105,19 @@ impl Tracks {
             | Record::Cue { .. }
             | Record::Unmet(_)
             | Record::Fault(_)
+            | Record::Increased { .. }
+            | Record::Part { .. }
+            | Record::Carried(..)
+            | Record::Did(_)
+            | Record::Triggered { .. }
+            | Record::Extended { .. }
+            | Record::FieldSet { .. }
+            | Record::Turned { .. }
+            | Record::BadTarget(_)
+            | Record::Cell { .. }
+            | Record::Call(..)
+            | Record::Binding(..)
+            | Record::Field(..)
             | Record::Operand(..) => {}
         }
     }
