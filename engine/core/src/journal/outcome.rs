@@ -37,12 +37,6 @@ pub enum Fault {
     RootOfNegative,
     /// The result was taken as the nearest number that fits.
     Overflow,
-    /// A list was read outside its members; the result was taken as the empty value.
-    OutsideList,
-    /// A list would have had more members than it can hold; the rest were left out.
-    ListTooLong,
-    /// A hit would have had more parts than it can hold; the part was not made.
-    TooManyParts,
     /// Stats of several units depend on each other; each read as 0.
     StatCycle,
     /// Stat reads nested too deep; the stat read as 0.
@@ -57,6 +51,12 @@ pub enum Fault {
     TooManyInstances,
     /// A power or a logarithm has no value, as `log(0)` has none; the result was taken as 0.
     OutsideDomain,
+    /// A list was read outside its members; the result was taken as the empty value.
+    OutsideList,
+    /// A list would have had more members than it can hold; the rest were left out.
+    ListTooLong,
+    /// A hit would have had more parts than it can hold; the part was not made.
+    TooManyParts,
 }
 
 impl From<ArithmeticFault> for Fault {
