@@ -41,6 +41,14 @@ test("a mechanic typed with no thought for indentation comes out right", async (
   await it.says(".remark.failure", /got 96/);
 });
 
+test("rows and bracketed lines indent as they are typed", async () => {
+  const it = await open();
+  await it.select("a.ledger", "full Health", 0);
+  const typed = "\n\nconst Ranks = [ \n  1, 2 \n] \ntable Words(Said: text) \n  action stations \n\nstat Fur ";
+  await it.page.keyboard.type(typed.replace(/^ +/gm, ""));
+  assert.ok((await it.text("a.ledger")).replace(/ +$/gm, "").includes(typed.replace(/ +$/gm, "")));
+});
+
 test("hover gives a keyword's help, and a value at the playhead", async () => {
   const it = await open();
   await it.editor("a.play").locator(".code-keyword", { hasText: "deal" }).hover();

@@ -86,11 +86,16 @@ struct RuleJson<'a> {
     phase: Part,
     stage: Option<&'a str>,
     effect: &'a str,
+    /// This is present where an `each` gives the rule to several effects.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    effects: &'a [Arc<str>],
     event: &'a str,
     head: &'a str,
     does: &'a str,
     held_by: &'a [Arc<str>],
     applied_by: &'a [Arc<str>],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    may_be_applied_by: &'a [Arc<str>],
     file: &'a str,
     line: u32,
 }
@@ -112,11 +117,13 @@ impl<'a> PipelineJson<'a> {
             phase: rule.part,
             stage: rule.stage.as_deref(),
             effect: &rule.effect,
+            effects: if rule.effects.len() > 1 { &rule.effects } else { &[] },
             event: &rule.event,
             head: &rule.head,
             does: &rule.does,
             held_by: &rule.held_by,
             applied_by: &rule.applied_by,
+            may_be_applied_by: &rule.may_be_applied_by,
             file: &rule.path,
             line: rule.line,
         });

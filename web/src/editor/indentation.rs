@@ -3,29 +3,18 @@
 use std::cell::Cell;
 
 use js_sys::RegExp;
-use ledger_core::syntax::keywords::{self, DECLARATIONS, EFFECT, Keyword, PLAY_FILE};
+use ledger_tools::ide::indent::{self, LEVEL, depth};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::KeyboardEvent;
 
 use super::codemirror::{EditorState, EditorView, Line, Text, array, call, function};
 use crate::browser::{field, object};
 
-const LEVEL: u32 = 2;
-/// These words are taken to stand at the margin only after a blank line, since they can also start an indented one.
-const AMBIGUOUS_WORDS: [&str; 3] = ["tags", "damage", "rate"];
-
-fn margin_words() -> impl Iterator<Item = &'static str> {
-    DECLARATIONS.keywords.iter().chain(PLAY_FILE.keywords).map(Keyword::word)
-}
-
-/// Lists the words that head a block directly in an effect. Those that stand alone may be the start of a longer name.
-fn rule_words() -> impl Iterator<Item = &'static str> {
-    EFFECT.keywords.iter().filter(|keyword| keyword.heads_block && keyword.form.contains(' ')).map(Keyword::word)
-}
+/// This many lines above are read to indent one.
+const MAX_LINES_READ: usize = 500;
 
 pub fn extension() -> JsValue {
-    let words: Vec<_> = margin_words().chain(rule_words()).collect();
-    let moves_out = RegExp::new(&format!(r"^\s+({}) $", words.join("|")), "");
+    let moves_out = RegExp::new(&indent::moving_pattern(), "");
     let data = array([object(&[("indentOnInput", moves_out.into())])]);
     array([
         call("indentService.of", &[function(indentation)]),
@@ -52,19 +41,10 @@ fn typed_indentation() -> JsValue {
     call("EditorView.domEventObservers", &[object(&[("keydown", on_key)])])
 }
 
-fn starts_with(text: &str, words: impl IntoIterator<Item = &'static str>) -> bool {
-    words.into_iter().any(|word| text.split_whitespace().next() == Some(word))
-}
-
-fn depth(text: &str) -> u32 {
-    (text.len() - text.trim_start_matches(' ').len()) as u32
-}
-
-/// Gives the lines above that hold code, nearest first.
-fn code_above(doc: &Text, line: Line) -> impl Iterator<Item = String> {
+/// Gives the lines above one, nearest first.
+fn lines_above(doc: &Text, line: Line) -> impl Iterator<Item = String> {
     let above = |line: &Line| line.start().checked_sub(1).map(|end| doc.line_at(end));
-    let lines = std::iter::successors(Some(line), above).skip(1).map(|line| line.text());
-    lines.filter(|text| !text.trim().is_empty() && !text.trim_start().starts_with('#'))
+    std::iter::successors(Some(line), above).skip(1).take(MAX_LINES_READ).map(|line| line.text())
 }
 
 /// Gives a line's indentation. With `null`, as in a file that is indented with tabs, CodeMirror keeps what is there.
@@ -73,17 +53,11 @@ fn indentation(context: JsValue, position: JsValue) -> JsValue {
     let position = position.as_f64().unwrap_or_default() as u32;
     let line = doc.line_at(position);
     let columns = if field(&context, "simulatedBreak").as_f64().is_some() {
-        let ended = doc.slice(line.start(), position);
-        let is_head = starts_with(&ended, keywords::all().filter(|keyword| keyword.heads_block).map(Keyword::word));
-        (is_head && !ended.starts_with('\t')).then(|| depth(&ended) + LEVEL)
-    } else if starts_with(&line.text(), AMBIGUOUS_WORDS) {
-        doc.line_at(line.start().saturating_sub(1)).text().trim().is_empty().then_some(0)
-    } else if starts_with(&line.text(), margin_words()) {
-        Some(0)
-    } else if starts_with(&line.text(), rule_words()) {
-        code_above(&doc, line).map(|text| depth(&text)).take_while(|&depth| depth > 0).min()
+        let (ended, rest) = (doc.slice(line.start(), position), doc.slice(position, line.end()));
+        indent::of_new_line(&std::iter::once(ended).chain(lines_above(&doc, line)).collect::<Vec<_>>(), &rest)
     } else {
-        None
+        let text = line.text();
+        indent::of_line(&text, &lines_above(&doc, line).collect::<Vec<_>>())
     };
     columns.map_or(JsValue::NULL, JsValue::from)
 }
@@ -95,7 +69,9 @@ fn indent_empty_line(view: EditorView, _: JsValue) -> JsValue {
     let (text, end) = (line.text(), line.end());
     let indents = !view.has_selection()
         && depth(&text) as usize == text.len()
-        && code_above(&doc, line).next().is_some_and(|above| depth(&text) <= depth(&above));
+        && lines_above(&doc, line)
+            .find(|above| indent::is_code(above))
+            .is_some_and(|above| depth(&text) <= depth(&above));
     if indents {
         let changes = object(&[("from", end.into()), ("insert", " ".repeat(LEVEL as usize).into())]);
         view.dispatch(&object(&[("changes", changes), ("selection", object(&[("anchor", (end + LEVEL).into())]))]));

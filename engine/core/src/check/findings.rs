@@ -36,7 +36,9 @@ pub struct Probe {
     pub measures: Vec<Arc<str>>,
     /// This is what stands before the dot, if the cursor follows one.
     pub receiver: Option<Receiver>,
-    /// This is the effect being applied.
+    /// This is the type that is wanted of a value at the cursor, if one is.
+    pub wanted: Option<Type>,
+    /// This is the effect being applied, or the one whose `let` a `total` reads.
     pub applied: Option<EffectId>,
     /// This is the event being raised.
     pub raised: Option<EventId>,

@@ -42,10 +42,12 @@ impl Texts {
     ) -> (Vec<SyntaxLine<Declaration>>, u32) {
         let file = FileId(self.identities.len() as u32);
         let cursor = cursor.filter(|cursor| cursor.identity == identity).map(|cursor| cursor.offset);
-        if let Some(end) = cursor {
-            findings.watch(Span { file, start: source.line_start(source.line(end)).unwrap_or(end), end });
-        }
         let parsed = parse(&source.text, file, kind, Options { marks: false, cursor });
+        if let Some(end) = cursor {
+            // The cursor's line may carry on one above it.
+            let start = parsed.depths.iter().map(|&(start, _)| start).rfind(|&start| start <= end).unwrap_or(end);
+            findings.watch(Span { file, start, end });
+        }
         // This comes first, so that it is kept on a broken line too: the encoding may be what broke it.
         source.encoding_warning(file).into_iter().for_each(|warning| findings.add(warning));
         findings.add_syntax(parsed.diagnostics, parsed.broken_lines);

@@ -169,6 +169,16 @@ impl Lowering<'_> {
             columns.into_iter().collect::<Option<Vec<_>>>()?.into_iter().unzip();
         let mut values = Vec::new();
         if let Some(grid) = &cells.grid {
+            for (column, header) in columns.iter().zip(&grid.header).filter(|(it, header)| it.name.span != header.span)
+            {
+                let (declaration, value_type) = (column.name.span, Some(column.value_type));
+                self.findings.references.push(Reference {
+                    span: header.span,
+                    declaration,
+                    kind: SymbolKind::Column,
+                    value_type,
+                });
+            }
             let mut reader = CellReader::new(self, grid.separator);
             for row in &grid.rows {
                 for (index, cell) in row.iter().enumerate() {

@@ -3,7 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileId, FileKind, NameKind, Options, Role, parse};
+use super::token::{self, TokenKind};
+use super::{FileId, FileKind, Mark, NameKind, Options, Role, Span, parse};
 
 /// This is a range of bytes and its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +42,17 @@ pub enum TokenClass {
 /// Gives every token of a file, broken or not, in order. None spans two lines.
 pub fn highlight(text: &str, kind: FileKind) -> Vec<Highlight> {
     let marks = parse(text, FileId(0), kind, Options { marks: true, cursor: None }).marks;
-    marks.iter().map(|mark| Highlight { start: mark.span.start, end: mark.span.end, class: mark.role.into() }).collect()
+    let colour = |&Mark { span: Span { start, end, .. }, role }: &Mark| {
+        let is_numeric = role == Role::Cell && looks_numeric(&text[start as usize..end as usize]);
+        Highlight { start, end, class: if is_numeric { TokenClass::Number } else { role.into() } }
+    };
+    marks.iter().map(colour).collect()
+}
+
+/// Says whether a cell holds numbers or durations and no word. Only the checker knows its column's type.
+fn looks_numeric(cell: &str) -> bool {
+    let kinds = || token::tokens(cell, 0..cell.len()).map(|token| token.kind);
+    kinds().any(|kind| kind == TokenKind::Number) && kinds().all(|kind| kind != TokenKind::Name)
 }
 
 impl TokenClass {
@@ -119,6 +130,17 @@ mod tests {
         assert_eq!(effect("速さ x 2"), "速さ:field x:keyword 2:number");
         assert_eq!(effect("lasts + 2"), "lasts:field +:operator 2:number");
         assert_eq!(effect("let x = 2s"), "let:keyword x:variable =:operator 2s:number");
+    }
+
+    #[test]
+    fn cells_braces_and_carried_lines_have_their_own_colours() {
+        let last = |text: &str| last_line(text, FileKind::Ledger);
+        assert_eq!(
+            last("table T(A: key, B)\n  2nd wind | -5 % # c"),
+            "2nd wind:text |:punctuation -5 %:number # c:comment"
+        );
+        assert_eq!(last("effect E\n  says \"a {b%}\""), "says:keyword \"a {:text b:variable %:operator }\":text");
+        assert_eq!(last("const A = max(1,\n  now) # c"), "now:builtin ):punctuation # c:comment");
     }
 
     #[test]

@@ -25,6 +25,10 @@ pub fn function(name: &str) -> Option<&'static str> {
     find("[functions]", name)
 }
 
+pub fn type_word(name: &str) -> Option<&'static str> {
+    find("[types]", name)
+}
+
 fn find(section: &str, word: &str) -> Option<&'static str> {
     let mut lines = HELP.lines().skip_while(|line| *line != section).take_while(|line| !line.is_empty());
     lines.find_map(|line| line.strip_prefix(word)?.strip_prefix(": "))

@@ -1,12 +1,16 @@
 //! These are the editor services, for the playground and the language server alike. Plain data goes in and out, and
 //! places are byte offsets.
 
+mod cells;
 mod complete;
 mod format;
 mod help;
 mod hover;
+pub mod indent;
 mod navigate;
+mod offers;
 mod outline;
+mod rename;
 #[cfg(test)]
 mod tests;
 

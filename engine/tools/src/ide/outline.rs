@@ -1,7 +1,7 @@
 //! This module lists what a file declares, and the files that it names.
 
 use ledger_core::check::beside;
-use ledger_core::syntax::tree::{Declaration, Name};
+use ledger_core::syntax::tree::{Cells, Declaration, Definition, Each, Name};
 use ledger_core::syntax::{FileId, FileKind, Options, parse};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use super::{SymbolKind, kind_of};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Heading {
     pub name: String,
-    /// A play or a trial has no kind.
+    /// A play, a trial or a `setup` has no kind.
     pub kind: Option<SymbolKind>,
     pub start: u32,
     pub end: u32,
@@ -29,10 +29,16 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
             Declaration::Event { name, .. } => (Some(SymbolKind::Event), vec![name]),
             Declaration::Stages(names) => (Some(SymbolKind::Stage), names),
             Declaration::Tags(names) => (Some(SymbolKind::Tag), names),
-            Declaration::Archetype(definition) => (Some(SymbolKind::Archetype), vec![definition.name]),
-            Declaration::Effect(definition) => (Some(SymbolKind::Effect), vec![definition.name]),
-            Declaration::Ability(definition) => (Some(SymbolKind::Ability), vec![definition.name]),
+            Declaration::Archetype(definition) => (Some(SymbolKind::Archetype), vec![title(definition)]),
+            Declaration::Effect(definition) => (Some(SymbolKind::Effect), vec![title(definition)]),
+            Declaration::Ability(definition) => (Some(SymbolKind::Ability), vec![title(definition)]),
             Declaration::Behaviour(definition) => (Some(SymbolKind::Behaviour), vec![definition.name]),
+            Declaration::Field(field) => (Some(SymbolKind::Field), vec![field.name]),
+            Declaration::Formula(formula) => (Some(SymbolKind::Formula), vec![formula.name.clone()]),
+            Declaration::Action(action) => (Some(SymbolKind::Action), vec![action.name.clone()]),
+            Declaration::Table { name, .. } => (Some(SymbolKind::Table), vec![name]),
+            Declaration::Matrix { name, .. } => (Some(SymbolKind::Matrix), vec![name]),
+            Declaration::Setup(_) => (None, vec![Name { text: "setup".to_owned(), span: line.span }]),
             Declaration::Play { title, .. } | Declaration::Trial { title, .. } => {
                 (None, vec![Name { text: title, span: line.span }])
             }
@@ -49,11 +55,24 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
     headings
 }
 
-/// Gives the paths of the files that a file's `include` and `catalog` lines name.
+/// Gives a definition's name or, for an `each`, the words that say what it declares for.
+fn title<T>(Definition { name, each, .. }: Definition<T>) -> Name {
+    match each {
+        Some(Each { table, .. }) => {
+            Name { text: format!("each {} in {}", name.text, table.text), span: name.span.to(table.span) }
+        }
+        None => name,
+    }
+}
+
+/// Gives the paths of the catalogs and the sheets that a file names.
 pub fn named_paths(path: &str, text: &str) -> Vec<String> {
     let lines = parse(text, FileId(0), kind_of(path), Options::default()).declarations;
     let named = lines.into_iter().filter_map(|line| match line.kind {
-        Declaration::Include(named) | Declaration::Catalog(named) => Some(beside(path, &named.text)),
+        Declaration::Include(named)
+        | Declaration::Catalog(named)
+        | Declaration::Table { cells: Cells::Sheet(named), .. }
+        | Declaration::Matrix { cells: Cells::Sheet(named), .. } => Some(beside(path, &named.text)),
         _ => None,
     });
     named.collect()

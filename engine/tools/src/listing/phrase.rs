@@ -2,10 +2,12 @@
 //! event.
 
 use ledger_core::catalog::{Action, Alteration, Body, Line, Operation};
+use ledger_core::syntax::token::{self, TokenKind};
 use ledger_core::syntax::{Sources, Span, keywords};
 
-/// Writes a body. Lines are joined by ", then", and a block stands in brackets after its head.
-pub fn body(sources: &Sources, body: &Body) -> String {
+/// Writes a body. Lines are joined by ", then", and a block stands in brackets after its head. A rule that
+/// `sees_some_parts` may meet only some of a hit.
+pub fn body(sources: &Sources, body: &Body, sees_some_parts: bool) -> String {
     let mut phrase = Phrase::default();
     for (index, line) in body.lines.iter().enumerate() {
         // It stands between a loop's head and its block, at the head's depth.
@@ -15,6 +17,9 @@ pub fn body(sources: &Sources, body: &Body) -> String {
         phrase.close_blocks_deeper_than(line.depth);
         let words = || written(sources, line.span);
         match &line.operation {
+            Operation::Action(Action::Alter(Alteration::Prevent)) if sees_some_parts => {
+                phrase.add("drops the parts that it sees, and if none is left prevents it and stops the phase");
+            }
             Operation::Action(Action::RemoveSelf) => phrase.add("removes itself"),
             Operation::Action(Action::Alter(Alteration::Redirect { amount: None, .. })) => {
                 phrase.add(&format!("redirects it {}", after_first_word(sources, line.span)));
@@ -51,9 +56,19 @@ pub fn after_first_word(sources: &Sources, span: Span) -> String {
     split_keyword(&written(sources, span)).1.to_owned()
 }
 
-/// Gives a line's text, the same whatever spaces and quotes the file was saved with.
+/// Gives a line's text, the same whatever spaces and quotes the file was saved with. One that is carried on over
+/// several lines reads as one, without their comments.
 fn written(sources: &Sources, span: Span) -> String {
-    sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ").replace(['“', '”', '„'], "\"")
+    let (text, mut joined) = (sources.text(span), String::new());
+    for line in token::lines(text) {
+        let comment = token::tokens(text, line.clone()).find(|token| token.kind == TokenKind::Comment);
+        let code = text[line.start..comment.map_or(line.end, |comment| comment.start as usize)].trim();
+        if !code.is_empty() && !joined.ends_with(['(', '[']) && !code.starts_with([')', ']', ',']) {
+            joined.push(' ');
+        }
+        joined.push_str(code);
+    }
+    joined.split_whitespace().collect::<Vec<_>>().join(" ").replace(['“', '”', '„'], "\"")
 }
 
 fn split_keyword(line: &str) -> (&str, &str) {

@@ -89,12 +89,14 @@ fn heading(rule: &ListedRule) -> String {
 }
 
 fn origins(rule: &ListedRule) -> String {
-    match (&*rule.held_by, &*rule.applied_by) {
-        ([], []) => "nothing in the catalog holds or applies it".to_owned(),
-        (holders, []) => format!("held by {}", names(holders)),
-        ([], appliers) => format!("applied by {}", names(appliers)),
-        (holders, appliers) => format!("held by {}; applied by {}", names(holders), names(appliers)),
-    }
+    let lists =
+        [("held by", &rule.held_by), ("applied by", &rule.applied_by), ("may be applied by", &rule.may_be_applied_by)];
+    let clauses: Vec<_> = lists
+        .iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(verb, list)| format!("{verb} {}", names(list)))
+        .collect();
+    if clauses.is_empty() { "nothing in the catalog holds or applies it".to_owned() } else { clauses.join("; ") }
 }
 
 fn names(names: &[Arc<str>]) -> String {

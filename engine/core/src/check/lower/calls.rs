@@ -126,6 +126,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn call_matrix(&mut self, matrix: &Arc<Matrix>, written: &[Expr], span: Span) -> Option<ValueExpr> {
         let [row, column] = written else {
+            self.probe_arguments(written, matrix.argument_types, span);
             return self
                 .fail(Diagnostic::error(span, format!("`{}` is a matrix, so it takes two values", matrix.name)));
         };
@@ -190,6 +191,7 @@ impl<'a> Lowering<'a> {
         };
         let fewest = parameters.iter().rposition(|(_, default)| default.is_none()).map_or(0, |last| last + 1);
         if !(fewest..=parameters.len()).contains(&written.len()) {
+            self.probe_arguments(written, parameters.iter().map(|(value_type, _)| *value_type), span);
             let names: Vec<_> = routine.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
             let form =
                 if names.is_empty() { name.text.clone() } else { format!("{}({})", name.text, names.join(", ")) };
@@ -212,6 +214,13 @@ impl<'a> Lowering<'a> {
         };
         let arguments: Vec<_> = routine.parameters.iter().zip(parameters).enumerate().map(lower).collect();
         arguments.into_iter().collect()
+    }
+
+    /// Lowers the arguments so far of a call that is being typed, so that an editor learns what is in reach in them.
+    fn probe_arguments(&mut self, written: &[Expr], types: impl IntoIterator<Item = Type>, call: Span) {
+        if self.probe(call).is_some() {
+            written.iter().zip(types).for_each(|(argument, wanted)| drop(self.value_for(argument, Some(wanted))));
+        }
     }
 
     /// Gives up on a name whose declaration has an error, or is still being worked out.

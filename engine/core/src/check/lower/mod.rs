@@ -166,6 +166,7 @@ impl<'a> Lowering<'a> {
                 .collect(),
             measures: self.measures.iter().map(|(name, _)| name.text.clone()).collect(),
             receiver: None,
+            wanted: None,
             applied: None,
             raised: None,
         });

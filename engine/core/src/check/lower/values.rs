@@ -56,7 +56,10 @@ impl Lowering<'_> {
             return self.declared_name(&name, name_type);
         }
         match &*expr.kind {
-            ExprKind::Missing => self.probe(expr.span).and(None),
+            ExprKind::Missing => {
+                self.probe(expr.span)?.wanted = wanted;
+                None
+            }
             ExprKind::Number(value) => Some(ValueExpr::Number(NumberExpr::Constant(*value))),
             ExprKind::Duration(value, unit) => self.duration_literal(*value, *unit, expr.span),
             ExprKind::Text(text) => Some(ValueExpr::Text(TextExpr::Constant(text.as_str().into()))),

@@ -143,6 +143,11 @@ impl Parser<'_> {
             return None;
         }
         let rest = self.rest_of_line(origin.start);
+        if self.written(rest).contains(['\n', '\r']) {
+            let error = Diagnostic::error(self.span_of(origin), "a note ends with its line");
+            self.fail(error.hint("its open bracket does not carry it on to the next"));
+            return None;
+        }
         let span =
             self.span(rest.start, rest.start + self.written(rest).trim_end_matches(token::is_space).len() as u32);
         self.mark(span, Role::Note);
