@@ -160,13 +160,13 @@ impl<'a> Offers<'a> {
     fn add_names(&mut self, kind: NameKind) {
         let class = Role::Name(kind).into();
         let declared: &[SymbolKind] = match kind {
+            _ if self.words == ["base"] => &[SymbolKind::Stat, SymbolKind::Field],
             NameKind::Tag | NameKind::Effect | NameKind::Ability | NameKind::Archetype | NameKind::Behaviour => {
                 let name_type =
                     NAME_TYPES.iter().find(|(own, _)| *own == kind).filter(|_| self.words.last() != Some(&"."));
                 return name_type.into_iter().for_each(|&(_, name_type)| self.add_paths(name_type));
             }
             NameKind::Stage => &[SymbolKind::Stage],
-            NameKind::Stat if self.head() == "base" => &[SymbolKind::Stat, SymbolKind::Field],
             NameKind::Stat => &[SymbolKind::Stat],
             NameKind::Pool => &[SymbolKind::Pool],
             NameKind::Link => &[SymbolKind::Link],

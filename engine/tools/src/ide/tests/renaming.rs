@@ -34,7 +34,7 @@ fn rename_refuses_to_change_the_meaning() {
 
 #[test]
 fn rename_reaches_calls_braces_cells_and_headers() {
-    let renamed: [(&str, &str, &[(&str, &str)]); 14] = [
+    let renamed: [(_, _, &[_]); 14] = [
         ("formula |Staged", "Boost", &[("Staged", "Boost")]),
         ("action |Hurt", "Harm", &[("Hurt", "Harm")]),
         ("(|raw", "value", &[("raw", "value")]),
@@ -56,7 +56,9 @@ fn rename_reaches_calls_braces_cells_and_headers() {
     ];
     for (piece, name, changes) in renamed {
         let project = Project::cards();
-        let change = |text: &String| changes.iter().fold(text.clone(), |text, (old, new)| text.replace(old, new));
+        let change = |text: &String| {
+            changes.iter().fold(text.clone(), |text, &(old, new): &(&str, &str)| text.replace(old, new))
+        };
         let expected: Vec<_> = project.0.values().map(change).collect();
         let edits = project.ask(|it| it.rename("cards.ledger", project.at("cards.ledger", piece), name)).expect(piece);
         let project = project.apply(edits);
