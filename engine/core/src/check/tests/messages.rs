@@ -4,37 +4,58 @@
 use std::fmt::Write;
 
 use super::{check, files};
+use crate::check::Compilation;
 use crate::syntax::{Source, Span};
 
 const COMMON: &str = include_str!("mistakes/common.ledger");
 
-/// A case stands alone if its first line is a `# alone` comment. Otherwise it has the common declarations.
+/// A case stands alone if its first line is a `# alone` comment. Otherwise it has the common declarations. A sheet that
+/// it reads follows it, under a line `=== NAME`.
 fn report(cases: &str, path: &str) -> String {
     let link = if path.ends_with(".play") { "catalog common.ledger" } else { "include \"common.ledger\"" };
     let mut report = String::new();
     for case in cases.replace("\r\n", "\n").split("---\n") {
-        let text = if case.starts_with("# alone") { case.to_owned() } else { format!("{case}{link}\n") };
-        let compilation = check(path, &files(&[(path, &text), ("common.ledger", COMMON)]));
+        let (rules, sheet) = case.split_once("=== ").unwrap_or((case, ""));
+        let sheet = sheet.split_once('\n');
+        let text = if case.starts_with("# alone") { rules.to_owned() } else { format!("{rules}{link}\n") };
+        let mut list = vec![(path, text.as_str()), ("common.ledger", COMMON)];
+        list.extend(sheet);
+        let compilation = check(path, &files(&list));
         assert!(!compilation.diagnostics.is_empty(), "nothing is wrong with:\n{case}");
-        let (file, source) = compilation.sources.iter().find(|(_, source)| source.path == path).unwrap();
-
-        let mut notes: Vec<(u32, String)> = Vec::new();
         for diagnostic in &compilation.diagnostics {
-            assert_eq!(diagnostic.span.file, file, "{diagnostic:?}");
-            let severity = if diagnostic.is_error() { "error" } else { "warning" };
-            let mut note = underline(source, diagnostic.span, '^', &format!("{severity}: {}", diagnostic.message));
-            diagnostic.hints.iter().for_each(|hint| write!(note.1, "\n    hint: {hint}").unwrap());
-            notes.push(note);
-            let labels = diagnostic.labels.iter().filter(|label| label.span.file == file);
-            notes.extend(labels.map(|label| underline(source, label.span, '-', &label.message)));
+            assert_ne!(compilation.sources.path(diagnostic.span), "common.ledger", "{diagnostic:?}");
         }
-        for (number, line) in (1..).zip(case.lines()) {
-            writeln!(report, "{}", format!("| {line}").trim_end()).unwrap();
-            notes.iter().filter(|(at, _)| *at == number).for_each(|(_, note)| writeln!(report, "  {note}").unwrap());
+
+        report += &annotated(&compilation, path, rules);
+        if let Some((name, cells)) = sheet {
+            write!(report, "=== {name}\n{}", annotated(&compilation, name, cells)).unwrap();
         }
         report.push('\n');
     }
     report
+}
+
+/// Gives the lines of one file of a case, each with what was said of it.
+fn annotated(compilation: &Compilation, path: &str, text: &str) -> String {
+    let source_of = |span: Span| compilation.sources.get(span.file).filter(|source| source.path == path);
+    let mut notes: Vec<(u32, String)> = Vec::new();
+    for diagnostic in &compilation.diagnostics {
+        if let Some(source) = source_of(diagnostic.span) {
+            let severity = if diagnostic.is_error() { "error" } else { "warning" };
+            let mut note = underline(source, diagnostic.span, '^', &format!("{severity}: {}", diagnostic.message));
+            diagnostic.hints.iter().for_each(|hint| write!(note.1, "\n    hint: {hint}").unwrap());
+            notes.push(note);
+        }
+        for label in &diagnostic.labels {
+            notes.extend(source_of(label.span).map(|source| underline(source, label.span, '-', &label.message)));
+        }
+    }
+    let mut lines = String::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        writeln!(lines, "{}", format!("| {line}").trim_end()).unwrap();
+        notes.iter().filter(|(at, _)| *at == number).for_each(|(_, note)| writeln!(lines, "  {note}").unwrap());
+    }
+    lines
 }
 
 fn underline(source: &Source, span: Span, mark: char, message: &str) -> (u32, String) {
@@ -64,7 +85,13 @@ snapshots! {
     contexts: "case.ledger",
     dependencies: "case.ledger",
     warnings: "case.ledger",
+    routines: "case.ledger",
+    values: "case.ledger",
+    tables: "case.ledger",
+    events: "case.ledger",
+    pitfalls: "case.ledger",
     plays: "case.play",
+    steps: "case.play",
 }
 
 /// A token's word then differs from its text, in length too.
