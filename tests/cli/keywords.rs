@@ -8,8 +8,7 @@ fn missing_from(text: &str, keywords: impl IntoIterator<Item = &'static Keyword>
 }
 
 #[test]
-fn every_keyword_is_in_the_grammar_and_the_fuzzers_dictionary() {
-    assert_eq!(missing_from(include_str!("../../docs/grammar.md"), keywords::all()), [""; 0], "docs/grammar.md");
+fn every_keyword_is_in_the_fuzzers_dictionary() {
     assert_eq!(missing_from(include_str!("../../fuzz/ledger.dict"), keywords::all()), [""; 0], "fuzz/ledger.dict");
 }
 

@@ -18,6 +18,7 @@ fn the_examples_of_the_reference_pass() {
     follow(include_str!("../../docs/language.md"));
     follow(include_str!("../../docs/effects-and-abilities.md"));
     follow(include_str!("../../docs/events-and-actions.md"));
+    follow(include_str!("../../docs/tables.md"));
     follow(include_str!("../../docs/time-and-space.md"));
     follow(include_str!("../../docs/plays-and-trials.md"));
 }

@@ -2,10 +2,13 @@
 
 mod check;
 mod content;
+mod contract;
 mod cookbook;
 mod encodings;
 mod files;
 mod fmt;
+mod free_names;
+mod grammar;
 mod keywords;
 mod language_docs;
 #[cfg(target_os = "linux")]

@@ -17,6 +17,7 @@ const FIRST: &[&str] = &[
     "language",
     "effects-and-abilities",
     "events-and-actions",
+    "tables",
     "time-and-space",
     "plays-and-trials",
     "grammar",
