@@ -1,8 +1,9 @@
-//! Runs the examples in the tutorial and the language reference, as a reader would follow them.
+//! Runs the examples in the tutorials and the language reference, as a reader would follow them.
 //!
 //! A page's `ledger` blocks add up to one catalog and its `play` blocks to one play file. A declaration whose first line
 //! was seen before replaces the earlier one. The plays are run after each `play` block and must pass, or fail if it is
-//! marked `play fails`. An `output` block is the last line of a run at that point.
+//! marked `play fails`. An `output` block is the last line of a run at that point. A block marked `csv NAME` is the
+//! sheet of that name.
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
@@ -25,17 +26,23 @@ fn the_examples_of_the_reference_pass() {
 
 fn follow(page: &str) {
     let (mut catalog, mut plays) = (Draft::default(), Draft::default());
+    let mut sheets = Vec::new();
     let mut all_was_run = false;
     for (label, text) in fenced_blocks(page) {
+        if let Some(path) = label.strip_prefix("csv ") {
+            sheets.push((path.to_owned(), text));
+            all_was_run = false;
+            continue;
+        }
         match label.as_str() {
             "text" => continue,
             "ledger" => catalog.add(&text),
             "play" | "play fails" => {
                 plays.add(&text);
-                let ran = run(&catalog, &plays).exits(i32::from(label == "play fails"));
+                let ran = run(&catalog, &plays, &sheets).exits(i32::from(label == "play fails"));
                 assert!(ran.last_line().contains(" step"), "the plays did not run:\n{ran}");
             }
-            "output" => assert_eq!(run(&catalog, &plays).last_line(), text.trim_end()),
+            "output" => assert_eq!(run(&catalog, &plays, &sheets).last_line(), text.trim_end()),
             other => panic!("a block marked `{other}` would go untested"),
         }
         all_was_run = label != "ledger";
@@ -43,9 +50,10 @@ fn follow(page: &str) {
     assert!(all_was_run, "a page's last example must be a play");
 }
 
-fn run(catalog: &Draft, plays: &Draft) -> Ran {
+fn run(catalog: &Draft, plays: &Draft, sheets: &[(String, String)]) -> Ran {
     let catalog_path = plays.0[0].trim().strip_prefix("catalog ").unwrap();
-    Project::empty().with(catalog_path, catalog.0.concat()).with("page.play", plays.0.concat()).run("play page.play")
+    let project = sheets.iter().fold(Project::empty(), |project, (path, text)| project.with(path, text));
+    project.with(catalog_path, catalog.0.concat()).with("page.play", plays.0.concat()).run("play page.play")
 }
 
 fn fenced_blocks(page: &str) -> Vec<(String, String)> {
