@@ -43,7 +43,7 @@ fn a_catalogs_action_is_one_step() {
 
 #[test]
 fn an_endless_while_with_no_step_in_it_is_stopped_by_the_plays_budget() {
-    play("", "play \"spin\"\n  while true\n    if false\n      save\n").exits(1).says("30,000,000");
+    play("", "play \"spin\"\n  while true\n    if false\n      save\n").exits(1).says("30000000 units of work");
 }
 
 #[test]
