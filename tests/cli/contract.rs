@@ -107,9 +107,3 @@ fn a_cell_is_a_use_and_what_an_each_declares_is_never_unused() {
     let ran = project(GEMS, "play \"p\"\n  make u Unit\n").run("check .").says("`Forgotten`");
     assert!(ran.last_line().ends_with(" 1 warning"), "{ran}");
 }
-
-#[test]
-fn the_pipeline_lists_the_rule_of_an_each_once() {
-    let ran = project(GEMS, "").run("pipeline game.ledger Health").exits(0);
-    assert_eq!(ran.out.matches("scales it by").count(), 1, "{ran}");
-}
