@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ledger_core::check::{FUNCTIONS, TYPES};
-use ledger_core::syntax::keywords::{self, Group, Keyword};
+use ledger_core::syntax::keywords;
 
 const PAGE: &str = include_str!("../../docs/grammar.md");
 
