@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "puppeteer-core";
-import { eventually } from "./playground.mjs";
+import { eventually, link } from "./playground.mjs";
+import { ARMOURY } from "./sheet.mjs";
 import { DESKTOP, PATIENCE_MS, findFirefox, serveSite } from "./site.mjs";
 
 const executablePath = findFirefox();
@@ -11,7 +12,7 @@ const skip = !executablePath && "Firefox is not on PATH: install it, or set FIRE
 const textOf = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent).join("\n"));
 const says = (page, selector, expected) => eventually(() => textOf(page, selector), expected);
 
-test("in Firefox: drag a number, see the play fail, scrub, reload, share, type, and open the link elsewhere", { skip }, async (context) => {
+test("in Firefox: drag a number, see the play fail, scrub, reload, share, type, open the link elsewhere, and edit a sheet", { skip }, async (context) => {
   const site = await serveSite();
   context.after(site.close);
   const browser = await launch({ browser: "firefox", executablePath, defaultViewport: DESKTOP, timeout: PATIENCE_MS });
@@ -58,5 +59,18 @@ test("in Firefox: drag a number, see the play fail, scrub, reload, share, type, 
   await theirs.keyboard.type("\n  add Shield -15 on hero");
   await says(theirs, ".line-current", "  add Shield -15 on hero");
   await says(theirs, '.unit-card[aria-label="hero"] .readout[data-name="Shield"]', /25\/ 40/);
+
+  const armoury = await open(site.url + link(ARMOURY));
+  await (await armoury.waitForSelector('[role=tab][title="weapons.csv"]')).click();
+  await (await armoury.waitForSelector('[aria-rowindex="2"] > [aria-colindex="4"]')).click();
+  await armoury.keyboard.type("20\n");
+  await says(armoury, ".remark.failure", /got 80/);
+  for (const [key, then] of [["c", "ArrowUp"], ["v", "Escape"]]) {
+    await armoury.keyboard.down(process.platform === "darwin" ? "Meta" : "Control");
+    await armoury.keyboard.press(key);
+    await armoury.keyboard.up(process.platform === "darwin" ? "Meta" : "Control");
+    await armoury.keyboard.press(then);
+  }
+  await says(armoury, ".remark.failure", /got 91/);
   assert.deepEqual(errors, []);
 });

@@ -1,7 +1,14 @@
 // What a visitor does in a sheet's grid. Rows and columns are counted from 1.
-import { eventually } from "./playground.mjs";
+import { RULES, eventually, play } from "./playground.mjs";
 
 const NAMED_KEY = /^(Arrow\w+|Page\w+|Enter|Tab|Escape|Delete|Home|End|F\d+|\w+\+.+)$/;
+
+/** A project whose play reads a sheet. */
+export const ARMOURY = {
+  "a.ledger": `${RULES}\ntags Blade Blunt\ntable Weapons(Name: key, Type: tag, Power) from "weapons.csv"\n`,
+  "a.play": play("deal Weapons.Épée.Power to h", "expect h.Health = 87.5"),
+  "weapons.csv": "Name;Type;Power\nÉpée;Blade;12,5\nMace;Blunt;9\n",
+};
 
 export class Sheet {
   constructor(it, path) {

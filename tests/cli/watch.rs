@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crate::project::{GUARD, GUARD_PLAY, Project};
+use crate::sheets::{ITEMS, shop};
 
 /// A running `ledger`, which is killed when this is dropped.
 struct Watching {
@@ -99,4 +100,14 @@ fn it_goes_on_after_a_folder_is_deleted_or_moved_and_made_again() {
         save_rules(&project, &GUARD.replace("max 30", "max 31"));
         watching.reports("✗ 2 plays");
     }
+}
+
+#[test]
+fn it_runs_again_when_a_sheet_is_saved() {
+    let project = shop();
+    let watching = Watching::start(&mut project.process("play rules --watch"));
+    watching.reports("✓ 1 play");
+    project.write("data/draft", ITEMS.replace("1,5", "2"));
+    fs::rename(project.path("data/draft"), project.path("data/items.csv")).unwrap();
+    watching.reports("✗ 1 play");
 }

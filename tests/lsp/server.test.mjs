@@ -225,3 +225,25 @@ test("a sheet is not taken for rules", async (t) => {
   }
   assert.deepEqual(await editor.ask("completion", "items.csv", "st|at"), []);
 });
+
+test("a sheet's errors are on its own cells, and follow its unsaved text and the disk", async (t) => {
+  const rules = 'table Items(Name: key, Cost) from "data/items.csv"\nstat Price = Items.Épée.Cost\n';
+  const [good, bad] = ["1,5", '"#REF!"'].map((cost) => `\uFEFFName;Cost\r\nÉpée;${cost}\r\n`);
+  const editor = await Editor.start(t, { "game.ledger": rules, "data/items.csv": bad });
+  const errors = async () =>
+    Object.entries(await editor.diagnostics()).flatMap(([name, list]) =>
+      list.filter(({ severity }) => severity === 1).map(({ range }) => editor.show({ uri: editor.uri(name), range })),
+    );
+  await editor.open("game.ledger");
+  assert.deepEqual(await errors(), ["data/items.csv:2 #REF!"]);
+  editor.write("data/items.csv", good);
+  await editor.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: editor.uri("data/items.csv"), type: 2 }] });
+  assert.deepEqual(await errors(), []);
+
+  await editor.close("game.ledger");
+  await editor.open("data/items.csv");
+  await editor.change("data/items.csv", "Name;Cost\r\nÉpée;3-Mar\r\n");
+  assert.deepEqual(await errors(), ["data/items.csv:2 3-Mar"]);
+  await editor.close("data/items.csv");
+  assert.deepEqual(await errors(), []);
+});

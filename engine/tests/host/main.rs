@@ -6,6 +6,7 @@ mod misuse;
 mod patching;
 mod refitting;
 mod saves;
+mod sheets;
 
 use ledger_engine::{Catalog, NewUnit, Unit, World};
 

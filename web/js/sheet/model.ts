@@ -36,7 +36,7 @@ export class Model {
     [this.#view, this.path] = [view, path];
     const text = view.state.doc.toString();
     this.cells = new Cells(text, separatorOf(text, path));
-    this.active = this.far = this.cells.placeAt(view.state.selection.main.from);
+    this.active = this.far = this.placeOf(view.state.selection.main);
     view.dispatch({ effects: CM.StateEffect.appendConfig.of(CM.EditorView.updateListener.of((update) => this.#follow(update))) });
   }
 
@@ -82,6 +82,14 @@ export class Model {
     return this.#marks.get(`${row} ${column}`) ?? [];
   }
 
+  /** Gives the cell in which a range starts. An empty one after a short row's last text stands for the cells that it lacks. */
+  placeOf({ from, to }: { from: number; to: number }): Place {
+    const { cells } = this;
+    const { row, column } = cells.placeAt(from);
+    const isMissing = from === to && from === cells.end(row) && column < cells.width - 1 && cells.value(row, column).trim() !== "";
+    return { row, column: column + Number(isMissing) };
+  }
+
   #within({ row, column }: Place): Place {
     const { last } = this;
     return { row: Math.max(0, Math.min(row, last.row)), column: Math.max(0, Math.min(column, last.column)) };
@@ -90,8 +98,10 @@ export class Model {
   #placeProblems(): void {
     this.#marks = new Map();
     for (const problem of this.problems) {
-      const [first, last] = [this.cells.placeAt(problem.from), this.cells.placeAt(problem.to)];
-      for (const column of range(first.column, last.row === first.row ? last.column : first.column)) {
+      const [first, last] = [this.placeOf(problem), this.cells.placeAt(problem.to)];
+      const isMissing = first.column >= this.cells.widthOf(first.row);
+      const lastColumn = isMissing ? this.cells.width - 1 : last.row === first.row ? last.column : first.column;
+      for (const column of range(first.column, Math.max(first.column, lastColumn))) {
         this.#marks.set(`${first.row} ${column}`, [...this.problemsAt({ row: first.row, column }), problem]);
       }
     }
@@ -113,7 +123,7 @@ export class Model {
       this.onChange("cells");
     }
     if (update.selectionSet && !is(OWN_EVENT)) {
-      this.active = this.far = this.cells.placeAt(update.state.selection.main.from);
+      this.active = this.far = this.placeOf(update.state.selection.main);
       this.onChange(isHistory ? "selection" : "jump");
     }
   }

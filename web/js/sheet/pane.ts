@@ -79,7 +79,7 @@ export function mount(view: EditorView, path: string, pageKey: (event: KeyboardE
   nextProblem.addEventListener("click", () => {
     const passed = model.cells.end(model.active.row, model.active.column);
     const inOrder = [...model.problems].sort((a, b) => a.from - b.from);
-    model.select(model.cells.placeAt((inOrder.find(({ from }) => from > passed) ?? inOrder[0]).from));
+    model.select(model.placeOf(inOrder.find(({ from }) => from > passed) ?? inOrder[0]));
     focusGrid();
   });
 
