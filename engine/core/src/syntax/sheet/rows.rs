@@ -105,6 +105,7 @@ impl<'a> Sheet<'a> {
             }
             grid.rows.push(cells(&row));
         }
+        grid.warnings.extend(grid.rows.iter().flatten().find_map(separate_accent));
         Ok(grid)
     }
 
@@ -197,4 +198,16 @@ fn beyond_the_header(cell: &Cell, separator: Separator) -> Diagnostic {
         format!("this row has more cells than the header, so {} is not read", shown(&cell.text)),
     )
     .hint(format!("a cell that holds a {name} goes in double quotes"))
+}
+
+/// Warns of text such as macOS gives a file's name, where `é` is `e` and then an accent. No typed name matches it.
+fn separate_accent(cell: &Cell) -> Option<Diagnostic> {
+    let mut pairs = cell.text.chars().zip(cell.text.chars().skip(1));
+    pairs.any(|(letter, mark)| letter.is_ascii_alphabetic() && matches!(mark, '\u{300}'..='\u{36f}')).then(|| {
+        let message = format!(
+            "{} has an accent stored apart from its letter, so it differs from the same word typed",
+            shown(&cell.text)
+        );
+        Diagnostic::warning(cell.span, message).hint("type it again, and any other cell like it")
+    })
 }

@@ -119,6 +119,13 @@ fn a_row_wider_than_the_header_is_warned_of() {
 }
 
 #[test]
+fn the_first_accent_stored_apart_from_its_letter_is_warned_of() {
+    let text = "Name,Notes\nÉpée,e\u{301}\nCafe\u{301},\nA\u{300},\n";
+    let warnings: Vec<_> = table(text, &["Name"]).warnings.iter().map(|it| at(text, it.span)).collect();
+    assert_eq!(warnings, ["Cafe\u{301}"]);
+}
+
+#[test]
 fn a_sheet_of_one_column_is_never_split() {
     let first = |text: &str| {
         let grid = table(text, &["Xp"]);
