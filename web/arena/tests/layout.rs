@@ -1,4 +1,4 @@
-//! The arena at every event of both slices and of a fight of forty, at three sizes.
+//! The arena at every event of the slices and of a fight of forty, at three sizes.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -109,6 +109,12 @@ fn every_number_of_the_shooter_is_drawn_and_plainly_its_own_units() {
 #[test]
 fn every_number_of_the_arpg_is_drawn_and_plainly_its_own_units() {
     assert!(check_every_event("content/slices/arpg", "arpg.play") > 100);
+}
+
+#[test]
+fn every_number_of_the_turn_based_slices_is_drawn_and_plainly_its_own_units() {
+    assert!(check_every_event("content/slices/deck-builder", "deck-builder.play") > 30);
+    assert!(check_every_event("content/slices/monster-battler", "monster-battler.play") > 20);
 }
 
 #[test]

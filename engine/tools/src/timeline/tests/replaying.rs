@@ -13,8 +13,14 @@ use crate::timeline::Timeline;
 use crate::timeline::record::TrackSubject;
 use crate::timeline::view::{Position, Subject};
 
-const FOLDERS: [&str; 4] =
-    ["content/cookbook/mechanics", "content/slices/shooter", "content/slices/arpg", "tests/contract"];
+const FOLDERS: [&str; 6] = [
+    "content/cookbook/mechanics",
+    "content/slices/arpg",
+    "content/slices/deck-builder",
+    "content/slices/monster-battler",
+    "content/slices/shooter",
+    "tests/contract",
+];
 
 pub fn for_each_play(mut test: impl FnMut(&str, &Compilation, usize, Timeline)) {
     let mut count = 0;
