@@ -71,3 +71,10 @@ fn the_manual_links_to_its_own_pages() {
         assert!(page.contains(part), "no {part} in {page}");
     }
 }
+
+#[test]
+fn the_manual_links_to_a_slices_own_page() {
+    let project = Project::empty().with("docs/start.md", "# Start\n\nSee [the game](../content/slices/arpg).\n");
+    project.run("render-docs docs --out site").exits(0);
+    assert!(project.read("site/start.html").contains(r#"<a href="../cookbook/arpg.html">the game</a>"#));
+}

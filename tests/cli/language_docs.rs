@@ -15,6 +15,11 @@ fn the_tutorial_can_be_followed() {
 }
 
 #[test]
+fn the_loot_tutorial_can_be_followed() {
+    follow(include_str!("../../docs/loot-tutorial.md"));
+}
+
+#[test]
 fn the_examples_of_the_reference_pass() {
     follow(include_str!("../../docs/language.md"));
     follow(include_str!("../../docs/effects-and-abilities.md"));

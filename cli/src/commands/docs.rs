@@ -14,6 +14,7 @@ use crate::site::{Section, Site};
 /// The order to read them in. Other pages follow, by name.
 const FIRST: &[&str] = &[
     "tutorial",
+    "loot-tutorial",
     "language",
     "effects-and-abilities",
     "events-and-actions",

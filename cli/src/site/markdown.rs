@@ -97,7 +97,8 @@ fn code_block(kind: &CodeBlockKind, text: &str) -> Markup {
 fn address(written: &str) -> Option<String> {
     let (path, anchor) = written.split_at(written.find('#').unwrap_or(written.len()));
     if let Some(recipe) = path.strip_prefix("../content/") {
-        let is_recipe = FileKind::of(recipe).is_some() && recipe.starts_with("cookbook/");
+        let is_slice = Path::new(recipe).parent() == Some(Path::new("slices"));
+        let is_recipe = is_slice || (FileKind::of(recipe).is_some() && recipe.starts_with("cookbook/"));
         let page =
             Path::new(recipe).file_stem().filter(|_| is_recipe).map_or("index".into(), |stem| stem.to_string_lossy());
         return Some(format!("../cookbook/{page}.html"));

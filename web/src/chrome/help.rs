@@ -32,7 +32,8 @@ pub fn Help() -> impl IntoView {
                 "A "<code>".ledger"</code>" file holds the rules, and a "<code>".play"</code>
                 " file says what they must do. A "<code>".csv"</code>" or "<code>".tsv"</code>
                 " sheet holds a table’s rows. Every edit runs again, and is kept in this browser as a draft. "
-                <a href="docs/tutorial.html" target="_blank" rel="noopener">"The tutorial"</a>" takes ten minutes; "
+                <a href="docs/tutorial.html" target="_blank" rel="noopener">"The tutorial"</a>" takes ten minutes, and "
+                <a href="docs/loot-tutorial.html" target="_blank" rel="noopener">"a second"</a>" starts from a sheet; "
                 <a href="docs/index.html" target="_blank" rel="noopener">"the docs"</a>" have the rest."
             </p>
             <h3 class="eyebrow">"In an editor (⌘ for Ctrl on a Mac)"</h3>
