@@ -67,7 +67,7 @@ impl Lowering<'_> {
             AbilityLine::Action(Action::Make { name, .. }) => Some(name),
             _ => None,
         });
-        self.hide(lets, "an ability's header lines and its `end` do not see the body's names");
+        self.hide(lets, "an ability's header lines and its `end` do not see the body's names; `says` sees the `let` lines that open it");
         let mut tags = Vec::new();
         for Inherited { line, rows, .. } in lines {
             self.rows.clone_from(rows);

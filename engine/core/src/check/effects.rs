@@ -179,7 +179,10 @@ impl Lowering<'_> {
         let stat =
             self.environment.find(SymbolKind::Stat, &subject.text).filter(|symbol| symbol.kind == SymbolKind::Stat);
         let is_cooldown = subject.text == "cooldown" && stat.is_none();
-        if pool.is_none() && !is_cooldown {
+        if pool.is_none() && subject.text == "cost" && stat.is_none() {
+            let error = Diagnostic::error(subject.span, "a modifier of costs names its pool");
+            return (self.fail(error.hint("write the pool after `cost`, as in `cost Mana - 1`")), false);
+        } else if pool.is_none() && !is_cooldown {
             if let Some((stat, first)) = stat.zip(ability.iter().chain(having).chain(lacking).next()) {
                 let error =
                     Diagnostic::error(first.span, "this line changes the stat `cooldown`, so it picks no abilities");

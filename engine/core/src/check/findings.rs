@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::environment::SymbolKind;
 use super::lower::Context;
@@ -62,6 +62,8 @@ pub struct Findings {
     /// These have been reported. An inherited line is checked once for each child, and reported once.
     reported: FxHashSet<(Span, String)>,
     reported_spans: FxHashSet<Span>,
+    /// These are the places that the parser reported, each with its index among the diagnostics.
+    syntax_spans: FxHashMap<Span, usize>,
     /// This says whether lines are being checked for one row of many, so that a place is reported only for the first.
     pub is_for_a_row: bool,
     /// This counts every error that was found, be it shown or not.
@@ -88,7 +90,9 @@ pub struct Findings {
 
 impl Findings {
     pub fn add_syntax(&mut self, diagnostics: Vec<Diagnostic>, broken_lines: Vec<Span>) {
+        let first = self.diagnostics.len();
         diagnostics.into_iter().for_each(|diagnostic| self.keep(diagnostic));
+        self.syntax_spans.extend(self.diagnostics.iter().map(|diagnostic| diagnostic.span).zip(0..).skip(first));
         self.broken_lines.extend(broken_lines);
     }
 
@@ -102,8 +106,16 @@ impl Findings {
         let starting_before =
             self.broken_lines.partition_point(|line| (line.file, line.start) <= (span.file, span.start));
         let line = self.broken_lines[..starting_before].last();
-        if !line.is_some_and(|line| line.file == span.file && line.touches(span.start)) {
-            self.keep(diagnostic);
+        if line.is_some_and(|line| line.file == span.file && line.touches(span.start)) {
+            return;
+        }
+        // One mistake gets one message, though the parser and the checker may both see it.
+        match self.syntax_spans.get(&span).map(|&index| &mut self.diagnostics[index]) {
+            Some(earlier) if earlier.is_error() => {}
+            Some(earlier) if diagnostic.is_error() && self.errors < MAX_ERRORS => {
+                (*earlier, self.errors) = (diagnostic, self.errors + 1);
+            }
+            _ => self.keep(diagnostic),
         }
     }
 

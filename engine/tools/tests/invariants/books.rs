@@ -44,7 +44,7 @@ pub fn assert_within_bounds(world: &World) {
         for (pool, declared) in world.catalog.pools.iter() {
             let (value, name) = (world.state.pools.get(unit, pool).value, &declared.name);
             let max = world.look(|eval| eval.maximum(unit, pool));
-            assert!((Number::ZERO..=max).contains(&value), "{name} of {unit:?} is {value} of {max}");
+            assert!((declared.min..=max).contains(&value), "{name} of {unit:?} is {value} of {max}");
             assert!(!declared.whole || Number::whole(value.count()) == value, "whole {name} of {unit:?} is {value}");
             let is_dead = world.state.unit(unit).dead && world.catalog.damage == Some(pool);
             assert!(!is_dead || value == Number::ZERO, "{unit:?} is dead with {value} {name}");

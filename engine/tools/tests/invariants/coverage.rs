@@ -16,13 +16,13 @@ use super::trace::{MAX_COST, watch};
 /// Each must happen in at least one case in a hundred.
 const WANTED: &str = "
     Command, Motion, Beat, Resume, Expiry, Behaviour,
-    Damage, Heal, Change, Activate, Apply, Remove, Death, Collide, Custom,
+    Damage, Heal, Change, Activate, Apply, Remove, Death, Collide, Custom, Land,
     Done, Already, refused Dead, refused NotGranted, refused Busy, refused Blocked, refused OnCooldown,
     refused NoTarget, refused BadTarget, refused OutOfRange, refused Requirement, refused CannotAfford, refused Prevented,
     Ran, Prevented, Blocked, StillRunning, TagsDiffer, WhenFalse, PhaseEnded, Removed, Resting,
     Opened, Made, Despawned, Died, Revived, Interrupted, Recharged, StacksRemoved, BaseSet, LinkSet, Placed,
-    MotionStarted, Halted, Cue, Unmet,
-    DivisionByZero, RootOfNegative, Overflow, StatCycle, TooDeep, TooMuchWork,
+    MotionStarted, Halted, Cue, Unmet, Increased, Part, Carried, Did, Triggered, Extended, FieldSet, Turned, Call,
+    DivisionByZero, RootOfNegative, Overflow, StatCycle, TooDeep, TooMuchWork, OutsideDomain, OutsideList,
     an absorb, a redirect, a settling, a summon, rules of several stages,
     a crowd, a collision in a crowd, a paused wait, a paused motion, a wait inside a loop, several charges spent,
     Add Counts, Increase Counts, Multiply Counts, Override Counts, Add WhenFalse, Add Outdone, Add Overridden,

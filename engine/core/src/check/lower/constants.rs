@@ -77,7 +77,7 @@ impl Lowering<'_> {
 
     /// Runs where only constants can be read.
     pub(super) fn among_constants<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.within(Context::constant("this line"), lower)
+        self.within(Context::constant("a line that takes constants"), lower)
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Context {
     pub aim: Option<Aim>,
     /// It is in an `expect`. A failed one shows both sides, so its comparisons are not folded.
     pub in_expect: bool,
+    /// It is in a formula or an action.
+    pub in_routine: bool,
 }
 
 /// An owner is the sort of declaration that an expression belongs to.
@@ -63,6 +65,7 @@ impl Context {
             event: None,
             aim: None,
             in_expect: false,
+            in_routine: false,
         }
     }
 
@@ -98,6 +101,7 @@ impl Context {
             owner: if self.has_holder() { Owner::Unit } else { self.owner },
             may_roll,
             may_preview,
+            in_routine: true,
             ..Self::constant(place)
         }
     }
@@ -128,6 +132,11 @@ impl Context {
             }
             Builtin::Now => return None,
             Builtin::Holder => (self.has_holder(), "name a unit that the play has made"),
+            Builtin::Source | Builtin::This | Builtin::Event | Builtin::Target | Builtin::Targets
+                if self.in_routine =>
+            {
+                (false, "a formula or an action does not see its caller's words: pass the value as a parameter")
+            }
             Builtin::Source => {
                 (matches!(self.owner, Owner::Effect | Owner::Ability), "`source` is who applied an effect")
             }

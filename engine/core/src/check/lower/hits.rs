@@ -20,8 +20,8 @@ impl Lowering<'_> {
 
     pub(super) fn preview(&mut self, hit: &Hit, span: Span) -> Option<ValueExpr> {
         if !self.context.may_preview || !self.context.has_world() {
-            let error = Diagnostic::error(span, format!("{} cannot hold a `preview`", self.context.place));
-            return self.fail(error.hint("it is for `says`, `expect` and `measure`"));
+            let message = "a `preview` stands only in a `says`, an `expect` or a `measure`";
+            return self.fail(Diagnostic::error(span, message));
         }
         let (to, verb) = self.within(Context { may_roll: true, ..self.context }, |lowering| {
             let to = hit.to.as_ref().map_or(UnitExpr::None, |to| lowering.unit(to));

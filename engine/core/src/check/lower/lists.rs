@@ -66,6 +66,19 @@ impl Lowering<'_> {
             let name = self.declared_name(name, name_type)?;
             return Some(self.namesake(name, name_type, NameType::Row(table)));
         }
+        if let (Some(table), ExprKind::Text(key)) = (table, &*place.kind) {
+            let rows = &self.environment.tables[table].rows.list;
+            let error = Diagnostic::error(place.span, "a row is picked by its name, not by a text");
+            return self.fail(match (0..).zip(rows).find(|(_, row)| *row.key == **key) {
+                Some((row, _)) => {
+                    let name = &self.environment.name_of(NameType::Row(table), row).text;
+                    let brackets = Span { start: list.span.end, end: place.span.end + 1, ..place.span };
+                    error.fix(format!("Change to `.{name}`"), brackets, format!(".{name}"))
+                }
+                None => error,
+            });
+        }
+        let is_constant = matches!(&*list.kind, ExprKind::Name(name) if self.scope.type_of(&name.text).is_none());
         let (value, list) = (self.value_for(place, table.is_none().then_some(Type::Number))?, lowered?);
         if let (Some(table), Type::Name(name_type)) = (table, value.value_type()) {
             return Some(self.namesake(value, name_type, NameType::Row(table)));
@@ -73,6 +86,11 @@ impl Lowering<'_> {
         let number = super::conversions::as_number(Some(self.coerce(value, place, Type::Number)?));
         if fold::constant(&number).is_some_and(|number| number.count() == 0) {
             self.report(Diagnostic::warning(place.span, "a list's members are counted from 1").suggest("1"));
+        } else if let ExprKind::Number(written) = *place.kind
+            && let Some(count) = self.try_evaluate(&list).filter(|_| is_constant).map(|list| list.members().len())
+            && written.count() > count as i64
+        {
+            self.report(Diagnostic::warning(place.span, format!("the list ends at {count}, so this is a fault")));
         }
         Some(of_list(list.value_type().member(), list, ListOperation::At(number)))
     }

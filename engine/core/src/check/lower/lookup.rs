@@ -110,7 +110,10 @@ impl Lowering<'_> {
         let (noun, wanted) = match kinds {
             [SymbolKind::Constant, SymbolKind::Variable] => ("name", "a value".to_owned()),
             [SymbolKind::Stat, SymbolKind::Pool, SymbolKind::Link, ..] => {
-                ("stat, pool or link", "a stat, pool or link".to_owned())
+                if matches!(text, "archetype" | "abilities" | "effects") && kinds.len() > FIELD_KINDS.len() {
+                    return self.fail(Diagnostic::error(name.span, format!("a unit's `{text}` cannot be set")));
+                }
+                ("stat, pool, link or field", "a stat, pool, link or field".to_owned())
             }
             _ => (kinds[0].name(), kinds[0].described()),
         };

@@ -30,7 +30,7 @@ impl Lowering<'_> {
             Operator::Subtract => return self.sum(Binary::Subtract, left, right, None),
             Operator::Multiply => return self.product(Binary::Multiply, left, right),
             Operator::Divide => {
-                self.warn_of_ranks(left, right);
+                self.warn_of_ranks(left, right)?;
                 return self.product(Binary::Divide, left, right);
             }
             Operator::Power => {

@@ -8,7 +8,8 @@ use crate::syntax::{Diagnostic, Span};
 
 impl Lowering<'_> {
     /// Warns of `110/180/250`, as wikis write the ranks of a skill. It is given the two sides of the last division.
-    pub(super) fn warn_of_ranks(&mut self, left: &Expr, right: &Expr) {
+    /// Durations cannot be divided so, and for them it is an error.
+    pub(super) fn warn_of_ranks(&mut self, left: &Expr, right: &Expr) -> Option<()> {
         let span = left.span.to(right.span);
         let (written, after) =
             (self.sources.text(span), self.sources.text(Span { start: span.end, end: span.end + 1, ..span }));
@@ -18,9 +19,16 @@ impl Lowering<'_> {
         };
         if after != "/" && written.matches('/').nth(1).is_some() && written.split('/').all(is_number) {
             let list = format!("[{}][1]", written.replace('/', ", "));
-            let warning = Diagnostic::warning(span, "this divides each number by the next").suggest(&list);
-            self.report(warning.hint("for ranks, write them as a list, with the rank in place of the `1`"));
+            let are_durations = written.split('/').all(|rank| rank.ends_with(['s', 't']));
+            let message = "this divides each number by the next";
+            let found =
+                if are_durations { Diagnostic::error(span, message) } else { Diagnostic::warning(span, message) };
+            self.report(
+                found.suggest(&list).hint("for ranks, write them as a list, with the rank in place of the `1`"),
+            );
+            return (!are_durations).then_some(());
         }
+        Some(())
     }
 
     /// Warns of `increased 20`.

@@ -108,7 +108,7 @@ impl Lowering<'_> {
         let in_file = || Some((SymbolKind::Formula, self.find_formula(&name.text)?.entry.written.name.span));
         if let Some((kind, first)) = in_catalog.or_else(in_file) {
             let error = declared_twice(name, kind, first);
-            self.report(error.hint("stats, pools, links, constants and `let` names share one set of names"));
+            self.report(error.hint("stats, pools, links, fields, constants, tables, formulas, parameters and `let` lines share one set of names"));
         }
         self.findings.references.push(Reference {
             span: name.span,

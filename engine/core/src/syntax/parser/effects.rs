@@ -97,6 +97,11 @@ impl Parser<'_> {
         let operation = self.choose(&OPERATIONS);
         let value = self.expr();
         let strongest = self.clause("strongest", |parser| parser.path_to(NameKind::Tag));
+        if let (None, clause @ ("for" | "having" | "lacking")) = (keyword, self.peek().word) {
+            let message = format!("only a modifier of `cost` or `cooldown` takes `{clause}`");
+            let error = Diagnostic::error(self.span_of(self.peek()), message);
+            self.fail(error.hint("a stat has one value for all that reads it; `when` says when the modifier counts"));
+        }
         let ability = (keyword.is_some() && self.eat("for")).then(|| self.path_to(NameKind::Ability));
         let [having, lacking] = keyword.map(|_| self.tag_tests(&["lacking", "when"])).unwrap_or_default();
         let when = self.optional("when");

@@ -137,7 +137,8 @@ impl Parser<'_> {
         match without_thousands_separator(written) {
             Some(whole) if spaced => {
                 let error = Diagnostic::error(span, "a number has no thousands separator").suggest(&whole);
-                self.report(error.hint(format!("for two values, write `{two}`")));
+                let could_be_two = !written.contains(",0");
+                self.report(if could_be_two { error.hint(format!("for two values, write `{two}`")) } else { error });
             }
             Some(whole) if written.contains(",0") => {
                 self.report(Diagnostic::warning(span, "this is two values, not one number").suggest(&whole));

@@ -44,6 +44,11 @@ impl Parser<'_> {
                     self.line.is_guess = true;
                     find(meant)
                 }
+                None if words.contains(&"do") && matches!(self.ahead(1).word, "(" | "") => {
+                    let error = error.hint(format!("if it is an `action`, write `do {}`", token.word));
+                    self.fail(error.fix("Add `do`", self.span(token.start, token.start), "do "));
+                    None
+                }
                 None => {
                     self.fail(error.hint(self.how_to_start(&words)));
                     None
@@ -186,11 +191,19 @@ impl Parser<'_> {
             };
             let error = Diagnostic::error(self.span_of(token), message);
             match self.line.form {
+                _ if token.kind == TokenKind::End && self.has_open_bracket() => error
+                    .hint("a bracket is still open; a line that goes on inside it is indented further than this one"),
                 Some(form) => error.hint(format!("the form is `{form}`")),
                 None => error,
             }
         });
         self.fail(error);
+    }
+
+    fn has_open_bracket(&self) -> bool {
+        let count =
+            |brackets: [&str; 2]| self.line.tokens.iter().filter(|token| brackets.contains(&token.word)).count();
+        count(["(", "["]) > count([")", "]"])
     }
 
     /// Gives the error for a token that is a habit from another language or locale, or no token at all.
@@ -221,6 +234,10 @@ impl Parser<'_> {
             ("/", _) if matches!(self.ahead(1).word, "/" | "*") => error("a comment starts with `#`"),
             (":" | ";", _) if self.ahead(1).kind == TokenKind::End => {
                 Some(error(&format!("a line does not end in `{}`", token.word))?.fix("Remove it", span, ""))
+            }
+            ("[", _) if previous.is_some_and(|it| it.kind == TokenKind::Name && it.end < token.start) => {
+                let space = self.span(previous?.end, token.start);
+                Some(error("no space comes before the `[` of an index")?.fix("Remove the space", space, ""))
             }
             ("{" | "}", _) => error("a block is made by indenting, without braces"),
             (".", _) if self.ahead(1).kind == TokenKind::Number && self.is_joined(1) => {

@@ -6,6 +6,8 @@ use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{Builtin, ExprKind, Path};
 use crate::syntax::{Diagnostic, Expected, NameKind, Role};
 
+const FOR_EITHER: &str = "`having` needs all its tags; for either one, name a tag above both, or end the line with";
+
 impl Parser<'_> {
     /// Reads a path to a name of this kind.
     pub(super) fn path_to(&mut self, kind: NameKind) -> Path {
@@ -107,11 +109,16 @@ impl Parser<'_> {
         let is_last = self.ahead(1 + self.path_length(1)).kind == TokenKind::End;
         self.fail(match keyword.filter(|keyword| keyword.word == "having" && word.word == "or") {
             Some(having) if is_last && paths.len() == 1 => {
-                let error = error.hint(format!("`having` needs all its tags; for either one, write `{either}`"));
+                let error = error.hint(format!("{FOR_EITHER} `{either}`, which takes all of a hit's parts"));
                 error.fix(format!("Change to `{either}`"), self.span(having.start, end), either)
             }
-            Some(_) => error.hint(format!("`having` needs all its tags; for either one, end the line with `{either}`")),
-            None => error.fix(format!("Remove `{}`", word.word), self.span(word.start, next.start.max(word.end)), ""),
+            Some(_) => error.hint(format!("{FOR_EITHER} `{either}`, which takes all of a hit's parts")),
+            None => {
+                let is_lacking = keyword.is_some_and(|keyword| keyword.word == "lacking");
+                let error =
+                    if is_lacking { error.hint(format!("`lacking {left} {right}` means neither")) } else { error };
+                error.fix(format!("Remove `{}`", word.word), self.span(word.start, next.start.max(word.end)), "")
+            }
         });
     }
 

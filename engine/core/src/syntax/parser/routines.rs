@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Parser;
+use super::{Parser, is_infix, is_question};
 use crate::syntax::keywords::{self, Group};
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{Binding, Declaration, Expr, ExprKind, FormulaBody, Routine, TypeName, TypedName};
@@ -32,6 +32,13 @@ impl Parser<'_> {
         let lines = self.required_block(|parser| {
             let keyword = keywords::FLOW.find("let")?;
             parser.offer(Expected::Head(keyword));
+            let (word, next) = (parser.peek(), parser.ahead(1));
+            let takes_operand = next.kind == TokenKind::Number
+                || next.kind == TokenKind::Name && !is_infix(next.word) && !is_question(next.word);
+            if takes_operand && keywords::ACTIONS.find(word.word).is_some() {
+                let error = Diagnostic::error(parser.span_of(word), "a formula gives a value, and cannot act");
+                parser.fail(error.hint("to name some lines that act, declare an `action`, and run it with `do`"));
+            }
             if parser.peek().word != "let" || parser.ahead(1).kind != TokenKind::Name {
                 return Some(FormulaLine::Result(parser.expr()));
             }

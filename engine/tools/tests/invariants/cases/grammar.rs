@@ -1,7 +1,7 @@
 //! Writes text from the `.grammar` files beside this one.
 //!
 //! A rule is `NAME:` and then its choices, each `WEIGHT [CONDITIONS] TEXT | TEXT ...`, which may go on over further
-//! lines. In a text, `~` is a space, and `{NAME LOW-HIGH FLAG=VALUE}` stands for that many lines of another rule, with
+//! lines. In a text, `~` is a space, `<<` and `>>` are braces, and `{NAME LOW-HIGH FLAG=VALUE}` stands for that many lines of another rule, with
 //! those flags set. A condition is `FLAG` or `FLAG>VALUE`, after `!` for its opposite. A rule's first choice that can be
 //! made must not lead back to the rule.
 
