@@ -2,6 +2,7 @@
 import { cpus, loadavg } from "node:os";
 import { gzipSync } from "node:zlib";
 import { Playground, SMALL, link, play } from "./playground.mjs";
+import { ARMOURY, openSheet } from "./sheet.mjs";
 import { startSite } from "./site.mjs";
 
 const EDITS = 5;
@@ -90,6 +91,28 @@ async function jumping(it) {
   return `median ${ms(quantile(times, 0.5))}, slowest ${ms(quantile(times, 1))}`;
 }
 
+/** The longest wait for a frame while the wheel turns, and from Enter in a cell to the next frame. */
+async function gridding(it) {
+  await it.passes();
+  const sheet = await openSheet(it, "weapons.csv");
+  await sheet.cell(3, 3).click();
+  await it.page.evaluate(() => {
+    Object.assign(globalThis, { gaps: [], edits: [] });
+    const next = (before) => requestAnimationFrame((now) => globalThis.gaps.push(now - before) && next(now));
+    requestAnimationFrame(next);
+    const time = ({ key, timeStamp }) => key === "Enter" && requestAnimationFrame(() => globalThis.edits.push(performance.now() - timeStamp));
+    addEventListener("keydown", time, true);
+  });
+  for (let turn = 0; turn < JUMPS; turn++) await it.page.mouse.wheel(0, 600);
+  const gaps = await it.page.evaluate(() => globalThis.gaps);
+  for (let edit = 1; edit <= EDITS; edit++) {
+    await sheet.type("77", "Enter");
+    await it.page.waitForTimeout(1000);
+  }
+  const edits = await it.page.evaluate(() => globalThis.edits);
+  return `slowest frame ${ms(quantile(gaps, 1))}, median edit ${ms(quantile(edits, 0.5))}`;
+}
+
 async function runaway(it) {
   await it.passes();
   await it.page.evaluate(() => {
@@ -110,11 +133,14 @@ try {
   const beforeEngine = await visit("", fetched);
   release();
   const long = { ...SMALL, "a.play": play("repeat 33333", "  deal 1 to h", "  heal 1 to h", "  advance 1t") };
+  const clubs = Array.from({ length: 10_000 }, (_, index) => `Club ${index};Blunt;${index}\n`).join("");
+  const large = { ...ARMOURY, "weapons.csv": ARMOURY["weapons.csv"] + clubs };
   const rows = [
     ["Fetched before the first run shows, gzipped", "at most 700 kB", beforeEngine],
     ["The same with the engine, as a link or an edit needs", "", withEngine],
     ["Check and run after an edit", "within 16 ms", await visit("", editing)],
     ["A jump in a play of 100,000 steps", "within 50 ms", await visit(link(long), jumping)],
+    ["Scrolling and editing a sheet of 10,000 rows", "", await visit(link(large), gridding)],
     ["Main thread during a runaway play", "no task over 100 ms", await visit(link(SMALL), runaway)],
   ];
   console.log("| What | Target | Measured |\n|---|---|---|");

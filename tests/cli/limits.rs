@@ -158,6 +158,61 @@ fn effects_without_end() {
 }
 
 #[test]
+fn a_while_that_never_ends() {
+    play("  grants Spin\nability Spin\n  while true\n    let n = 1\n", "  act u Spin\n").exits(1).says("fault");
+    play("", "  while true\n    let n = 1\n").exits(1).says("the play was stopped");
+}
+
+#[test]
+fn lists_that_double_and_lists_within_lists() {
+    let doubling = "  let list = [1]\n  repeat 100\n    add list list\n";
+    play("", doubling).exits(1).says("fault");
+    let range = "range(1, 60000 + u.Health * 0)";
+    play("", &format!("  let n = sum({range}, sum({range}, sum({range})))\n")).exits(1).says("fault");
+    let constant = "const N = sum(range(1, 60000), sum(range(1, 60000), sum(range(1, 60000))))\n";
+    check(&Project::empty().with("a.ledger", constant), Some("work"));
+}
+
+#[test]
+fn a_full_list_on_each_of_many_units() {
+    let steps = "  repeat 1000000\n    make other Unit\n    set Pile range(1, 65000 + u.Health * 0) on other\n";
+    play("field Pile: list of number\n", steps).exits(1).says("the play was stopped");
+}
+
+#[test]
+fn formulas_and_actions_that_each_call_the_last_twice() {
+    let formulas: String = (1..60).map(|n| format!("formula F{n}(x) = F{0}(x) + F{0}(x + 1)\n", n - 1)).collect();
+    let text = format!("formula F0(x) = x\n{formulas}stat A\nstat B = F59(holder.A)\n");
+    check(&Project::empty().with("a.ledger", text), Some("limit"));
+    let actions: String = (1..60).map(|n| format!("action A{n}\n  do A{0}\n  do A{0}\n", n - 1)).collect();
+    play(&format!("action A0\n  let n = 1\n{actions}"), "  do A59\n").exits(1);
+}
+
+#[test]
+fn deep_formulas_in_each_of_a_long_chain_of_stats_fit_the_stack() {
+    let formulas: String = (1..30).map(|n| format!("formula F{n}(x: unit, y) = abs(F{}(x, y))\n", n - 1)).collect();
+    let rules = format!(
+        "link next\nstat Seed = 1\nformula F0(x: unit, y) = x.Chain + y\n{formulas}\
+         stat Chain = F29(holder.next, holder.Seed)\n"
+    );
+    let steps = "  let last = u\n  repeat 60\n    make other Unit with next = last\n    set last other\n";
+    play(&rules, &format!("{steps}  expect last.Chain = 61\n")).exits(0);
+}
+
+#[test]
+fn previews_in_a_crowd() {
+    let steps = "  repeat 5000\n    make other Unit\n  repeat 1000000\n    expect preview(deal 1 to u) = 1\n";
+    play("", steps).exits(1).says("the play was stopped");
+}
+
+#[test]
+fn a_sheet_of_the_most_rows_with_a_declaration_for_each() {
+    let rows: String = (0..65_536).map(|n| format!("Item {n},{n}\n")).collect();
+    let rules = "stat Might\ntable Items(Name: key, Bonus) from \"items.csv\"\neffect each item in Items\n  Might + item.Bonus\n";
+    check(&Project::empty().with("a.ledger", rules).with("items.csv", format!("Name,Bonus\n{rows}")), None);
+}
+
+#[test]
 fn a_trial_of_a_billion_runs_or_of_runaway_ones() {
     let trial = |runs: u32, steps: &str| {
         let play = format!("catalog a.ledger\ntrial \"t\" runs {runs}\n  vary v over 1, 2, 3\n{steps}");

@@ -57,6 +57,18 @@ test("each included file is read once, as text or as bytes in any usual encoding
   assert.equal(catalog.stat("C"), catalog.stat("C"));
 });
 
+test("sheets are read through the same function, and an error names its cell", async () => {
+  const rules = 'table Items(Name: key, Cost) from "data/items.csv"\nstat Price = Items.Épée.Cost\narchetype Shop\n';
+  const compile = (sheet) => Catalog.compileFiles("rules/a.ledger", (path) => ({ "rules/a.ledger": rules, "rules/data/items.csv": sheet })[path]);
+  const text = "\ufeffName;Cost\r\nÉpée;1,5\r\n";
+  for (const sheet of [text, Buffer.from(text, "utf16le")]) {
+    const catalog = await compile(sheet);
+    const world = new World(catalog, 1);
+    assert.equal(world.stat(world.make(catalog.archetype("Shop")), catalog.stat("Price")), 1.5);
+  }
+  await assert.rejects(compile(text.replace("1,5", "#N/A")), { code: "BadRules", message: /^rules\/data\/items.csv:2:6: .*Cost.*#N\/A/ });
+});
+
 test("a file that cannot be read is an error at its include", async () => {
   const read = (path) => (path === "a.ledger" ? '\ninclude "gone.ledger"' : readFileSync(path));
   await assert.rejects(Catalog.compileFiles("a.ledger", read), { code: "BadRules", message: /^a.ledger:2:.*ENOENT/ });

@@ -7,6 +7,7 @@ mod patching;
 mod refitting;
 mod saves;
 mod sheets;
+mod values;
 
 use ledger_engine::{Catalog, NewUnit, Unit, World};
 

@@ -58,7 +58,8 @@ impl World {
         let mut scratch = super::Scratch::default();
         let mut eval = Eval::new(&self.catalog, &self.state, &mut scratch);
         let mut terms = Terms::new();
-        eval.gather_terms(unit, stat, &mut terms);
+        eval.for_each_term(unit, stat, |term| terms.push(term));
+        eval.keep_strongest(&mut terms);
         let ruling = eval.ruling_override(&terms).map(std::ptr::from_ref);
         let mut active = terms.iter().peekable();
         let parts = self.state.unit(unit).modifiers_of(stat).iter().map(|held| {

@@ -3,14 +3,19 @@
 use ledger_core::journal::{Entry, Outcome, Record};
 use ledger_core::syntax::Sources;
 use ledger_core::world::World;
-use ledger_tools::play::{Narrator, Runner, StepKind, Stop, Until};
+use ledger_tools::play::{MAX_PLAY_COST, Narrator, Runner, StepKind, Stop, Until};
 
 /// Rules that feed each other grow without end, so a play is left after the step that passes this cost.
 pub const MAX_COST: u64 = 30_000;
 
 /// Runs a play, showing the journal and the world after every line and every tick. Returns the runner at its end.
 pub fn watch(mut runner: Runner, mut observe: impl FnMut(&[Entry], &World)) -> Runner {
-    runner.run(Until { work: MAX_COST, ..Until::END }, &mut |entries, _, world| observe(entries, world));
+    runner.run(Until { work: MAX_COST, ..Until::END }, &mut |entries, _, world| {
+        // A tick that passes the play's own limit is left half run, and no one sees that world.
+        if world.scratch.total_cost <= MAX_PLAY_COST {
+            observe(entries, world);
+        }
+    });
     runner
 }
 

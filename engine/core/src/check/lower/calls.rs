@@ -18,6 +18,8 @@ use crate::syntax::{Diagnostic, Span};
 
 /// No call is lowered this deep in expressions, blocks and other calls. All that walks the result recurses.
 const MAX_NESTING: u32 = 128;
+/// A call counts as this many copied tokens besides its text, since it takes as much memory.
+const TOKENS_A_CALL: u64 = 16;
 
 /// This is a formula or an action that a line calls.
 pub struct Callee<'a, B> {
@@ -106,8 +108,9 @@ impl<'a> Lowering<'a> {
         written: &[Expr],
         span: Span,
     ) -> Option<ValueExpr> {
-        let (formula, arguments) =
+        let (formula, mut arguments) =
             (&callee.entry.written, self.arguments_for(callee, SymbolKind::Formula, name, written, span)?);
+        arguments.shrink_to_fit();
         let (lets, result) = self.inside(callee, span, self.context.called(), |lowering| {
             for (index, (written, (_, value))) in (0..).zip(formula.parameters.iter().zip(&arguments)) {
                 lowering.bind(
@@ -242,7 +245,9 @@ impl<'a> Lowering<'a> {
             return self
                 .fail(Diagnostic::error(call, format!("calls and what is in them nest more than {MAX_NESTING} deep")));
         }
-        self.findings.may_copy(u64::from(callee.entry.written.tokens) + 1, self.call.unwrap_or(call)).then_some(())?;
+        self.findings
+            .may_copy(u64::from(callee.entry.written.tokens) + TOKENS_A_CALL, self.call.unwrap_or(call))
+            .then_some(())?;
         let (references, lines, own, outer_call) =
             (self.findings.references.len(), self.outline.len(), self.own, self.call);
         let (scope, rows) = (std::mem::take(&mut self.scope), self.rows.take());

@@ -18,7 +18,7 @@ pub use table::read_table;
 use super::{Diagnostic, FileId, Source, Span};
 
 /// This is the most rows that a table or a matrix may read from a sheet.
-pub const MAX_ROWS: usize = 100_000;
+pub const MAX_ROWS: usize = 65_536;
 
 /// This is the most cells that a table or a matrix may read from a sheet, blank ones included.
 pub const MAX_CELLS: usize = 2_000_000;

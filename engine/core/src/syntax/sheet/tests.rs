@@ -145,7 +145,7 @@ fn rows_and_cells_have_limits() {
     assert_refused(
         &format!("A\n{}2", "1\n".repeat(MAX_ROWS)),
         &["A"],
-        "the sheet has more than the limit of 100000 rows",
+        "the sheet has more than the limit of 65536 rows",
         "2",
     );
     let wide = format!("{}\n{}", ",a".repeat(2_000), "b\n".repeat(2_000));

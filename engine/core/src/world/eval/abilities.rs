@@ -66,8 +66,7 @@ impl Eval<'_> {
                 }
             });
         }
-        self.keep_strongest(&mut terms);
-        self.combine(base, &terms).max(Number::ZERO)
+        self.combine(base.into(), &mut terms).max(Number::ZERO)
     }
 
     /// Whether an ability passes a modifier's `for`, `having` and `lacking`.

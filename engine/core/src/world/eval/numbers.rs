@@ -17,7 +17,7 @@ impl Eval<'_> {
 
     /// As [`Eval::number`], with the commonest leaves read in place. That saves a call for most operands.
     ///
-    /// The holder needs no test that it is still there: despawning empties a unit's pools and forgets its stats.
+    /// A pool needs no test that its holder is still there, since despawning empties it.
     #[inline(always)]
     pub(super) fn operand(&mut self, expression: &NumberExpr, frame: &Frame) -> Number {
         match (expression, frame.holder, frame.event) {
@@ -26,10 +26,8 @@ impl Eval<'_> {
             (NumberExpr::Pool(UnitExpr::Holder, pool), Some(holder), _) => {
                 return self.state.pools.get(holder, *pool).value;
             }
-            (NumberExpr::Stat(UnitExpr::Holder, stat), Some(holder), _) if self.reading.is_none() => {
-                if let Some(value) = self.state.cached_stat(holder, *stat) {
-                    return value;
-                }
+            (NumberExpr::Stat(UnitExpr::Holder, stat), holder, _) => {
+                return self.state.live(holder).map_or(Number::ZERO, |holder| self.stat(holder, *stat));
             }
             _ => {}
         }

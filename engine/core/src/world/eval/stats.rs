@@ -8,7 +8,7 @@ use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, NumberExpr, Sta
 use crate::number::Number;
 use crate::syntax::Span;
 use crate::world::scratch::Note;
-use crate::world::state::{InstanceId, UnitRef};
+use crate::world::state::{HeldModifier, InstanceId, UnitRef};
 
 /// A modifier whose condition holds.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,35 @@ pub struct Term<'a> {
 }
 
 /// The modifiers of one stat whose conditions hold.
-pub type Terms<'a> = SmallVec<[Term<'a>; 8]>;
+pub type Terms<'a> = SmallVec<[Term<'a>; 4]>;
+
+/// The two sums in a stat, in millionths that may not fit a number.
+#[derive(Clone, Copy)]
+pub struct Sums {
+    /// The base, and all that is added to it.
+    added: i128,
+    /// One, and all the increases.
+    factor: i128,
+}
+
+impl From<Number> for Sums {
+    fn from(base: Number) -> Self {
+        Self { added: base.wide(), factor: Number::ONE.wide() }
+    }
+}
+
+impl Sums {
+    /// Adds a term to the sum of its kind. Returns whether there is one.
+    #[inline(always)]
+    fn take(&mut self, term: &Term) -> bool {
+        match term.modifier.kind {
+            ModifierKind::Add => self.added += term.value.wide(),
+            ModifierKind::Increase => self.factor += term.value.wide(),
+            ModifierKind::Multiply | ModifierKind::Override => return false,
+        }
+        true
+    }
+}
 
 impl<'a> Eval<'a> {
     /// Works out a stat from its base, its modifiers and its limits.
@@ -29,9 +57,13 @@ impl<'a> Eval<'a> {
     pub(super) fn fresh_stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
         let earlier = self.scratch.notes.len();
         let base = self.base(unit, stat);
-        let mut terms = Terms::new();
-        self.gather_terms(unit, stat, &mut terms);
-        let mut value = if terms.is_empty() { base } else { self.combine(base, &terms) };
+        let (mut sums, mut others) = (Sums::from(base), Terms::new());
+        self.for_each_term(unit, stat, |term| {
+            if term.modifier.strongest.is_some() || !sums.take(&term) {
+                others.push(term);
+            }
+        });
+        let mut value = self.combine(sums, &mut others);
         let declared = &self.catalog.stats[stat];
         if let Some(min) = &declared.min {
             value = value.max(self.formula(min, unit));
@@ -72,33 +104,39 @@ impl<'a> Eval<'a> {
         self.catalog.base_formula(self.state.unit(unit).archetype, stat)
     }
 
-    /// Evaluates the modifiers of a stat whose conditions hold.
+    /// Evaluates the modifiers of a stat whose conditions hold, and hands on each.
     #[inline(always)]
-    pub fn gather_terms(&mut self, unit: UnitRef, stat: StatId, terms: &mut Terms<'a>) {
-        let (mut any_compete, mut frame) = (false, Frame { source: None, ..Frame::of(unit) });
+    pub fn for_each_term(&mut self, unit: UnitRef, stat: StatId, mut take: impl FnMut(Term<'a>)) {
         for held in self.state.unit(unit).modifiers_of(stat) {
             let modifier = &self.catalog.modifiers[held.modifier];
-            let earlier = self.scratch.notes.len();
-            if self.catalog.plans.volatile_modifiers[held.modifier] {
-                self.mark_uncacheable();
-                self.scratch.count_effort(1);
+            let value = match (&modifier.value, &modifier.when) {
+                (NumberExpr::Constant(value), None) if self.state.muted.is_none() => Some(*value),
+                _ => self.modifier_value(unit, held),
+            };
+            if let Some(value) = value {
+                take(Term { modifier, instance: held.instance, value, counts: true });
             }
-            frame.instance = Some(held.instance);
-            if self.state.muted != Some(held.instance) && self.allows(modifier.when.as_ref(), &frame) {
-                let value = self.number(&modifier.value, &frame);
-                terms.push(Term { modifier, instance: held.instance, value, counts: true });
-                any_compete |= modifier.strongest.is_some();
-            }
-            self.place_faults(earlier, &modifier.span);
         }
-        if any_compete {
-            self.keep_strongest(terms);
+    }
+
+    /// Evaluates a modifier, unless it is muted or its condition is false.
+    #[inline(never)]
+    fn modifier_value(&mut self, unit: UnitRef, held: &HeldModifier) -> Option<Number> {
+        let (modifier, earlier) = (&self.catalog.modifiers[held.modifier], self.scratch.notes.len());
+        if self.catalog.plans.volatile_modifiers[held.modifier] {
+            self.mark_uncacheable();
+            self.scratch.count_effort(1);
         }
+        let frame = Frame::inside(held.instance, unit);
+        let counts = self.state.muted != Some(held.instance) && self.allows(modifier.when.as_ref(), &frame);
+        let value = counts.then(|| self.number(&modifier.value, &frame));
+        self.place_faults(earlier, &modifier.span);
+        value
     }
 
     /// Leaves counting only the strongest of each kind of modifier with one `strongest` tag.
     #[inline(never)]
-    pub(super) fn keep_strongest(&self, terms: &mut [Term]) {
+    pub fn keep_strongest(&self, terms: &mut [Term]) {
         let strength = |term: &Term| {
             let neutral = if term.modifier.kind == ModifierKind::Multiply { Number::ONE } else { Number::ZERO };
             ((term.value.wide() - neutral.wide()).abs(), std::cmp::Reverse(self.state.instance(term.instance).age))
@@ -126,20 +164,18 @@ impl<'a> Eval<'a> {
         overrides.max_by_key(|term| self.state.instance(term.instance).age)
     }
 
-    /// Applies the terms to the base, in the language's order.
+    /// Applies some more terms to the sums, and gives the value, in the language's order.
     #[inline(always)]
-    pub(super) fn combine(&mut self, base: Number, terms: &[Term<'a>]) -> Number {
-        let (mut sum, mut factor) = (base.wide(), Number::ONE.wide());
-        for term in terms.iter().filter(|term| term.counts) {
-            match term.modifier.kind {
-                ModifierKind::Add => sum += term.value.wide(),
-                ModifierKind::Increase => factor += term.value.wide(),
-                ModifierKind::Multiply => {}
-                ModifierKind::Override => return self.ruling_override(terms).map_or(base, |ruling| ruling.value),
+    pub(super) fn combine(&mut self, mut sums: Sums, terms: &mut [Term<'a>]) -> Number {
+        if terms.iter().any(|term| term.modifier.kind != ModifierKind::Multiply || term.modifier.strongest.is_some()) {
+            if let Some(ruling) = self.ruling_override(terms) {
+                return ruling.value;
             }
+            self.keep_strongest(terms);
+            terms.iter_mut().for_each(|term| term.counts = term.counts && !sums.take(term));
         }
-        let (sum, factor) = (self.checked(Number::from_wide(sum)), self.checked(Number::from_wide(factor)));
-        let multipliers = terms.iter().filter(|term| term.counts && term.modifier.kind == ModifierKind::Multiply);
+        let (sum, factor) = (self.checked(Number::from_wide(sums.added)), self.checked(Number::from_wide(sums.factor)));
+        let multipliers = terms.iter().filter(|term| term.counts);
         multipliers.fold(self.checked(sum.times(factor)), |value, term| self.checked(value.times(term.value)))
     }
 

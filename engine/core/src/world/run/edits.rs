@@ -18,6 +18,8 @@ impl Run<'_> {
         operand: Value,
         origin: Origin,
     ) -> Outcome {
+        // Both the world and the journal keep a list's members, so this bounds a play's memory.
+        self.scratch.count_effort(16 * operand.members().len());
         let exported = self.journal.is_on().then(|| self.state.export(self.catalog, &operand));
         let mut value = self.state.replace_field(self.catalog, unit, field, Value::UNSET);
         let outcome = self.edit_value(&mut value, edit, operand, origin);

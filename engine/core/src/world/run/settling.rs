@@ -39,7 +39,7 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn settle_all(&mut self) {
         let (mut rounds, mut rounds_after_cut) = (0, 0);
-        while self.state.has_unsettled() {
+        while self.state.has_unsettled() || self.state.has_stale_watchers() {
             let start = self.scratch.units.len();
             self.state.take_unsettled(&mut self.scratch.units);
             rounds += 1;

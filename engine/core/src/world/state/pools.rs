@@ -112,6 +112,12 @@ impl State {
         !self.unsettled.is_empty()
     }
 
+    /// Whether the maxima that read other units must settle again. That can be so with no unit queued, if a maximum moved on
+    /// one that was yet to have its turn in the last round.
+    pub(in crate::world) fn has_stale_watchers(&self) -> bool {
+        self.watched_are_stale
+    }
+
     /// Moves the units that must settle onto the end of a list, oldest first.
     pub(in crate::world) fn take_unsettled(&mut self, list: &mut Vec<UnitRef>) {
         if std::mem::take(&mut self.watched_are_stale) {

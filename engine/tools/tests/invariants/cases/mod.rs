@@ -24,7 +24,9 @@ pub struct Case {
 impl Case {
     fn generate(seed: u64, [catalog, play]: [&'static str; 2]) -> Self {
         let mut writer = Writer::new(seed);
-        let tidy = |text: String| { join(text.lines().filter(|line| !line.trim().is_empty())).replace("<<", "{").replace(">>", "}") };
+        let tidy = |text: String| {
+            join(text.lines().filter(|line| !line.trim().is_empty())).replace("<<", "{").replace(">>", "}")
+        };
         Self { catalog: tidy(writer.write(catalog)), play: tidy(writer.write(play)) }
     }
 
