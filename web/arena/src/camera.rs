@@ -102,6 +102,14 @@ impl Camera {
         (pixel(f64::from(radius) * self.scale[0]), pixel(f64::from(radius) * self.scale[1]))
     }
 
+    /// Gives the way on the screen, one pixel long, that a direction on the floor points.
+    pub fn direction(&self, degrees: f64) -> (f64, f64) {
+        let (sine, cosine) = degrees.to_radians().sin_cos();
+        let (across, down) = (cosine * self.scale[0], -sine * self.scale[1]);
+        let length = across.hypot(down).max(f64::MIN_POSITIVE);
+        (across / length, down / length)
+    }
+
     /// Says whether units are drawn so small that full-sized numbers would bury them.
     pub fn is_distant(&self) -> bool {
         self.circle(1000).0 < 22

@@ -21,6 +21,8 @@ pub struct Figure<'a> {
     /// The floor beneath it.
     pub floor: i32,
     pub radius: i32,
+    /// The way on the screen that it faces, if that is shown.
+    facing: Option<(f64, f64)>,
     /// The pools that have a bar over its head.
     bars: &'a [PoolView],
 }
@@ -38,7 +40,17 @@ pub fn place<'a>(units: &[&'a UnitView], camera: &Camera, summary: &Summary, siz
             Some(pool) if summary.is_crowd => std::slice::from_ref(pool),
             _ => &unit.pools[..unit.pools.len().min(MAX_BARS)],
         };
-        Figure { unit, spot: (x, y), x, y, floor, radius, bars }
+        let degrees = unit.facing.as_ref().filter(|_| !unit.dead).and_then(|degrees| degrees.parse().ok());
+        Figure {
+            unit,
+            spot: (x, y),
+            x,
+            y,
+            floor,
+            radius,
+            facing: degrees.map(|degrees| camera.direction(degrees)),
+            bars,
+        }
     };
     let mut figures: Vec<_> = units.iter().map(figure).collect();
     if summary.bounds[0] == summary.bounds[1] {
@@ -113,12 +125,30 @@ impl Figure<'_> {
     pub fn rect(&self) -> Rect {
         let half = self.radius.max(self.bar_width() / 2);
         let top = self.y - 2 * self.radius - self.bar_pitch() * (self.bars.len() as i32 + 1) + 1;
+        let top = if self.facing.is_some() { top - self.pointer_length() + 3 } else { top };
         Rect { left: self.x - half, top, right: self.x + half, bottom: self.y }
     }
 
     /// Gives the distance from one bar to the next.
     fn bar_pitch(&self) -> i32 {
         if self.radius < 9 { 3 } else { 5 }
+    }
+
+    /// Gives how far the pointer that shows its facing stands out from its body.
+    fn pointer_length(&self) -> i32 {
+        self.radius / 2 + 2
+    }
+
+    /// Traces that pointer.
+    fn pointer(&self, (across, down): (f64, f64)) -> String {
+        let ((x, y), length) = (self.middle(), self.pointer_length());
+        let corner = |out: i32, aside: i32| {
+            let (out, aside) = (f64::from(out), f64::from(aside));
+            let offset = [across * out - down * aside, down * out + across * aside].map(|pixels| pixels.round() as i32);
+            format!("{} {}", x + offset[0], y + offset[1])
+        };
+        let base = self.radius - 2;
+        format!("M{}L{}L{}z", corner(self.radius + length, 0), corner(base, length - 2), corner(base, 2 - length))
     }
 
     fn bar_width(&self) -> i32 {
@@ -163,6 +193,7 @@ impl Figure<'_> {
         if chosen || unit.busy_with.is_some() {
             drawing.path(if chosen { "chosen" } else { "busy" }, ellipse(x, y, radius + 4, radius + 4));
         }
+        drawing.path(&format!("facing {tone}"), self.facing.map(|way| self.pointer(way)).unwrap_or_default());
         drawing.path(&format!("figure {tone}{}", if unit.dead { " dead" } else { "" }), outline);
         if unit.dead {
             return drawing.path("dead-mark", cross(x, y, radius / 3));
@@ -175,10 +206,13 @@ impl Figure<'_> {
         let (width, pitch) = (self.bar_width(), self.bar_pitch());
         for (row, pool) in (0..).zip(self.bars) {
             let (left, top) = (x - width / 2, self.rect().top + pitch * row);
-            let filled = (i32::from(pool.fill) * width + i32::from(FULL) - 1) / i32::from(FULL);
+            let start = i32::from(pool.fill.min(pool.zero)) * width / i32::from(FULL);
+            let filled = (i32::from(pool.fill.abs_diff(pool.zero)) * width + i32::from(FULL) - 1) / i32::from(FULL);
             drawing.path("bar-back", rectangle(left, top, width, pitch / 2 + 1));
-            drawing
-                .path(&format!("bar {}", pool_tone(summary, pool.pool)), rectangle(left, top, filled, pitch / 2 + 1));
+            drawing.path(
+                &format!("bar {}", pool_tone(summary, pool.pool)),
+                rectangle(left + start, top, filled, pitch / 2 + 1),
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ledger_arena::drawing::Shape;
 use ledger_arena::{Rect, Scene, SceneOptions, Target, Viewport};
 use ledger_core::check::check;
 use ledger_tools::timeline::Timeline;
@@ -139,4 +140,24 @@ fn zooming_keeps_a_unit_under_the_pointer_and_a_click_finds_it() {
         );
         assert!((before.0 - after.0).abs() <= 2 && (before.1 - after.1).abs() <= 2, "{before:?} {after:?}");
     }
+}
+
+#[test]
+fn a_pointer_shows_which_way_each_unit_faces() {
+    let pointers = |folder, play_file| -> Vec<(i32, i32)> {
+        let mut timeline = timelines(folder, play_file).swap_remove(0);
+        let frame = frame(&mut timeline, Position::START, Seek::To(Position::END));
+        let shapes = Scene::new(&frame, &timeline.summary(), &options(SIZES[0])).drawing.0;
+        let way = |shape| match shape {
+            Shape::Path { class, outline } if class.starts_with("facing") => {
+                let at: Vec<i32> = outline.split(['M', 'L', 'z', ' ']).filter_map(|pixel| pixel.parse().ok()).collect();
+                Some(((2 * at[0] - at[2] - at[4]).signum(), (2 * at[1] - at[3] - at[5]).signum()))
+            }
+            _ => None,
+        };
+        shapes.into_iter().filter_map(way).collect()
+    };
+    // The first faces along `x`, and the second along `y`, which is up the screen.
+    assert_eq!(pointers("tests/deck", "deck.play"), [(1, 0), (0, -1)]);
+    assert_eq!(pointers("tests/fights", "battle.play"), []);
 }

@@ -1,5 +1,6 @@
 //! This module makes the playhead follow the line that is being typed in a play.
 
+use ledger_tools::timeline::source::play_for;
 use ledger_tools::timeline::view::Seek;
 use ledger_worker::protocol::Sample;
 use leptos::prelude::*;
@@ -23,27 +24,26 @@ struct CodeLine {
     is_title: bool,
 }
 
-fn code_line(text: &str, cursor: usize) -> Option<CodeLine> {
-    let (mut found, mut plays, mut start) = (None, 0, 0);
+fn code_line(text: &str, cursor: usize, current_play: u32) -> Option<CodeLine> {
+    let (mut found, mut start) = (None, 0);
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
         if start > cursor {
             break;
         }
-        let is_title = line.starts_with("play ") || line.starts_with("trial ");
-        plays += u32::from(is_title);
-        if plays > 0 && !line.trim().is_empty() && !line.trim_start().starts_with('#') {
-            found = Some(CodeLine { play: plays - 1, number, start: start as u32, is_title });
+        if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+            found = Some((number, start as u32, line.starts_with("play ") || line.starts_with("trial ")));
         }
         start += line.len();
     }
-    found
+    let (number, start, is_title) = found?;
+    Some(CodeLine { play: play_for(text, start, current_play)?, number, start, is_title })
 }
 
 impl Editor {
     /// Says where the next run should land. Pasting keeps the playhead's place, if it has one in the same play.
     pub(super) fn land_on_cursor(&self, input: Input) {
         let (app, cursor) = (self.app, self.cursor());
-        let line = self.with_text(|text| code_line(text, cursor as usize));
+        let line = self.with_text(|text| code_line(text, cursor as usize, app.play.get_untracked()));
         let Some(line) = line.filter(|_| app.play_file.get_untracked() == self.path) else { return };
         let run = app.run.get_untracked().filter(|run| run.play == line.play);
         let frame = app.frame.get_untracked().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! This module writes a first trial from a play.
 
+use ledger_tools::timeline::source::{end_of_block, lines_under, place_for_test_like};
 use ledger_worker::protocol::Edit;
 use leptos::prelude::*;
 
@@ -7,15 +8,17 @@ use crate::state::App;
 
 const MAX_MEASURES: usize = 4;
 
-/// Adds a trial made from the play in the timeline to the end of its file, as one undoable edit.
+/// Adds a trial made from the play in the timeline to its file, under the same `setup`, as one undoable edit.
 pub fn add_trial(app: App) {
     let Some(run) = app.run.get_untracked() else { return };
     let path = &run.job.play_file;
     let (Some(text), Some(head)) = (run.job.files.get(path), run.plays.get(run.play as usize)) else { return };
-    let end = run.plays.get(run.play as usize + 1).map_or(text.len(), |next| next.span.start as usize);
-    let trial = trial_from(text.get(head.span.start as usize..end).unwrap_or_default(), &head.title, &run.pools);
-    let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
-    let (then, at) = (format!("{text}{gap}{trial}"), text.len() as u32);
+    let play = text.get(head.span.start as usize..end_of_block(text, head.span.start) as usize).unwrap_or_default();
+    let (trial, at) = (trial_from(play, &head.title, &run.pools), place_for_test_like(text, head.span.start));
+    let Some((before, after)) = text.split_at_checked(at as usize) else { return };
+    let gap = if before.ends_with('\n') { "\n" } else { "\n\n" };
+    let trial = if after.is_empty() { trial.as_str() } else { trial.trim_end() };
+    let then = format!("{before}{gap}{trial}{after}");
     app.apply(&[Edit { path: path.clone(), range: at..at, text: format!("{gap}{trial}") }]);
     let start = at + gap.len() as u32;
     app.reveal_in(path, &then, start..start);
@@ -25,8 +28,7 @@ pub fn add_trial(app: App) {
 /// Writes a trial of the play's steps, without what fixes or checks its luck. It measures the pools that the play expected things of.
 pub fn trial_from(play: &str, title: &str, pools: &[String]) -> String {
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let is_step = |line: &&str| indent(line) > 0 && !matches!(line.trim_start().chars().next(), None | Some('#'));
-    let steps: Vec<_> = play.lines().skip(1).filter(is_step).collect();
+    let steps = lines_under(play);
     let margin = steps.first().map_or("  ", |first| &first[..indent(first)]);
 
     let (mut kept, mut measures) = (Vec::<&str>::new(), Vec::new());

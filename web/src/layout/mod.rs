@@ -88,6 +88,7 @@ pub fn Layout() -> impl IntoView {
                     {pane(None, "Timeline", result(view! { <views::Scrubber /> }.into_any()))}
                 </div>
                 <p id="editor-keys" hidden>"Tab leaves the editor. F8 goes to the next problem and reads it out."</p>
+                <views::Tooltip />
             </main>
             <Dialogs />
         </div>

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ledger_core::syntax::{Source, Sources, Span};
+use ledger_tools::timeline::source::play_for;
 use ledger_tools::timeline::view::Summary;
 use ledger_worker::protocol::{Job, PlayHead, Problem, Recorded};
 
@@ -43,8 +44,8 @@ impl Run {
         format!("{}:{}", self.sources.path(span), self.sources.line(span))
     }
 
-    /// Gives the play that holds a byte of the play's file.
+    /// Gives the play to show for a byte of the play's file.
     pub fn play_at(&self, offset: u32) -> Option<u32> {
-        self.plays.iter().rposition(|head| head.span.start <= offset).map(|index| index as u32)
+        play_for(self.job.files.get(&self.job.play_file)?, offset, self.play)
     }
 }

@@ -13,6 +13,7 @@ mod sandbox;
 mod scrubber;
 mod selection;
 pub mod text;
+mod tooltip;
 mod why;
 
 pub use arena::Arena;
@@ -23,6 +24,7 @@ pub use playhead::Playhead;
 pub use readouts::Readouts;
 pub use sandbox::Sandbox;
 pub use scrubber::Scrubber;
+pub use tooltip::Tooltip;
 pub use why::Why;
 
 /// Sets up what the views share. Call it once, after the `App` is provided.

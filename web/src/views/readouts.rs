@@ -1,8 +1,8 @@
-//! Shows a card for each unit: its pools, stats, effects and abilities at the playhead.
+//! Shows a card for each unit: its pools, stats, fields, effects and abilities at the playhead.
 
 use ledger_tools::timeline::view::{
-    AbilityView, EffectView, FULL, PAGE_UNITS, PoolView, Readout, ReadoutKind, SelectedUnit, StatPart, StatView,
-    Subject, Timer, UnitView,
+    AbilityView, DescribedKind, EffectView, FULL, FieldView, PAGE_UNITS, PoolView, Readout, ReadoutKind, SelectedUnit,
+    StatPart, StatView, Subject, Timer, UnitView,
 };
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -13,6 +13,7 @@ use super::playhead::Playhead;
 use super::sandbox::{StepWriter, expectation};
 use super::selection::Selection;
 use super::text::{direction, plural, pool_tone, time};
+use super::tooltip::says_attribute;
 use crate::state::App;
 
 /// During playback, the cards are redrawn this often.
@@ -91,14 +92,21 @@ struct Row {
     class: String,
     readout: Readout,
     content: Vec<AnyView>,
-    /// For a stat, this is the view of its parts if they are open.
+    /// This is the view of a stat's parts if they are open, or of a list's members.
     parts: Option<AnyView>,
+    /// This asks for its tooltip, if it has one.
+    says: Option<String>,
 }
 
 impl Row {
     fn new(class: &str, unit: &UnitView, kind: ReadoutKind, name: &str, content: Vec<AnyView>) -> Self {
         let readout = Readout { unit: unit.label.clone(), kind, name: name.to_owned() };
-        Self { class: class.to_owned(), readout, content, parts: None }
+        Self { class: class.to_owned(), readout, content, parts: None, says: None }
+    }
+
+    /// Gives it a tooltip, if its declaration has a `says` line.
+    fn described(self, kind: DescribedKind, is_described: bool) -> Self {
+        Self { says: is_described.then(|| says_attribute(kind, &self.readout.name, &self.readout.unit, None)), ..self }
     }
 }
 
@@ -113,7 +121,14 @@ impl Cards {
             name,
             Box::new(move || self.selection.toggle(&label)),
         );
-        let mut head = vec![name, span("muted truncate spacer", &unit.archetype)];
+        let says =
+            unit.is_described.then(|| says_attribute(DescribedKind::Archetype, &unit.archetype, &unit.label, None));
+        let archetype = view! {
+            <span class="muted truncate spacer" tabindex=unit.is_described.then_some(0) data-says=says>
+                {unit.archetype.clone()}
+            </span>
+        };
+        let mut head = vec![name, archetype.into_any()];
         head.extend(unit.dead.then(|| span("chip bad", "dead")));
         head.extend(unit.busy_with.iter().map(|ability| span("chip accent", format!("busy: {ability}"))));
         head.extend(unit.links.iter().map(|(link, to)| span("chip", format!("{link} {to}"))));
@@ -125,9 +140,11 @@ impl Cards {
 
         let pools = unit.pools.iter().map(|pool| self.pool(unit, pool));
         let stats = unit.stats.iter().map(|stat| self.stat(unit, stat)).chain(coordinates(unit));
+        let fields = unit.fields.iter().map(|view| field(unit, view));
         let abilities = unit.abilities.iter().map(|ability| self.ability(unit, ability));
         let effects = unit.effects.iter().map(|effect| self.effect(unit, effect));
-        let rows: Vec<_> = pools.chain(stats).chain(abilities).chain(effects).map(|row| self.row(unit, row)).collect();
+        let rows: Vec<_> =
+            pools.chain(stats).chain(fields).chain(abilities).chain(effects).map(|row| self.row(unit, row)).collect();
         view! {
             <div class="unit-card" class:selected=selected.is_some() role="group" aria-label=unit.label.clone()>
                 <div class="unit-card-head">{head}</div>
@@ -138,7 +155,7 @@ impl Cards {
         .into_any()
     }
 
-    fn row(self, unit: &UnitView, Row { class, readout, content, parts }: Row) -> AnyView {
+    fn row(self, unit: &UnitView, Row { class, readout, content, parts, says }: Row) -> AnyView {
         let pin = expectation(unit, &readout, self.playhead.summary.read().rate).map(|line| {
             let readout = readout.clone();
             icon_button(controls::PIN, &format!("Add {line}"), "small pin", move || self.writer.expect(readout.clone()))
@@ -153,7 +170,7 @@ impl Cards {
             }
         };
         view! {
-            <div class=format!("readout {class}") data-name=name.clone()>
+            <div class=format!("readout {class}") data-name=name.clone() data-says=says>
                 <button type="button" aria-expanded=is_stat.then(|| is_open.to_string()) on:click=click>
                     {span("name truncate", name.clone())}
                     {content}
@@ -171,7 +188,7 @@ impl Cards {
                 let pips: Vec<_> = (0..max).map(|pip| span(if pip < held { "pip held" } else { "pip" }, "")).collect();
                 view! { <span class="pips">{pips}</span> }.into_any()
             }
-            None => gauge("bar", pool.fill, pool.fill_before),
+            None => gauge("bar", pool.fill, pool.fill_before, pool.zero),
         };
         let (change, max) = (pool.change.as_deref().unwrap_or_default(), format!("/ {}", pool.max));
         let content =
@@ -236,8 +253,9 @@ impl Cards {
             unit,
             ReadoutKind::Effect,
             &effect.name,
-            vec![span("stacks", stacks), left, gauge("timer", fill, fill)],
+            vec![span("stacks", stacks), left, gauge("timer", fill, fill, 0)],
         )
+        .described(DescribedKind::Effect, effect.is_described)
     }
 
     fn ability(self, unit: &UnitView, ability: &AbilityView) -> Row {
@@ -253,24 +271,50 @@ impl Cards {
             unit,
             ReadoutKind::Ability,
             name,
-            vec![span("stacks", charges), state, gauge("timer", fill, fill)],
+            vec![span("stacks", charges), state, gauge("timer", fill, fill, 0)],
         )
+        .described(DescribedKind::Ability, ability.is_described)
     }
 }
 
-/// Makes a row for each coordinate along which a unit ever moves.
+fn field(unit: &UnitView, field: &FieldView) -> Row {
+    let value = match &field.list {
+        Some(list) => span("value", list.count.to_string()),
+        None if field.is_number => figure("value", &field.value),
+        None => {
+            view! { <span class="value truncate" title=field.value.clone()>{field.value.clone()}</span> }.into_any()
+        }
+    };
+    let members = field.list.as_ref().filter(|list| list.count > 0).map(|list| {
+        let more = list.count - list.members.len() as u32;
+        let mut members: Vec<_> = list.members.iter().map(|member| span("chip truncate", member)).collect();
+        members.extend((more > 0).then(|| span("aside", format!("and {more} more"))));
+        view! { <div class="members" role="group" aria-label=format!("Members of {}", field.name)>{members}</div> }
+            .into_any()
+    });
+    let shape = if field.list.is_some() { "list" } else { "single" };
+    let class = format!("unit-field {shape}{}", if field.has_changed { " changed" } else { "" });
+    Row { parts: members, ..Row::new(&class, unit, ReadoutKind::Field, &field.name, vec![value]) }
+}
+
+/// Makes a row for each coordinate along which a unit ever moves, and one for its facing.
 fn coordinates(unit: &UnitView) -> impl Iterator<Item = Row> {
     let axes = ["x", "y", "z"].into_iter().zip(&unit.coordinates).zip(unit.moves_along).filter(|(_, moves)| *moves);
-    axes.map(|((name, value), _)| Row::new("stat", unit, ReadoutKind::Coordinate, name, vec![figure("value", value)]))
+    let row = move |kind, name: &str, value: &str| Row::new("stat", unit, kind, name, vec![figure("value", value)]);
+    let facing = unit.facing.as_ref().map(|degrees| row(ReadoutKind::Facing, "facing", degrees));
+    axes.map(move |((name, value), _)| row(ReadoutKind::Coordinate, name, value)).chain(facing)
 }
 
 fn part_left(timer: Timer) -> u16 {
     (timer.ticks_left.saturating_mul(FULL.into()) / timer.ticks_in_all.max(1)).min(FULL.into()) as u16
 }
 
-/// Makes a bar that is solid up to the lesser fill, and striped from there to the greater.
-fn gauge(class: &'static str, fill: u16, before: u16) -> AnyView {
-    let style = format!("--kept:{};--moved:{}", fill.min(before), fill.abs_diff(before));
+/// Makes a bar that is striped between the two fills, and solid from where 0 stands to those stripes.
+fn gauge(class: &'static str, fill: u16, before: u16, zero: u16) -> AnyView {
+    let (low, high) = (fill.min(before), fill.max(before));
+    let (start, end) = (zero.min(high), zero.max(low));
+    let mark = if zero > 0 { format!(";--zero:{zero}") } else { String::new() };
+    let style = format!("--kept-from:{start};--kept:{};--moved-from:{low};--moved:{}{mark}", end - start, high - low);
     view! { <span class=format!("gauge {class} {}", if fill < before { "fell" } else { "rose" }) style=style></span> }
         .into_any()
 }

@@ -31,7 +31,7 @@ pub fn Why() -> impl IntoView {
         Some(Answer::Why(why)) => why,
         _ => view::Why::default(),
     });
-    let body = NodeRef::<Div>::new();
+    let (body, opened) = (NodeRef::<Div>::new(), RwSignal::default());
     Effect::new(move || why.with(|_| bring_into_view(body, ".asked")));
     let close = move || {
         (selection.subject.get() != Subject::Step).then(|| {
@@ -44,7 +44,7 @@ pub fn Why() -> impl IntoView {
         let (why, rate) = (why.read(), playhead.summary.read().rate);
         let mut history: Vec<_> = why.brought_forward.iter().map(brought_forward).collect();
         history.extend(why.history.iter().map(|row| change(row, why.entry == Some(row.entry), rate, selection)));
-        let rows: Vec<_> = why.rows.iter().map(|row| tree_row(row, app)).collect();
+        let rows = tree(&why.rows, opened, app);
         let note = match why.rows_left_out {
             0 if why.rows.len() + why.history.len() > 1 => String::new(),
             0 => "Click any number to see what caused it, or a unit to see what becomes of it.".to_owned(),
@@ -98,12 +98,41 @@ fn change(row: &LogRow, chosen: bool, rate: u32, selection: Selection) -> AnyVie
     button(if chosen { "entry chosen" } else { "entry" }, "", content.into_any(), Box::new(choose))
 }
 
-fn tree_row(row: &WhyRow, app: App) -> AnyView {
+/// One call in a tree: its formula's name, and how many calls of that formula come before it. It stays open while the
+/// playhead moves.
+type CallKey = (String, usize);
+
+/// Makes the rows of a tree, less those beneath a formula that is not open.
+fn tree(rows: &[WhyRow], opened: RwSignal<Vec<CallKey>>, app: App) -> Vec<AnyView> {
+    let (mut shown, mut names, mut folded_below) = (Vec::new(), Vec::new(), u16::MAX);
+    for (index, row) in rows.iter().enumerate() {
+        let opens = row.kind == WhyKind::Formula && rows.get(index + 1).is_some_and(|next| next.depth > row.depth);
+        let key = row.text.split(' ').next().filter(|_| opens).map(|name| {
+            names.push(name);
+            (name.to_owned(), names.iter().filter(|other| **other == name).count() - 1)
+        });
+        if row.depth > folded_below {
+            continue;
+        }
+        let (is_open, place) = (key.as_ref().map(|key| opened.read().contains(key)), row.span);
+        folded_below = if is_open == Some(false) { row.depth } else { u16::MAX };
+        let click = move || match &key {
+            Some(key) if is_open == Some(true) => opened.write().retain(|other| other != key),
+            Some(key) => opened.write().push(key.clone()),
+            None => place.into_iter().for_each(|at| app.reveal(at)),
+        };
+        shown.push(tree_row(row, is_open, Box::new(click)));
+    }
+    shown
+}
+
+fn tree_row(row: &WhyRow, is_open: Option<bool>, click: Box<dyn Fn()>) -> AnyView {
     let kind = match row.kind {
         WhyKind::Step => "step",
         WhyKind::Event => "event",
         WhyKind::Rule => "rule",
         WhyKind::Skipped => "skipped",
+        WhyKind::Value | WhyKind::Formula => "read",
         WhyKind::Refusal => "refusal",
         WhyKind::Fault => "fault",
         WhyKind::Failure => "step fault",
@@ -112,12 +141,14 @@ fn tree_row(row: &WhyRow, app: App) -> AnyView {
     words.push(span("what", &row.text));
     words.extend(row.amounts.iter().map(|(before, after)| span("amounts", format!("{before} → {after}"))));
     words.extend(row.remark.iter().map(|remark| span("reason", remark)));
-    let (place, line) = (row.span, row.place.rsplit('/').next().unwrap_or_default());
-    let content = view! { <span class="words">{words}</span>{span("place", line)} }.into_any();
+    let line = row.place.rsplit('/').next().filter(|_| is_open.is_none()).unwrap_or_default();
     let class = format!("cause {kind}{}", if row.asked { " asked" } else { "" });
     view! {
         <li {..custom_attribute("aria-level", row.depth + 1)} style=format!("--depth:{}", row.depth.min(MAX_INDENT))>
-            {button(&class, "", content, Box::new(move || place.into_iter().for_each(|at| app.reveal(at))))}
+            <button type="button" class=class aria-expanded=is_open.map(|is_open| is_open.to_string()) on:click=move |_| click()>
+                <span class="words">{words}</span>
+                {span("place", line)}
+            </button>
         </li>
     }
     .into_any()

@@ -9,6 +9,7 @@ use super::{
     Choice, Condition, DataTable, FieldId, Matrix, NameType, NumberExpr, TagSet, Type, UnitExpr, Value, ValueExpr,
     Variable,
 };
+use crate::syntax::Span;
 
 /// An expression whose type is not that of its tree.
 #[derive(Clone, Debug)]
@@ -43,6 +44,8 @@ pub enum DynamicExpr {
 #[derive(Clone, Debug)]
 pub struct Call {
     pub name: Arc<str>,
+    /// Where the formula is declared.
+    pub span: Span,
     /// The parameters, as the caller gives them. They are the formula's first locals.
     pub arguments: Vec<(Arc<str>, ValueExpr)>,
     /// The formula's own `let` lines, which are its other locals.

@@ -2,7 +2,7 @@
 
 use super::{
     Choice, Condition, DynamicExpr, GroupExpr, ListOperation, Named, NumberExpr, PointExpr, Selector, Statistic,
-    TextExpr, UnitExpr, ValueExpr, Verb,
+    TextExpr, UnitExpr, ValueExpr, Variable, Verb,
 };
 
 /// Any part of an expression.
@@ -69,6 +69,20 @@ impl<'a> Node<'a> {
     pub fn reads_facing(self) -> bool {
         use NumberExpr::{Angle, Aside, Facing};
         matches!(self, Self::Number(Facing(_) | Angle(..) | Aside(_)) | Self::Point(PointExpr::Ahead(..)))
+    }
+
+    /// Gives the variable that this node is, if it is one.
+    pub fn variable(self) -> Option<Variable> {
+        match self {
+            Self::Number(NumberExpr::Variable(variable))
+            | Self::Condition(Condition::Variable(variable))
+            | Self::Text(TextExpr::Variable(variable))
+            | Self::Unit(UnitExpr::Variable(variable))
+            | Self::Group(GroupExpr::Variable(variable))
+            | Self::Point(PointExpr::Variable(variable))
+            | Self::Dynamic(DynamicExpr::Variable(variable)) => Some(*variable),
+            _ => None,
+        }
     }
 
     /// Visits the nodes directly inside this one.

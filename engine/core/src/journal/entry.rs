@@ -157,10 +157,10 @@ pub enum Record {
         name: Arc<str>,
         value: Datum,
     },
-    /// Only at the explain level: a call of a formula. Its children are its arguments and `let` values, each a `Binding`,
-    /// and what it read. The value is absent if the call rolls.
+    /// Only at the explain level: a call of a formula, whose span is the entry's. Its children are its arguments and
+    /// `let` values, each a `Binding`, and what it read. A value that follows from a roll is absent, or has no entry.
     Call(Arc<str>, Option<Datum>),
-    /// Only at the explain level: an argument or a `let` of its parent call. Its children are what it read.
+    /// Only at the explain level: an argument of its parent call or `do`, or a `let`. Its children are what it read.
     Binding(Arc<str>, Datum),
     /// Only at the explain level: a field that a line read.
     Field(UnitNumber, FieldId, Datum),
@@ -279,6 +279,8 @@ pub enum Operand {
     SelfStacks,
     /// A `let` of an effect.
     Let(Arc<str>),
+    /// What an `increased` or a `reduced` added to its stage's sum.
+    Increase,
     /// A random draw, from 0 up to 1.
     Draw,
 }

@@ -3,7 +3,8 @@
 use super::eval::{Frame, Terms};
 use super::state::UnitRef;
 use super::{Eval, World};
-use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, StatId, Targeting};
+use crate::catalog::{AbilityId, Formula, Modifier, ModifierKind, Node, StatId, Targeting};
+use crate::journal::Entry;
 use crate::number::Number;
 use crate::syntax::Span;
 
@@ -88,6 +89,20 @@ impl World {
             min: self.look_at(declared.min.as_ref(), unit),
             max: self.look_at(declared.max.as_ref(), unit),
         }
+    }
+
+    /// Gives what a stat's base reads, and then what each of its modifiers does, in the order of [`World::stat_parts`].
+    /// Each is a tree of entries under one cause, or is empty.
+    pub fn stat_explanations(&self, unit: UnitRef, stat: StatId) -> impl Iterator<Item = Vec<Entry>> {
+        let state = self.state.unit(unit);
+        let is_replaced = state.bases.iter().any(|base| base.stat == stat && base.replaced.is_some());
+        let base = self.catalog.base_formula(state.archetype, stat).filter(|_| !is_replaced);
+        let of_base = base.map(|base| self.explanation(Node::Number(&base.value), &Frame::of(unit), &base.span));
+        let of_modifiers = state.modifiers_of(stat).iter().map(move |held| {
+            let modifier = &self.catalog.modifiers[held.modifier];
+            self.explanation(Node::Number(&modifier.value), &Frame::inside(held.instance, unit), &modifier.span)
+        });
+        std::iter::once(of_base.unwrap_or_default()).chain(of_modifiers)
     }
 
     /// The abilities that anything grants the unit, in catalog order.

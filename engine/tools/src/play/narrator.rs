@@ -350,6 +350,10 @@ impl Narrator {
             Operand::Event(EventField::Delta) => "event.delta",
             Operand::SelfStacks => "self.stacks",
             Operand::Let(name) => name,
+            Operand::Increase => {
+                let percent = value.abs().times(Number::whole(100)).unwrap_or(Number::MAX);
+                return format!("{} {percent}%", if value < Number::ZERO { "reduced" } else { "increased" });
+            }
             Operand::Draw => "the draw",
         };
         format!("{name} is {value}")

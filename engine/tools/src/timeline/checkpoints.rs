@@ -85,7 +85,8 @@ fn quiet_copy(runner: &Runner) -> Runner {
 fn weight(runner: &Runner) -> usize {
     let (world, report) = (runner.world(), runner.report());
     let (state, catalog) = (&world.state, &world.catalog);
-    let cells = state.units.len() * (catalog.stats.len() + 2 * catalog.pools.len() + catalog.links.len());
+    let cells = state.units.len()
+        * (catalog.stats.len() + 2 * catalog.pools.len() + catalog.links.len() + 4 * catalog.fields.len());
     let small_things = state.units_made as usize + world.scratch.locals.len();
     8 + state.units.len() + cells / 64 + state.instances.len() / 2 + small_things / 16 + report.failures.len() * 4
 }

@@ -1,11 +1,12 @@
 //! Builds the view of the world at one position.
 
-use ledger_core::journal::Outcome;
+use ledger_core::journal::{Outcome, Record};
 use ledger_core::number::Number;
 use ledger_core::world::UnitRef;
 use rustc_hash::FxHashMap;
 
 use super::readouts::ReadoutBuilder;
+use super::source::one_line;
 use super::steps::Moment;
 use super::view::{Frame, PAGE_UNITS, Position, StepKind, StepView, UnitSummary};
 use super::{Timeline, UnitFilter};
@@ -71,9 +72,18 @@ impl Timeline {
         let remark = match (step.kind, step.outcome) {
             (StepKind::Failed, _) => self.failure(now.step).map(|failure| failure.message.clone()),
             (_, Some(Outcome::Done) | None) => None,
-            (_, Some(outcome)) => Some(outcome.to_string()),
+            (_, Some(outcome)) => {
+                let lines = &self.recording.lines[self.recording.lines_before(now.step)..self.recording.lines_by(now)];
+                let refused = lines.iter().rfind(|line| line.outcome() == Some(outcome));
+                let mut details = refused.into_iter().flat_map(|line| &line.details);
+                let flaw = details.find(|detail| matches!(detail.record, Record::BadTarget(_)));
+                Some(flaw.map_or_else(
+                    || outcome.to_string(),
+                    |flaw| format!("{outcome}, as {}", self.narrator().sentence(flaw)),
+                ))
+            }
         };
-        let text = self.narrator().sources().text(step.span).to_owned();
+        let text = one_line(self.narrator().sources().text(step.span));
         Some(StepView { span: step.span, text, kind: step.kind, remark })
     }
 

@@ -5,7 +5,7 @@ use ledger_core::number::Number;
 use super::record::{Track, TrackKey, TrackSubject};
 use super::steps::{Moment, Steps, scale};
 use super::view::{Lane, LaneKind, Lanes, LanesWindow, Level, Position, StepMark};
-use super::{Timeline, part_of};
+use super::{Timeline, place_between};
 
 const MAX_LANES: u32 = 100;
 /// Marks closer than this many columns are drawn as one.
@@ -47,14 +47,16 @@ impl Timeline {
         let (empty, ghost) = (Track::default(), self.ghosts.levels.get(&key));
         let track = self.recording.tracks.get(key).unwrap_or(&empty);
         // A pool and its ghost share a scale, so that they can be compared.
-        let peak = ghost.into_iter().flatten().map(|level| level.1).fold(track.peak, i64::max);
+        let earlier = ghost.into_iter().flatten().map(|level| level.1);
+        let (trough, peak) = (earlier.clone().fold(track.trough, i64::min), earlier.fold(track.peak, i64::max));
         let opens_empty = track.opening == Number::ZERO;
         Lane {
             unit_label: self.narrator().label(unit),
             name: subject.name(&self.catalog).to_owned(),
             kind,
-            levels: columns.levels(&track.levels, kind, peak, opens_empty),
-            ghost: ghost.map(|levels| columns.levels(levels, kind, peak, false)),
+            zero: place_between(0, trough, peak),
+            levels: columns.levels(&track.levels, kind, (trough, peak), opens_empty),
+            ghost: ghost.map(|levels| columns.levels(levels, kind, (trough, peak), false)),
             beats: columns.marks(&track.beats),
             refusals: columns.marks(&track.refusals),
         }
@@ -95,11 +97,17 @@ impl Columns<'_> {
         self.group(moments, MARK_COLUMNS, |moment| *moment).1.into_iter().map(|(column, _)| column).collect()
     }
 
-    fn levels(&self, levels: &[(Moment, i64)], kind: LaneKind, peak: i64, opens_empty: bool) -> Vec<Level> {
+    fn levels(
+        &self,
+        levels: &[(Moment, i64)],
+        kind: LaneKind,
+        (trough, peak): (i64, i64),
+        opens_empty: bool,
+    ) -> Vec<Level> {
         let (earlier, groups) = self.group(levels, 1, |level| level.0);
         let carried = (0, &earlier[earlier.len().saturating_sub(1)..]);
         let drawn = |value: i64| match kind {
-            LaneKind::Pool(_) => part_of(value, peak),
+            LaneKind::Pool(_) => place_between(value, trough, peak),
             LaneKind::Effect | LaneKind::Cooldown => value.clamp(0, u16::MAX.into()) as u16,
         };
         let level = |(column, group): (u16, &[(Moment, i64)])| {
@@ -111,7 +119,10 @@ impl Columns<'_> {
         levels.dedup_by(|next, held| next.low == held.last && next.high == held.last);
         // A pool that opened empty has no level until it first moves.
         if matches!(kind, LaneKind::Pool(_)) && opens_empty && earlier.is_empty() {
-            levels.iter_mut().take(1).for_each(|first| first.low = 0);
+            levels
+                .iter_mut()
+                .take(1)
+                .for_each(|first| (first.low, first.high) = (first.low.min(drawn(0)), first.high.max(drawn(0))));
         }
         levels
     }

@@ -1,7 +1,7 @@
 //! Answers questions about the battle log: its sentences, its filters and its accounts.
 
 use ledger_core::catalog::{EventKind, PoolId};
-use ledger_core::journal::UnitNumber;
+use ledger_core::journal::{Record, UnitNumber};
 use ledger_core::number::Number;
 
 use super::record::{LogLine, TrackSubject};
@@ -50,11 +50,32 @@ impl Timeline {
     }
 
     pub(super) fn sentence(&self, line: &LogLine) -> String {
-        let sentence = self.narrator().sentence(&line.entry);
-        match line.stopped_by {
-            Some((rule, _)) => format!("{sentence} by {}", self.catalog.effects[self.catalog.rules[rule].effect].name),
-            None => sentence,
+        let narrator = self.narrator();
+        let mut sentence = narrator.sentence(&line.entry);
+        if let Some((rule, _)) = line.stopped_by {
+            sentence += &format!(" by {}", self.catalog.effects[self.catalog.rules[rule].effect].name);
         }
+        let parts = || {
+            line.details.iter().filter_map(|detail| match &detail.record {
+                Record::Part { tags, .. } => Some(tags),
+                _ => None,
+            })
+        };
+        for (index, detail) in line.details.iter().enumerate() {
+            let (opening, text) = match &detail.record {
+                Record::Part { tags, amount } => {
+                    // The sentence has given the tags that all the parts share.
+                    let own: Vec<_> =
+                        tags.iter().copied().filter(|tag| !parts().all(|other| other.contains(tag))).collect();
+                    (": ", format!("{amount}{}", narrator.tag_names(&own)))
+                }
+                Record::Carried(name, value) => (" with ", format!("{name} = {}", narrator.datum(value))),
+                _ => (", as ", narrator.sentence(detail)),
+            };
+            sentence += if index == 0 { opening } else { ", " };
+            sentence += &text;
+        }
+        sentence
     }
 
     /// Takes the lines that pass a filter out of the cache, for the caller to put back.

@@ -6,8 +6,10 @@
 mod baseline;
 mod checkpoints;
 mod deaths;
+mod descriptions;
 mod edits;
 mod export;
+mod fields;
 mod frame;
 mod lanes;
 mod log;
@@ -16,6 +18,7 @@ mod overheads;
 mod readouts;
 mod record;
 mod seek;
+pub mod source;
 mod steps;
 mod tree;
 pub mod view;
@@ -144,6 +147,7 @@ impl Timeline {
                 Answer::Export(text, next)
             }
             Query::Why { at, subject } => Answer::Why(self.why(at, &subject)),
+            Query::Says { at, described } => Answer::Says(self.says(at, &described).map(|text| (described, text))),
             Query::Meters(query) => Answer::Meters(self.meters(&query)),
             Query::Write { at, steps, mode } => Answer::Write(self.write(at, &steps, mode).map_err(str::to_owned)),
             Query::Repairs { after, failed_before } => Answer::Repairs(self.repairs(after, failed_before)),
@@ -191,6 +195,18 @@ fn thousandths(number: Number) -> i32 {
 
 fn drawn(point: ledger_core::number::Point) -> view::Point {
     [point.x, point.y, point.z].map(thousandths)
+}
+
+/// Gives where a value stands between two bounds, in parts of [`view::FULL`]. The lower bound is 0 or less, and only 0
+/// stands where 0 does.
+fn place_between(value: i64, low: i64, high: i64) -> u16 {
+    if low == 0 {
+        return part_of(value, high);
+    }
+    let length = i128::from(high.max(0)) - i128::from(low);
+    let place = |value: i64| ((i128::from(value) - i128::from(low)) * i128::from(view::FULL) / length) as i64;
+    let (place, zero) = (place(value.clamp(low, high.max(0))), place(0));
+    (if place == zero { zero + value.signum() } else { place }).clamp(0, view::FULL.into()) as u16
 }
 
 /// Gives a share in parts of [`view::FULL`], with at least one for anything above 0.

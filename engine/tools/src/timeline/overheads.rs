@@ -25,6 +25,10 @@ pub fn kind_of(line: &LogLine, catalog: &Catalog) -> Option<OverheadKind> {
     let event = match &line.entry.record {
         Record::Cue { text, .. } if text.eq_ignore_ascii_case("miss") => return Some(OverheadKind::Miss),
         Record::Cue { .. } => return Some(OverheadKind::Cue),
+        Record::Triggered { outcome: Outcome::Refused(_), .. } => return Some(OverheadKind::Refusal),
+        &Record::Triggered { ability, .. } if !catalog.plans.ability_plans[ability].waits_if_triggered => {
+            return Some(OverheadKind::Event);
+        }
         Record::Event(event) => event,
         Record::Cause(_)
         | Record::Rule { .. }
@@ -158,9 +162,14 @@ impl Timeline {
         } else if kind.is_amount() {
             (group.amount, group.rest) = amounts(line, line.event()?, kind);
         } else {
-            let event = line.event()?;
-            let name = event.name.filter(|_| !matches!(event.kind, EventKind::Damage | EventKind::Heal));
-            let reason = if let Outcome::Refused(reason) = event.outcome { reason.name() } else { "" };
+            let name = match line.entry.record {
+                Record::Triggered { ability, .. } => Some(EventName::Ability(ability)),
+                _ => line
+                    .event()
+                    .filter(|event| !matches!(event.kind, EventKind::Damage | EventKind::Heal))
+                    .and_then(|event| event.name),
+            };
+            let reason = if let Outcome::Refused(reason) = line.outcome()? { reason.name() } else { "" };
             group.words = [name.map_or("", |name| &self.catalog.event_name(name).text), reason];
         }
         Some(group)

@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 use super::record::TrackSubject;
 use super::steps::Moment;
 use super::view::{AbilityView, Aim, EffectView, PoolView, StatPart, StatView, Timer, UnitView};
-use super::{Timeline, drawn, part_of, signed, thousandths};
+use super::{Timeline, drawn, place_between, signed, thousandths};
 
 /// One card shows at most this many of each kind of readout.
-const MAX_READOUTS: usize = 100;
+pub const MAX_READOUTS: usize = 100;
 const MAX_PIPS: i64 = 16;
 const PATH_POINTS: u64 = 12;
 
@@ -48,6 +48,7 @@ impl ReadoutBuilder<'_> {
         let links = catalog.links.iter().filter_map(|(id, name)| Some((name.to_string(), narrator.label(link(id)?))));
         let pools = catalog.pools.ids().filter(|_| !token).filter_map(|pool| self.pool(id, pool));
         let stats = catalog.stats.ids().filter(|stat| detailed && is_own(stat)).filter_map(|stat| self.stat(id, stat));
+        let fields = catalog.fields.ids().filter(|_| detailed).filter_map(|field| self.field(id, field));
         let abilities = if detailed { self.world.granted_abilities(id).into_iter().collect() } else { Vec::new() };
         let mut left_out = 0;
         UnitView {
@@ -55,6 +56,7 @@ impl ReadoutBuilder<'_> {
             label: narrator.label(id.number),
             name: self.names.get(&id.number).map(|name| name.to_string()),
             archetype: catalog.archetypes[unit.archetype].name.to_string(),
+            is_described: catalog.archetypes[unit.archetype].presentation.description.is_some(),
             detailed,
             has_card,
             short_lived: self.timeline.recording.unit_index.is_short_lived(id.number),
@@ -65,10 +67,12 @@ impl ReadoutBuilder<'_> {
             at: drawn(unit.position),
             coordinates: [unit.position.x, unit.position.y, unit.position.z].map(|value| value.to_string()),
             moves_along: self.timeline.recording.unit_index.moves_along(id.number),
+            facing: (catalog.reads_facing && !token).then(|| unit.facing.degrees().to_string()),
             body: self.world.look(|eval| eval.radius(id)).map(thousandths),
             path: path.collect(),
             pools: first_few(pools, &mut left_out),
             stats: first_few(stats, &mut left_out),
+            fields: first_few(fields, &mut left_out),
             effects: first_few(self.effects(id).into_iter(), &mut left_out),
             abilities: first_few(abilities.into_iter().map(|ability| self.ability(id, ability)), &mut left_out),
             links: first_few(links.filter(|_| detailed), &mut left_out),
@@ -79,9 +83,9 @@ impl ReadoutBuilder<'_> {
     fn pool(&self, unit: UnitRef, pool: PoolId) -> Option<PoolView> {
         let (level, declared) = (self.world.look(|eval| eval.level(unit, pool)), &self.world.catalog.pools[pool]);
         let change = self.changes.get(&(unit.number, pool)).copied().filter(|&change| change != Number::ZERO);
-        let fill = |value: Number| part_of(value.millionths(), level.max.millionths());
-        let has_pips = declared.whole && (1..=MAX_PIPS).contains(&level.max.count());
-        (level.max > Number::ZERO || change.is_some()).then(|| PoolView {
+        let fill = |value: Number| place_between(value.millionths(), declared.min.millionths(), level.max.millionths());
+        let has_pips = declared.whole && declared.min == Number::ZERO && (1..=MAX_PIPS).contains(&level.max.count());
+        (level.max > Number::ZERO || level.value < Number::ZERO || change.is_some()).then(|| PoolView {
             pool: pool.0,
             name: declared.name.to_string(),
             value: level.value.to_string(),
@@ -89,6 +93,7 @@ impl ReadoutBuilder<'_> {
             change: change.map(signed),
             fill: fill(level.value),
             fill_before: fill(level.value.saturating_sub(change.unwrap_or_default())),
+            zero: fill(Number::ZERO),
             pips: has_pips.then(|| (level.value.count() as u8, level.max.count() as u8)),
         })
     }
@@ -135,8 +140,15 @@ impl ReadoutBuilder<'_> {
                 ticks_left: end.saturating_sub(self.now.tick),
                 ticks_in_all: end.saturating_sub(since),
             };
-            let name = self.world.catalog.effects[effect].name.to_string();
-            EffectView { effect: effect.0, name, stacks: count(stacks), timer: expiry_tick.map(timer), innate }
+            let declared = &self.world.catalog.effects[effect];
+            EffectView {
+                effect: effect.0,
+                name: declared.name.to_string(),
+                stacks: count(stacks),
+                timer: expiry_tick.map(timer),
+                innate,
+                is_described: declared.presentation.description.is_some(),
+            }
         };
         let mut effects: Vec<_> = held.into_iter().map(view).collect();
         effects.sort_by_key(|effect| !effect.innate);
@@ -163,6 +175,7 @@ impl ReadoutBuilder<'_> {
             timer: Some(timer).filter(|timer| timer.ticks_left > 0),
             aim,
             range: state.range.map(thousandths),
+            is_described: declared.presentation.description.is_some(),
         }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::Timeline;
 use super::overheads::kind_of;
 use super::record::LogLine;
+use super::source::{declarations, end_of_block, line_around};
 use super::view::{Anchor, LogKind, Position, Seek};
 
 /// What it is worth for a step's text to match, from two before an anchor's step to two after.
@@ -80,15 +83,31 @@ impl Timeline {
 
     /// Finds the step on a line. For a line that is no step it is the next one, and for the title it is step 0.
     fn step_on_line(&self, offset: u32, after: u32) -> Option<u32> {
-        let text = &self.narrator().sources().get(self.script.span.file)?.text;
-        let before = text.as_bytes().get(..offset as usize)?;
-        let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at as u32 + 1);
-        if line_start <= self.script.span.start {
+        let (text, lines) = (&self.narrator().sources().get(self.script.span.file)?.text, &self.script.body.lines);
+        let line_start = line_around(text, offset).0 as u32;
+        let head = declarations(text).map(|(start, _)| start).take_while(|&start| start <= line_start).last()?;
+        if head == self.script.span.start && line_start <= self.script.span.end {
             return Some(0);
         }
+        // The lines of a setup or an action stand elsewhere in the file, so only those of this declaration are looked at.
+        let rest = line_start..=end_of_block(text, head);
+        let later = lines.iter().enumerate().filter(|(_, line)| rest.contains(&line.span.end));
+        let (first, _) = later.min_by_key(|(_, line)| line.span.start)?;
         let steps = self.recording.steps.numbered();
-        let start = steps.clone().map(|(_, step)| step.span.start).filter(|&start| start >= line_start).min()?;
-        let mut turns = steps.filter(|(_, step)| step.span.start == start).map(|(number, _)| number);
+        let ran: FxHashSet<_> = steps.clone().map(|(_, step)| (step.span, step.outer_start)).collect();
+        let outer_starts = lines.iter().scan(0, |outer, line| {
+            *outer = if line.depth == 0 { line.span.start } else { *outer };
+            Some((line.span, *outer))
+        });
+        let (span, outer_start) = match ran.iter().find(|(span, _)| *span == lines[first].span) {
+            Some(&(span, _)) => (span, None),
+            None => {
+                outer_starts.skip(first).find(|line| ran.contains(line)).map(|(span, outer)| (span, Some(outer)))?
+            }
+        };
+        let turns =
+            steps.filter(|(_, step)| step.span == span && outer_start.is_none_or(|outer| outer == step.outer_start));
+        let mut turns = turns.map(|(number, _)| number);
         turns.clone().find(|&turn| turn > after).or(turns.next())
     }
 }

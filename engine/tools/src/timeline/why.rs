@@ -1,13 +1,13 @@
-//! Finds the part of the run that explains a step, a pool, a stat, an effect, an ability, a place or a death.
+//! Finds the part of the run that explains a step, a pool, a stat, a field, an effect, an ability, a place or a death.
 
-use ledger_core::catalog::{Node, NumberExpr, PoolId, StatId};
+use ledger_core::catalog::{DynamicExpr, FieldId, Node, NumberExpr, PoolId, StatId};
 use ledger_core::journal::UnitNumber;
 use ledger_core::number::Number;
 use ledger_core::world::{UnitRef, World};
 use rustc_hash::FxHashSet;
 
 use super::Timeline;
-use super::readouts::stat_parts;
+use super::readouts::{MAX_READOUTS, stat_parts};
 use super::record::{LogLine, Topic};
 use super::steps::Moment;
 use super::view::{Position, Readout, ReadoutKind, StepKind, Subject, Why, WhyKind, WhyRow, time};
@@ -15,6 +15,13 @@ use super::view::{Position, Readout, ReadoutKind, StepKind, Subject, Why, WhyKin
 /// How many of a pool's changes are listed, and of an `advance`'s ticks explained.
 const MAX_CHANGES: usize = 6;
 const MAX_TICKS: usize = 6;
+
+/// What a stat reads, however indirectly.
+struct StatInputs {
+    stats: FxHashSet<StatId>,
+    pools: FxHashSet<PoolId>,
+    fields: FxHashSet<FieldId>,
+}
 
 impl Timeline {
     pub(super) fn why(&self, at: Position, subject: &Subject) -> Why {
@@ -140,7 +147,7 @@ impl Timeline {
             ReadoutKind::Death => self.why_death(now, unit, chosen, why),
             ReadoutKind::Stat => {
                 let stat = catalog.stats.ids().find(|&stat| *catalog.stats[stat].name.text == *name)?;
-                let (stats, pools) = self.take_stat_apart(world, present?, stat, why);
+                let StatInputs { stats, pools, fields } = self.take_stat_apart(world, present?, stat, why);
                 let modifiers = catalog
                     .modifiers
                     .values()
@@ -149,9 +156,22 @@ impl Timeline {
                 latest(&|line| match line.topic() {
                     Some(Topic::Base(stat)) => stats.contains(&stat),
                     Some(Topic::Effect(effect)) => effects.contains(&effect),
-                    Some(Topic::Ability(_) | Topic::Position) => false,
+                    Some(Topic::Field(field)) => fields.contains(&field),
+                    Some(Topic::Ability(_) | Topic::Position | Topic::Facing) => false,
                     None => line.movement.is_some_and(|movement| pools.contains(&movement.pool)),
                 })
+            }
+            ReadoutKind::Field => {
+                let field = catalog.fields.ids().find(|&field| *catalog.fields[field].name.text == *name)?;
+                let value = world.state.export(catalog, world.state.fields.get(present?, field));
+                why.title = format!("Why {label}.{name} is {}", self.narrator().datum(&value));
+                let is_change = |&index: &usize| {
+                    lines[index].unit == Some(unit) && lines[index].topic() == Some(Topic::Field(field))
+                };
+                let changes: Vec<_> = (made..passed).rev().filter(is_change).take(MAX_CHANGES).collect();
+                why.history = changes.iter().rev().map(|&index| self.log_row(index)).collect();
+                let chosen = changes.iter().find(|&&index| Some(index as u32) == chosen);
+                Some(*chosen.or(changes.first()).unwrap_or(&made))
             }
             ReadoutKind::Effect => {
                 let effect = catalog.effects.ids().find(|&effect| *catalog.effects[effect].name.text == *name)?;
@@ -165,38 +185,40 @@ impl Timeline {
                 why.title = format!("What last happened to {label}'s {name}");
                 latest(&|line| line.topic() == Some(Topic::Ability(ability)))
             }
-            ReadoutKind::Coordinate => {
+            ReadoutKind::Coordinate | ReadoutKind::Facing => {
                 let state = world.state.unit(present?);
-                why.title = format!("Why {label} is at {}", state.position);
+                let topic;
+                (why.title, topic) = match readout.kind {
+                    ReadoutKind::Facing => (format!("Why {label} faces {}°", state.facing.degrees()), Topic::Facing),
+                    _ => (format!("Why {label} is at {}", state.position), Topic::Position),
+                };
                 if let Some(behaviour) = catalog.archetypes[state.archetype].behaviour {
                     let name = &catalog.behaviours[behaviour].name;
                     let text = format!("{label} runs {name}, and a chase makes no event");
                     why.rows.push(self.row(WhyKind::Rule, text, Some(name.span)));
                 }
-                latest(&|line| line.topic() == Some(Topic::Position))
+                latest(&|line| line.topic() == Some(topic))
             }
         }
     }
 
-    /// Adds a row for each part of a stat, and gives the stats and pools that it reads, however indirectly.
-    fn take_stat_apart(
-        &self,
-        world: &World,
-        unit: UnitRef,
-        stat: StatId,
-        why: &mut Why,
-    ) -> (FxHashSet<StatId>, FxHashSet<PoolId>) {
+    /// Adds a row for each part of a stat, with the values that it reads.
+    fn take_stat_apart(&self, world: &World, unit: UnitRef, stat: StatId, why: &mut Why) -> StatInputs {
         let (name, parts) = (&self.catalog.stats[stat].name, world.stat_parts(unit, stat));
         why.title = format!("Why {}.{name} is {}", self.narrator().label(unit.number), parts.value);
-        why.rows.extend(stat_parts(world, stat, &parts).into_iter().map(|part| {
+        let mut explanations = world.stat_explanations(unit, stat).take(1 + MAX_READOUTS);
+        for part in stat_parts(world, stat, &parts) {
             let kind = if part.idle.is_some() { WhyKind::Skipped } else { WhyKind::Rule };
-            WhyRow { stage: Some(part.origin), remark: part.idle, ..self.row(kind, part.amount, part.span) }
-        }));
+            let row = WhyRow { stage: Some(part.origin), remark: part.idle, ..self.row(kind, part.amount, part.span) };
+            self.add_explained_row(row, &explanations.next().unwrap_or_default(), why);
+        }
+        let mut fields = FxHashSet::default();
         let (mut stats, mut pools, mut pending) = (FxHashSet::from_iter([stat]), FxHashSet::default(), vec![stat]);
         while let Some(stat) = pending.pop() {
             let mut visit = |node: Node| match node {
                 Node::Number(&NumberExpr::Stat(_, read)) if stats.insert(read) => pending.push(read),
                 Node::Number(&NumberExpr::Pool(_, read)) => _ = pools.insert(read),
+                Node::Dynamic(&DynamicExpr::Field(_, read)) => _ = fields.insert(read),
                 _ => {}
             };
             world.look(|eval| {
@@ -209,6 +231,6 @@ impl Timeline {
                 }
             });
         }
-        (stats, pools)
+        StatInputs { stats, pools, fields }
     }
 }

@@ -1,6 +1,6 @@
 //! Offers a step's targets as buttons, for those who would rather not click in the arena.
 
-use ledger_tools::timeline::view::{Aim, Frame};
+use ledger_tools::timeline::view::{Aim, DescribedKind, Frame};
 use leptos::ev::SubmitEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
@@ -9,6 +9,7 @@ use super::writer::{Aiming, StepWriter};
 use crate::views::controls::{span, text_button};
 use crate::views::playhead::Playhead;
 use crate::views::text::plural;
+use crate::views::tooltip::{says_attribute, with_tooltip};
 
 /// Lists the units that a step can name.
 pub fn candidates(frame: &Frame) -> Vec<(u32, String)> {
@@ -32,12 +33,16 @@ pub fn panel(aiming: Aiming, writer: StepWriter, playhead: Playhead) -> AnyView 
     };
     let target = |(number, (unit, name)): (u32, (u32, String))| {
         let pressed = aiming.targets.contains(&name).to_string();
-        view! {
+        let says = aiming.described_for.as_ref().map(|actor| {
+            says_attribute(DescribedKind::Ability, &aiming.title, actor, playhead.label_of(unit).as_deref())
+        });
+        let button = view! {
             <button type="button" class="button small" aria-pressed=pressed on:click=move |_| writer.aim_at_unit(unit)>
                 {span("key", if number < 10 { number.to_string() } else { String::new() })}
                 {span("code", name)}
             </button>
-        }
+        };
+        with_tooltip(button.into_any(), says)
     };
     view! {
         <div class="aim">

@@ -5,7 +5,7 @@ mod writer;
 
 use std::time::Duration;
 
-use ledger_tools::timeline::view::{AbilityView, Aim, Frame, Splice, StepKind, UnitView};
+use ledger_tools::timeline::view::{AbilityView, Aim, DescribedKind, Frame, Splice, StepKind, UnitView};
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -16,6 +16,7 @@ use super::controls::{self, button, icon_button, select, span, text_button};
 use super::playhead::Playhead;
 use super::selection::Selection;
 use super::text::{literal, plural, time};
+use super::tooltip::{says_attribute, with_tooltip};
 use crate::state::{App, Tab};
 
 /// While time runs, the play is extended this often.
@@ -86,8 +87,11 @@ pub fn Sandbox() -> impl IntoView {
             let wait = ability.timer.filter(|_| ability.charges == 0).map(|timer| time(timer.ticks_left, rate));
             let key = span("key", if number < 10 { number.to_string() } else { String::new() });
             let content = vec![key, span("", &ability.name), span("muted number", wait.unwrap_or_default())];
+            let says =
+                ability.is_described.then(|| says_attribute(DescribedKind::Ability, &ability.name, &actor.label, None));
             let (actor, ability) = (actor.clone(), ability.clone());
-            button("button small", "", content.into_any(), Box::new(move || press(writer, &actor, &ability)))
+            let act = Box::new(move || press(writer, &actor, &ability));
+            with_tooltip(button("button small", "", content.into_any(), act), says)
         };
         Some((1..).zip(&actor.abilities).map(one).collect::<Vec<_>>())
     };
@@ -102,6 +106,7 @@ pub fn Sandbox() -> impl IntoView {
                 aim,
                 around,
                 targets: Vec::new(),
+                described_for: None,
             }));
         })
     };
@@ -202,8 +207,14 @@ fn press(writer: StepWriter, actor: &UnitView, ability: &AbilityView) {
     if ability.aim == Aim::Nothing {
         return writer.act(Act::Steps(vec![step]));
     }
-    let around = (step + " at ", String::new());
-    writer.aiming.set(Some(Aiming { title: ability.name.clone(), aim: ability.aim, around, targets: Vec::new() }));
+    let (around, described_for) = ((step + " at ", String::new()), ability.is_described.then(|| actor.label.clone()));
+    writer.aiming.set(Some(Aiming {
+        title: ability.name.clone(),
+        aim: ability.aim,
+        around,
+        targets: Vec::new(),
+        described_for,
+    }));
 }
 
 /// Makes a switch that, while it is on, extends the play as fast as time passes.

@@ -36,6 +36,8 @@ pub struct Aiming {
     /// The step's text on each side of the target.
     pub around: (String, String),
     pub targets: Vec<String>,
+    /// The label of the unit that acts, if the title is an ability that has a `says` line.
+    pub described_for: Option<String>,
 }
 
 /// One thing that the user has done.
@@ -278,6 +280,10 @@ pub fn expectation(unit: &UnitView, Readout { kind, name, .. }: &Readout, rate: 
         ReadoutKind::Pool => equals(&unit.pools.iter().find(|pool| pool.name == *name)?.value),
         ReadoutKind::Stat => equals(&unit.stats.iter().find(|stat| stat.name == *name)?.value),
         ReadoutKind::Coordinate => equals(unit.coordinates.get("xyz".find(name.as_str())?)?),
+        ReadoutKind::Facing => equals(unit.facing.as_ref()?),
+        ReadoutKind::Field => {
+            return Some(format!("expect {}", unit.fields.iter().find(|field| field.name == *name)?.claim.as_ref()?));
+        }
         ReadoutKind::Effect => {
             match unit.effects.iter().find(|effect| effect.name == *name).map(|effect| effect.stacks) {
                 None => format!(" lacks {name}"),

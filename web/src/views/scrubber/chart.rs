@@ -111,7 +111,7 @@ impl Chart {
                 LaneKind::Cooldown => self.bars(&mut drawing, lane, top, "lane-cooldown"),
             }
             if let Some((levels, end)) = lane.ghost.as_ref().zip(lanes.ghosts_end) {
-                drawing.path("lane-ghost", self.ghost(levels, lane.kind, top, self.x(end)));
+                drawing.path("lane-ghost", self.ghost(levels, lane, top, self.x(end)));
             }
             let middle = top + LANE_HEIGHT / 2;
             let beat = |&column| line((self.x(column), middle - 6), (self.x(column), middle + 6));
@@ -125,9 +125,9 @@ impl Chart {
     }
 
     /// Traces a pool's levels as a stepped line that ends at `right`.
-    fn trace(self, levels: &[Level], top: i32, right: i32) -> String {
-        let y = |level: u16| top + LANE_HEIGHT - 3 - i32::from(level) * (LANE_HEIGHT - 6) / i32::from(FULL);
-        let Some(first) = levels.first() else { return format!("M{} {}H{right}", self.x(0), y(0)) };
+    fn trace(self, levels: &[Level], zero: u16, top: i32, right: i32) -> String {
+        let y = |level: u16| level_y(level, top);
+        let Some(first) = levels.first() else { return format!("M{} {}H{right}", self.x(0), y(zero)) };
         let mut outline = format!("M{} {}", self.x(first.column), y(first.last));
         for level in levels {
             outline += &format!("H{}V{}V{}V{}", self.x(level.column), y(level.high), y(level.low), y(level.last));
@@ -136,9 +136,9 @@ impl Chart {
     }
 
     /// Traces a lane as it was before the edit. An effect or a cooldown is a box around each time that it was on.
-    fn ghost(self, levels: &[Level], kind: LaneKind, top: i32, right: i32) -> String {
-        if matches!(kind, LaneKind::Pool(_)) {
-            return self.trace(levels, top, right);
+    fn ghost(self, levels: &[Level], lane: &Lane, top: i32, right: i32) -> String {
+        if matches!(lane.kind, LaneKind::Pool(_)) {
+            return self.trace(levels, lane.zero, top, right);
         }
         let ends = levels.iter().skip(1).map(|level| self.x(level.column)).chain([right]);
         let held =
@@ -148,7 +148,10 @@ impl Chart {
 
     fn pool(self, drawing: &mut Drawing, lane: &Lane, top: i32, tone: &str) {
         let Some(first) = lane.levels.first() else { return };
-        let (floor, outline) = (top + LANE_HEIGHT - 3, self.trace(&lane.levels, top, self.right()));
+        let (floor, outline) = (level_y(lane.zero, top), self.trace(&lane.levels, lane.zero, top, self.right()));
+        if lane.zero > 0 {
+            drawing.path("lane-zero", line((self.x(0), floor), (self.right(), floor)));
+        }
         drawing.path(&format!("lane-area {tone}"), format!("{outline}V{floor}H{}z", self.x(first.column)));
         drawing.path(&format!("lane-line {tone}"), outline);
     }
@@ -173,6 +176,11 @@ impl Chart {
             drawing.text("lane-stacks", x, top + 15, format!("×{stacks}"));
         }
     }
+}
+
+/// Gives the height at which a pool's level is drawn, in the lane that starts at `top`.
+fn level_y(level: u16, top: i32) -> i32 {
+    top + LANE_HEIGHT - 3 - i32::from(level) * (LANE_HEIGHT - 6) / i32::from(FULL)
 }
 
 /// Names the lanes in view, for a screen reader. The log has what happens in them.

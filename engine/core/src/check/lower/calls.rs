@@ -124,7 +124,8 @@ impl<'a> Lowering<'a> {
             lowering.formula_body(formula)
         })?;
         let (value_type, name) = (result.value_type(), name.text.as_str().into());
-        Some(ValueExpr::typed(value_type, DynamicExpr::Call(Box::new(Call { name, arguments, lets, result }))))
+        let call = Call { name, span: formula.name.span, arguments, lets, result };
+        Some(ValueExpr::typed(value_type, DynamicExpr::Call(Box::new(call))))
     }
 
     pub(super) fn call_matrix(&mut self, matrix: &Arc<Matrix>, written: &[Expr], span: Span) -> Option<ValueExpr> {

@@ -2,7 +2,7 @@
 
 use super::{Applying, NO_TARGET, Run, Settings};
 use crate::catalog::{
-    AbilityFilter, AbilityId, Action, AimExpr, Application, Edit, GroupExpr, Make, Named, NumberExpr, PointExpr,
+    AbilityFilter, AbilityId, Action, AimExpr, Application, Edit, GroupExpr, Make, Named, Node, NumberExpr, PointExpr,
     Setting, Targeting, Verb,
 };
 use crate::journal::{Outcome, Record};
@@ -104,11 +104,17 @@ impl Run<'_> {
                 self.extend(unit, effect?, by, origin)
             }
             Verb::SetPool { pool, edit, value, source } => {
+                if self.journal.explains() {
+                    self.explain(Node::Number(value), frame, origin);
+                }
                 let (value, source) =
                     self.operands(origin, |eval| (eval.number(value, frame), eval.unit(source, frame)))?;
                 self.edit_pool(unit, *pool, *edit, value, self.sender(source, &[], origin))
             }
             Verb::SetStat { stat, edit, value } => {
+                if self.journal.explains() {
+                    self.explain(Node::Number(value), frame, origin);
+                }
                 let value = self.operands(origin, |eval| eval.number(value, frame))?;
                 self.edit_base(unit, *stat, *edit, value, origin)
             }
@@ -117,6 +123,9 @@ impl Run<'_> {
                 self.set_link(unit, *link, to, origin)
             }
             Verb::SetField(field, edit, value) => {
+                if self.journal.explains() {
+                    self.explain(value.into(), frame, origin);
+                }
                 let value = self.operands(origin, |eval| eval.kept_value(value, frame))?;
                 self.edit_field(unit, *field, *edit, value, origin)
             }

@@ -2,7 +2,7 @@
 
 use super::{NO_TARGET, Run};
 use crate::catalog::{Alteration, EventKind, NumberExpr, Sink, UnitExpr, Variable};
-use crate::journal::Outcome;
+use crate::journal::{Operand, Outcome, Record};
 use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin, Sender};
@@ -60,6 +60,9 @@ impl Run<'_> {
             }
             Alteration::Increase(_) => {
                 self.parts(event).seen_mut().for_each(|part| part.increase = part.increase.saturating_add(operand));
+                if self.journal.explains() {
+                    self.note(origin, || Record::Operand(Operand::Increase, operand));
+                }
             }
             Alteration::Extra(_, tags) if operand > Number::ZERO => {
                 let tags = self.operands(origin, |eval| eval.carried_tags(tags, frame))?;

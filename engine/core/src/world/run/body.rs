@@ -92,6 +92,9 @@ impl<'a> Run<'a> {
                 true => self.journal.open(origin, || Record::Did(invocation.name.clone())),
                 false => Mark::UNRECORDED,
             };
+            if self.journal.explains() {
+                self.explain_arguments(invocation, inner.locals, frame, origin);
+            }
             self.run_from_line(&invocation.body, self.ability(), 0, &mut inner);
             self.journal.close(mark);
         }

@@ -116,9 +116,17 @@ impl Run<'_> {
                 Instruction::Store(local, span) => {
                     self.journal_notes(Some(span));
                     *self.local(*local, frame) = Value::Number(value);
+                    if self.journal.explains() {
+                        self.explain_let(body, *local, frame);
+                    }
                 }
                 Instruction::Jump(line) => go_to!(*line),
                 Instruction::Line(line) => match self.walk_line(&body.lines[*line as usize], depth, frame) {
+                    Flow::Next if self.journal.explains() => {
+                        if let Operation::Let(local, _) = body.lines[*line as usize].operation {
+                            self.explain_let(body, local, frame);
+                        }
+                    }
                     Flow::Next => {}
                     Flow::Go(target) => go_to!(target),
                     Flow::End => break,

@@ -2,12 +2,15 @@
 
 use ledger_core::syntax::Span;
 
-use super::{end_of_line, line_around};
 use crate::timeline::Timeline;
+use crate::timeline::source::{code_lines, end_of_block, end_of_line, first_word, indent_of};
 use crate::timeline::view::{Position, Splice, WriteMode};
 
 const UNFINISHED: &str = "Steps can be added only to a play that runs to its end without errors";
-const INSIDE_A_BLOCK: &str = "This step is inside a block. Go to the block's last step, or past it, to add an expect";
+const INSIDE_A_BLOCK: &str =
+    "This step is inside a block or an action. Go to its last step, or past it, to add an expect";
+const INSIDE_THE_SETUP: &str =
+    "This step is in the setup, which other tests share. Go to its last step, or past it, to add an expect";
 const WATCHED: &str = "An expect here would split an advance that a later expect is about. Go to its end to add one";
 
 impl Timeline {
@@ -21,10 +24,10 @@ impl Timeline {
         let (steps, text) = (&self.recording.steps, self.play_text());
         let (at, count) = (steps.within(at), new.len() as u32);
         let step = steps.get(at.step);
-        let indent =
-            self.script.body.lines.first().map_or("  ", |first| indent_of(line_around(text, first.span.start).1));
+        let first_line = code_lines(text, end_of_line(text, self.script.span.end)).next();
+        let indent = first_line.map(|(_, line)| indent_of(line)).filter(|indent| !indent.is_empty()).unwrap_or("  ");
         let separator = format!("\n{indent}");
-        let is_top_level = at.step > 0 && step.outer_start == step.span.start;
+        let is_top_level = at.step > 0 && step.outer_start == step.span.start && !self.is_in_setup(at.step);
         let (replacements, last_new) = if mode == WriteMode::Replace && is_top_level {
             (vec![(step.span, new.join(&separator))], at.step - 1 + count)
         } else if let Some(ticks) = at.ticks.filter(|_| is_top_level) {
@@ -42,11 +45,11 @@ impl Timeline {
             }
             let is_late = at.ticks.is_some() || (at.step + 1..=last).any(|skipped| !steps.get(skipped).is_expect);
             if mode == WriteMode::Observe && is_late {
-                return Err(INSIDE_A_BLOCK);
+                return Err(if self.is_in_setup(at.step.max(1)) { INSIDE_THE_SETUP } else { INSIDE_A_BLOCK });
             }
-            let end = match last {
-                0 => end_of_line(text, self.script.span.start),
-                _ => end_of_block(text, steps.get(last).outer_start),
+            let end = match last == 0 || self.is_in_setup(last) {
+                true => self.end_of_head(),
+                false => end_of_block(text, steps.get(last).outer_start),
             };
             (
                 vec![(Span { start: end, end, ..self.script.span }, format!("{separator}{}", new.join(&separator)))],
@@ -56,39 +59,27 @@ impl Timeline {
         self.splice(&replacements, Position::after(last_new)).ok_or(UNFINISHED)
     }
 
-    /// Finds the last step that belongs with one: the end of any block that it is in, and the expects about it.
+    /// Finds the end of the play's title, or of the `vary` lines that follow it.
+    fn end_of_head(&self) -> u32 {
+        let text = self.play_text();
+        let mut end = end_of_line(text, self.script.span.end);
+        while let Some((start, _)) = code_lines(text, end).next().filter(|(_, line)| first_word(line) == "vary") {
+            end = end_of_block(text, start);
+        }
+        end
+    }
+
+    /// Finds the last step that belongs with one: the end of the setup, block or action that it is in, and the expects about it.
     fn last_step_with(&self, step: u32) -> u32 {
         let (steps, mut last) = (&self.recording.steps, step);
         while last < steps.count() {
             let (next, outer_start) = (steps.get(last + 1), steps.get(last).outer_start);
-            if !(last > 0 && next.outer_start == outer_start || next.is_expect && next.outer_start == next.span.start) {
+            let is_inside = self.is_in_setup(last + 1) || (last > 0 && next.outer_start == outer_start);
+            if !(is_inside || next.is_expect && next.outer_start == next.span.start) {
                 break;
             }
             last += 1;
         }
         last
     }
-}
-
-/// Finds the end of a line or, if it heads a block, of the last line of that block and of its `else` branches.
-fn end_of_block(text: &str, head: u32) -> u32 {
-    let depth = indent_of(line_around(text, head).1).len();
-    let mut end = end_of_line(text, head);
-    let mut start = end as usize;
-    for line in text[start..].split_inclusive('\n') {
-        let (content, own_depth) = (line.trim(), indent_of(line).len());
-        if !content.is_empty() && !content.starts_with('#') {
-            let is_else = own_depth == depth && content.split([' ', '\t', '#']).next() == Some("else");
-            if own_depth <= depth && !is_else {
-                break;
-            }
-            end = end_of_line(text, start as u32);
-        }
-        start += line.len();
-    }
-    end
-}
-
-fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start().len()]
 }

@@ -8,6 +8,7 @@ use ledger_core::catalog::{Expectation, Line, Operation, Step};
 use ledger_core::syntax::Span;
 
 use super::Timeline;
+use super::source::{end_of_block, end_of_line, line_around};
 use super::view::{Position, Splice};
 
 /// A range of the play's file, and the text that takes its place.
@@ -22,10 +23,16 @@ impl Timeline {
         self.narrator().sources().text(span)
     }
 
-    /// Finds the index of a step's line in the play's body.
-    fn line_index(&self, step: u32) -> Option<usize> {
-        let span = self.recording.steps.get(step).span;
-        self.script.body.lines.iter().position(|line| line.span == span)
+    /// Finds the index of a step's line in the play's body, unless that line is one that other tests may run too: of a
+    /// `setup`, or of an action.
+    fn own_line(&self, step: u32) -> Option<usize> {
+        let (span, head) = (self.recording.steps.get(step).span, self.script.span);
+        let is_own = (head.end..end_of_block(self.play_text(), head.start)).contains(&span.start);
+        self.script.body.lines.iter().position(|line| is_own && line.span == span)
+    }
+
+    fn is_in_setup(&self, step: u32) -> bool {
+        step > 0 && self.recording.steps.get(step).outer_start < self.script.span.start
     }
 
     /// Joins replacements, which are in order and do not overlap, into one edit.
@@ -46,7 +53,7 @@ impl Timeline {
         let before = &self.play_text()[..line_around(self.play_text(), line.start).0];
         let before = before.strip_suffix('\n').unwrap_or(before);
         let start = before.strip_suffix('\r').unwrap_or(before).len() as u32;
-        (Span { start, end: end_of_line(self.play_text(), line.start), ..line }, String::new())
+        (Span { start, end: end_of_line(self.play_text(), line.end), ..line }, String::new())
     }
 }
 
@@ -62,15 +69,4 @@ fn expectation_of(line: &Line) -> Option<&Expectation> {
 /// Writes an `expect event` with an exact count.
 fn expect_events(count: u64, pattern: &str) -> String {
     if count == 0 { format!("expect no event {pattern}") } else { format!("expect {count} event {pattern}") }
-}
-
-/// Gives the line that holds a byte, and where it starts.
-fn line_around(text: &str, offset: u32) -> (usize, &str) {
-    let start = text[..offset as usize].rfind('\n').map_or(0, |at| at + 1);
-    (start, text[start..].lines().next().unwrap_or_default())
-}
-
-fn end_of_line(text: &str, offset: u32) -> u32 {
-    let (start, line) = line_around(text, offset);
-    (start + line.len()) as u32
 }

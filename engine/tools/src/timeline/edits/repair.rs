@@ -7,16 +7,18 @@ use rustc_hash::FxHashSet;
 use super::{Replacement, expect_events, step_of};
 use crate::play::Runner;
 use crate::timeline::Timeline;
+use crate::timeline::source::one_line;
 use crate::timeline::view::{Position, Repairs};
 
 /// One repair mends at most this many lines, since each costs a replay. The offer then comes again for the rest.
 const MAX_REPAIRS: usize = 100;
 
 impl Timeline {
-    /// Gives the first failing step of each line that fails.
+    /// Gives the first failing step of each line that fails. An action's line counts once for each line of the play
+    /// that leads to it.
     pub(super) fn failing_lines(&self) -> Vec<u32> {
         let (steps, mut seen) = (&self.recording.steps, FxHashSet::default());
-        steps.failures().filter(|&step| seen.insert(steps.get(step).span)).collect()
+        steps.failures().filter(|&step| seen.insert((steps.get(step).span, steps.get(step).outer_start))).collect()
     }
 
     /// Finds the lines after a position that fail, less those that failed already.
@@ -26,8 +28,10 @@ impl Timeline {
             let known = failed_before.iter().position(|&hash| hash == steps.get(step).text_hash);
             known.map(|index| failed_before.swap_remove(index)).is_none()
         };
-        let failing = self.failing_lines().into_iter().filter(|&step| is_new(step) && step > after.step);
-        let mut broken: Vec<_> = failing.filter_map(|step| Some((self.line_index(step)?, step))).collect();
+        let mut failing = self.failing_lines();
+        failing.retain(|&step| is_new(step) && step > after.step);
+        // Other tests may depend on an action's lines, so those are listed but never mended.
+        let mut broken: Vec<_> = failing.iter().filter_map(|&step| Some((self.own_line(step)?, step))).collect();
         broken.sort_unstable();
         let mended = || broken.iter().take(MAX_REPAIRS);
         let updates: Vec<_> =
@@ -43,7 +47,7 @@ impl Timeline {
         let removals: Vec<_> =
             mended().filter(|broken| can_go(broken.0)).map(|broken| self.removal(lines[broken.0].span)).collect();
         Repairs {
-            broken: broken.iter().map(|broken| self.text_of(lines[broken.0].span).to_owned()).collect(),
+            broken: failing.iter().map(|&step| one_line(self.text_of(steps.get(step).span))).collect(),
             update: self.splice(&updates, after),
             drop: self.splice(&removals, after),
         }

@@ -1,13 +1,13 @@
 //! Splits an `advance` in two, so that the play does and checks what it did before.
 
-use ledger_core::catalog::{Expectation, Line, NumberExpr, Step};
+use ledger_core::catalog::{Expectation, Line, NumberExpr, Operation, Step};
 use ledger_core::syntax::Span;
 use ledger_core::world::{duration_of, whole_ticks};
 use rustc_hash::FxHashSet;
 
-use super::{Replacement, end_of_line, expect_events, expectation_of, step_of};
+use super::{Replacement, expect_events, expectation_of, step_of};
 use crate::timeline::Timeline;
-use crate::timeline::tree::after_word;
+use crate::timeline::source::{after_word, end_of_line};
 use crate::timeline::view::{Position, StepKind};
 
 /// An `advance` that has been cut at a tick.
@@ -25,7 +25,7 @@ pub struct Split {
 impl Timeline {
     /// Cuts a top-level `advance` after so many of its ticks.
     pub(super) fn split(&self, step: u32, ticks: u64) -> Option<Split> {
-        let index = self.line_index(step)?;
+        let index = self.own_line(step)?;
         let line = &self.script.body.lines[index];
         let Step::Advance { duration, .. } = step_of(line)? else { return None };
         let text = self.text_of(line.span);
@@ -73,13 +73,14 @@ impl Timeline {
                 split.before.push(expect_events(early, events));
                 split.later.extend((early > 0).then(|| (line.span, expect_events(late, events))));
             } else if late == 0 {
-                let end = end_of_line(self.play_text(), line.span.start);
+                let end = end_of_line(self.play_text(), line.span.end);
                 split.before.push(self.text_of(Span { end, ..line.span }).to_owned());
                 split.later.push(self.removal(line.span));
             }
         }
         let counts_events = |line: &&Line| matches!(expectation_of(line), Some(Expectation::Events(_)));
-        let expects_fault = matches!(following.first().and_then(expectation_of), Some(Expectation::Fault));
+        let next = following.iter().find(|line| !matches!(line.operation, Operation::Enter(_)));
+        let expects_fault = matches!(next.and_then(expectation_of), Some(Expectation::Fault));
         split.is_exact =
             !expects_fault && !following.iter().filter(counts_events).any(|line| watchers.contains(&line.span));
     }

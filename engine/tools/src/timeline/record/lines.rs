@@ -1,7 +1,7 @@
 //! The journal entries that make a line of the log.
 
-use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, PoolId, RuleId, StatId};
-use ledger_core::journal::{Entry, EventRecord, Outcome, Record, UnitNumber, Verdict};
+use ledger_core::catalog::{AbilityId, EffectId, EventKind, EventName, FieldId, PoolId, Refusal, RuleId, StatId};
+use ledger_core::journal::{Datum, Entry, EventRecord, Outcome, Record, UnitNumber, Verdict};
 use ledger_core::number::Number;
 
 use super::Means;
@@ -25,15 +25,19 @@ pub struct LogLine {
     /// Where its unit stood.
     pub at: Point,
     pub means: Means,
+    /// The entries that finish its event's sentence: the parts of a hit, the values carried, or a target's flaw.
+    pub details: Box<[Entry]>,
 }
 
 /// The part of a unit that a line bears on, besides any pool that it moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     Base(StatId),
+    Field(FieldId),
     Effect(EffectId),
     Ability(AbilityId),
     Position,
+    Facing,
 }
 
 /// A change to a pool, and the balance after it.
@@ -122,6 +126,7 @@ impl LogLine {
             is_absorption,
             at: [0; 3],
             means: Means::default(),
+            details: Box::default(),
         })
     }
 
@@ -140,6 +145,15 @@ impl LogLine {
         event_of(&self.entry)
     }
 
+    /// Gives the outcome of its event or its `trigger`.
+    pub fn outcome(&self) -> Option<Outcome> {
+        if let Record::Triggered { outcome, .. } = self.entry.record {
+            Some(outcome)
+        } else {
+            Some(self.event()?.outcome)
+        }
+    }
+
     /// Gives its movement, if that is of this pool of this unit.
     pub fn movement_of(&self, unit: UnitNumber, pool: PoolId) -> Option<Movement> {
         self.movement.filter(|movement| movement.pool == pool && self.unit == Some(unit))
@@ -147,7 +161,8 @@ impl LogLine {
 
     pub fn kind(&self) -> LogKind {
         match &self.entry.record {
-            Record::Event(EventRecord { outcome: Outcome::Refused(_), .. }) => LogKind::Refusal,
+            Record::Event(EventRecord { outcome: Outcome::Refused(_), .. })
+            | Record::Triggered { outcome: Outcome::Refused(_), .. } => LogKind::Refusal,
             Record::Event(event) => match event.kind {
                 EventKind::Damage => LogKind::Damage,
                 EventKind::Heal => LogKind::Healing,
@@ -193,6 +208,8 @@ impl LogLine {
     pub fn topic(&self) -> Option<Topic> {
         match self.entry.record {
             Record::BaseSet { stat, .. } => Some(Topic::Base(stat)),
+            Record::FieldSet { field, .. } => Some(Topic::Field(field)),
+            Record::Turned { .. } => Some(Topic::Facing),
             Record::StacksRemoved { effect, .. } | Record::Extended { effect, .. } => Some(Topic::Effect(effect)),
             Record::Recharged { ability, .. }
             | Record::Interrupted { ability, .. }
@@ -219,8 +236,6 @@ impl LogLine {
             | Record::Part { .. }
             | Record::Carried(..)
             | Record::Did(_)
-            | Record::FieldSet { .. }
-            | Record::Turned { .. }
             | Record::BadTarget(_)
             | Record::Cell { .. }
             | Record::Call(..)
@@ -264,15 +279,43 @@ fn descendants(entries: &[Entry], index: usize) -> impl Iterator<Item = usize> {
         .take_while(move |&later| (1..=later - index).contains(&(entries[later].parent_offset as usize)))
 }
 
-/// Finds the rule that prevented or blocked an event, and says whether it had a cue of its own.
+fn children(entries: &[Entry], parent: usize) -> impl Iterator<Item = usize> {
+    descendants(entries, parent).filter(move |&index| index - entries[index].parent_offset as usize == parent)
+}
+
+/// Gives the [`LogLine::details`] of an entry.
+pub fn details(entries: &[Entry], index: usize) -> Box<[Entry]> {
+    children(entries, index).map(|child| &entries[child]).filter(|child| is_detail(child)).cloned().collect()
+}
+
+fn is_detail(entry: &Entry) -> bool {
+    matches!(entry.record, Record::Part { .. } | Record::Carried(..) | Record::BadTarget(_))
+}
+
+/// Counts, in marks, what keeping an entry costs beyond a line of the log: a list may be far larger than its line.
+pub fn detail_size(entry: &Entry) -> usize {
+    let members = |datum: &Datum| match datum {
+        Datum::Group(units) => units.len(),
+        Datum::List(members) => members.len(),
+        _ => 0,
+    };
+    let held = match &entry.record {
+        Record::FieldSet { value, .. } | Record::Carried(_, value) => members(value),
+        Record::Cue { values, .. } => values.iter().map(|(_, value)| members(value)).sum(),
+        _ => 0,
+    };
+    held + if is_detail(entry) { 2 } else { 0 }
+}
+
+/// Finds the rule that prevented or blocked an event, and says whether it had a cue of its own. Any that did so before
+/// the last stopped only some of the hit's parts.
 fn stopper(entries: &[Entry], event: usize) -> Option<(RuleId, bool)> {
-    event_of(&entries[event]).filter(|event| matches!(event.outcome, Outcome::Refused(_)))?;
-    let mut children =
-        descendants(entries, event).filter(|&index| index - entries[index].parent_offset as usize == event);
-    children.find_map(|index| {
-        let Record::Rule { rule, verdict: Verdict::Prevented | Verdict::Blocked, .. } = entries[index].record else {
-            return None;
-        };
-        Some((rule, descendants(entries, index).any(|below| matches!(entries[below].record, Record::Cue { .. }))))
-    })
+    event_of(&entries[event])
+        .filter(|event| matches!(event.outcome, Outcome::Refused(Refusal::Prevented | Refusal::Blocked)))?;
+    let stoppers = children(entries, event).filter_map(|index| match entries[index].record {
+        Record::Rule { rule, verdict: Verdict::Prevented | Verdict::Blocked, .. } => Some((index, rule)),
+        _ => None,
+    });
+    let (index, rule) = stoppers.last()?;
+    Some((rule, descendants(entries, index).any(|below| matches!(entries[below].record, Record::Cue { .. }))))
 }

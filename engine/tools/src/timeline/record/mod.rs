@@ -7,8 +7,8 @@ mod units;
 
 use std::collections::BTreeSet;
 
-use ledger_core::catalog::EventName;
-use ledger_core::journal::{Cause, Entry, Outcome, Record, Verdict};
+use ledger_core::catalog::{EventKind, EventName, FieldId};
+use ledger_core::journal::{Cause, Entry, Outcome, Record, UnitNumber, Verdict};
 use ledger_core::syntax::Span;
 use ledger_core::world::World;
 use rustc_hash::FxHashSet;
@@ -41,9 +41,13 @@ pub struct Recording {
     pub tracks: Tracks,
     pub unit_index: UnitIndex,
     pub overhead_kinds: BTreeSet<OverheadKind>,
+    /// The fields that a line ever writes.
+    pub written_fields: FxHashSet<(UnitNumber, FieldId)>,
     pub cut_short: Option<&'static str>,
     attribution: Attribution,
     fired_in_step: FxHashSet<Span>,
+    /// What the lines hold besides themselves, in marks.
+    detail_size: usize,
     /// The last tick that was recorded whole.
     last_tick: u64,
 }
@@ -59,7 +63,9 @@ impl Recording {
             tracks: Tracks::default(),
             unit_index: UnitIndex::default(),
             overhead_kinds: BTreeSet::new(),
+            written_fields: FxHashSet::default(),
             cut_short: None,
+            detail_size: 0,
             fired_in_step: FxHashSet::default(),
             last_tick: 0,
         }
@@ -67,6 +73,7 @@ impl Recording {
 
     /// Takes all of one line's or tick's journal, or none of it, so that the books balance wherever the timeline ends.
     pub fn observe(&mut self, entries: &[Entry], world: &World) {
+        self.detail_size += entries.iter().map(lines::detail_size).sum::<usize>();
         self.cut_short = self.cut_short.or_else(|| self.limit_passed(entries, world));
         if self.cut_short.is_some() {
             return;
@@ -78,7 +85,12 @@ impl Recording {
             self.note_firing(entry, now, world);
             if let Some(mut line) = LogLine::of(entries, index, now.step) {
                 self.unit_index.observe(&mut line, self.lines.len() as u32, world);
-                line.means = self.attribution.observe(entries, LogLine::source_index(entries, index), &world.catalog);
+                let source = LogLine::source_index(entries, index);
+                line.means = self.attribution.observe(entries, source, &world.catalog);
+                line.details = lines::details(entries, source);
+                if let Record::FieldSet { unit, field, .. } = entry.record {
+                    self.written_fields.insert((unit, field));
+                }
                 self.overhead_kinds.extend(overheads::kind_of(&line, &world.catalog));
                 self.lines.push(line);
             }
@@ -148,8 +160,12 @@ impl Recording {
             | Record::Cause(Cause::Beat(..))
             | Record::Unmet(_) => entry.span,
             Record::Event(event)
-                if let (Outcome::Done, Some(EventName::Ability(ability))) = (event.outcome, event.name) =>
+                if let (EventKind::Activate, Outcome::Done, Some(EventName::Ability(ability))) =
+                    (event.kind, event.outcome, event.name) =>
             {
+                Some(world.catalog.abilities[ability].name.span)
+            }
+            &Record::Triggered { ability, outcome: Outcome::Done, .. } => {
                 Some(world.catalog.abilities[ability].name.span)
             }
             Record::Cause(_)
@@ -190,7 +206,7 @@ impl Recording {
     }
 
     fn limit_passed(&self, entries: &[Entry], world: &World) -> Option<&'static str> {
-        let marks = self.firings.len() + self.tracks.size() + entries.len();
+        let marks = self.firings.len() + self.tracks.size() + self.detail_size + entries.len();
         let may_overflow = self.lines.len() + entries.len() > MAX_LINES;
         let lines = || (0..entries.len()).filter_map(|index| LogLine::of(entries, index, 0)).count();
         if self.steps.count() >= MAX_STEPS {

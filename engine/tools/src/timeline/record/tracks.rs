@@ -33,7 +33,9 @@ pub struct Track {
     pub beats: Vec<Moment>,
     pub refusals: Vec<Moment>,
     pub opening: Number,
+    /// Its highest and its lowest level, with 0 counted among them.
     pub peak: i64,
+    pub trough: i64,
     /// Whether anything happened to it after its unit was made.
     is_eventful: bool,
 }
@@ -73,6 +75,10 @@ impl Tracks {
             Record::StacksRemoved { unit, effect, .. } => self.touch((unit, TrackSubject::Effect(effect))),
             Record::Recharged { unit, ability } => self.touch((unit, TrackSubject::Cooldown(ability))),
             Record::Cause(Cause::Beat(unit, effect)) => self.mark((unit, TrackSubject::Effect(effect))).beats.push(now),
+            Record::Triggered { unit, ability, outcome, .. } => {
+                let track = self.mark((unit, TrackSubject::Cooldown(ability)));
+                if outcome == Outcome::Done { &mut track.beats } else { &mut track.refusals }.push(now);
+            }
             Record::Event(ref event) => {
                 let key = match event.name {
                     Some(EventName::Pool(pool)) => event.target.map(|unit| (unit, TrackSubject::Pool(pool))),
@@ -109,7 +115,6 @@ impl Tracks {
             | Record::Part { .. }
             | Record::Carried(..)
             | Record::Did(_)
-            | Record::Triggered { .. }
             | Record::Extended { .. }
             | Record::FieldSet { .. }
             | Record::Turned { .. }
@@ -189,7 +194,7 @@ impl Tracks {
     fn set_level(&mut self, key: TrackKey, now: Moment, level: i64) {
         self.marks += 1;
         let track = self.track(key);
-        track.peak = track.peak.max(level);
+        (track.peak, track.trough) = (track.peak.max(level), track.trough.min(level));
         track.levels.push((now, level));
     }
 }

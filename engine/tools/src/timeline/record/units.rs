@@ -156,8 +156,9 @@ impl UnitIndex {
 }
 
 fn is_bare(archetype: &Archetype) -> bool {
-    let Archetype { bases, full, innate, grants, behaviour, radius, .. } = archetype;
+    let Archetype { bases, fields, full, innate, grants, behaviour, radius, .. } = archetype;
     bases.is_empty()
+        && fields.is_empty()
         && full.is_empty()
         && innate.is_empty()
         && grants.is_empty()

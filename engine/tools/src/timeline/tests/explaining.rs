@@ -1,12 +1,17 @@
 use super::{battle, readout, record};
-use crate::timeline::view::{Position, ReadoutKind, Subject};
+use crate::timeline::view::{Position, ReadoutKind, Subject, Why};
 
 /// The answer at the end of a play, with `>` at the row that was asked about.
 fn why(steps: &str, subject: Subject) -> String {
-    let why = record(steps).why(Position::END, &subject);
+    written(record(steps).why(Position::END, &subject))
+}
+
+pub fn written(why: Why) -> String {
     let mut lines = vec![why.title];
     lines.extend(why.brought_forward.map(|(label, balance)| format!("{label}: {balance}")));
-    lines.extend(why.history.into_iter().map(|row| format!("{} {:?}", row.text, row.movement.unwrap())));
+    lines.extend(why.history.into_iter().map(|row| {
+        format!("{}{}", row.text, row.movement.map(|movement| format!(" {movement:?}")).unwrap_or_default())
+    }));
     lines.extend(why.rows.into_iter().map(|row| {
         let (indent, mark) = ("  ".repeat(row.depth.into()), if row.asked { "> " } else { "" });
         let stage = row.stage.map(|stage| format!("[{stage}] ")).unwrap_or_default();

@@ -1,10 +1,12 @@
 mod comparing;
+mod deck;
 mod explaining;
 mod limits;
 mod logging;
 mod metering;
 mod replaying;
 mod seeking;
+mod sharing;
 mod showing;
 mod writing;
 

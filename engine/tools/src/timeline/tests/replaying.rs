@@ -13,13 +13,14 @@ use crate::timeline::Timeline;
 use crate::timeline::record::TrackSubject;
 use crate::timeline::view::{Position, Subject};
 
-const FOLDERS: [&str; 6] = [
+const FOLDERS: [&str; 7] = [
     "content/cookbook/mechanics",
     "content/slices/arpg",
     "content/slices/deck-builder",
     "content/slices/monster-battler",
     "content/slices/shooter",
     "tests/contract",
+    "tests/deck",
 ];
 
 pub fn for_each_play(mut test: impl FnMut(&str, &Compilation, usize, Timeline)) {

@@ -1,7 +1,7 @@
 use super::{inside, play_text, record_text};
 use crate::timeline::view::{Position, Repairs, Splice, StepKind, WriteMode};
 
-fn spliced(text: &str, splice: &Splice) -> String {
+pub fn spliced(text: &str, splice: &Splice) -> String {
     let mut text = text.to_owned();
     text.replace_range(splice.span.start as usize..splice.span.end as usize, &splice.text);
     text

@@ -77,7 +77,9 @@ pub struct UnitView {
     /// What a new step at this position would call it. A summon has no name.
     pub name: Option<String>,
     pub archetype: String,
-    /// Whether it comes with its stats, abilities and links.
+    /// Whether its archetype has a `says` line.
+    pub is_described: bool,
+    /// Whether it comes with its stats, fields, abilities and links.
     pub detailed: bool,
     pub has_card: bool,
     /// Whether it is a projectile that lasts only a few seconds.
@@ -94,17 +96,20 @@ pub struct UnitView {
     pub coordinates: [String; 3],
     /// Whether each of those ever changes in the run.
     pub moves_along: [bool; 3],
+    /// Which way it faces, in degrees, if the rules ever read that.
+    pub facing: Option<String>,
     /// The radius of its body, in thousandths.
     pub body: Option<i32>,
     /// What is left of its motion.
     pub path: Vec<Point>,
     pub pools: Vec<PoolView>,
     pub stats: Vec<StatView>,
+    pub fields: Vec<FieldView>,
     pub effects: Vec<EffectView>,
     pub abilities: Vec<AbilityView>,
     /// Each link that is set, and the label of the unit it points to.
     pub links: Vec<(String, String)>,
-    /// How many pools, stats, effects, abilities and links its card has no room for.
+    /// How many pools, stats, fields, effects, abilities and links its card has no room for.
     pub readouts_left_out: u32,
 }
 
@@ -117,8 +122,10 @@ pub struct PoolView {
     pub max: String,
     /// The signed change in this step.
     pub change: Option<String>,
+    /// Where its value, its value before this step, and 0 stand between its floor and its maximum.
     pub fill: u16,
     pub fill_before: u16,
+    pub zero: u16,
     /// How many pips are held and how many there are, for a small `whole` pool.
     pub pips: Option<(u8, u8)>,
 }
@@ -147,6 +154,27 @@ pub struct StatPart {
     pub span: Option<Span>,
 }
 
+/// One field on a unit's card.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldView {
+    pub name: String,
+    /// What it holds, unless that is a list.
+    pub value: String,
+    pub is_number: bool,
+    pub list: Option<ListView>,
+    /// Whether it held something else before this step.
+    pub has_changed: bool,
+    /// A condition that holds of it now, if a step of the play can write one.
+    pub claim: Option<String>,
+}
+
+/// The length of a list, and its first members.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListView {
+    pub count: u32,
+    pub members: Vec<String>,
+}
+
 /// One effect on a unit's card.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EffectView {
@@ -157,6 +185,8 @@ pub struct EffectView {
     /// The longest time left, if it is timed.
     pub timer: Option<Timer>,
     pub innate: bool,
+    /// Whether it has a `says` line.
+    pub is_described: bool,
 }
 
 /// One ability on a unit's card.
@@ -171,6 +201,8 @@ pub struct AbilityView {
     pub aim: Aim,
     /// How far it reaches, in thousandths.
     pub range: Option<i32>,
+    /// Whether it has a `says` line.
+    pub is_described: bool,
 }
 
 /// A countdown, with its whole length so that it can be drawn as a bar.

@@ -46,6 +46,8 @@ pub struct Lane {
     pub unit_label: String,
     pub name: String,
     pub kind: LaneKind,
+    /// The level that stands for 0, which is above the bottom for a pool that goes below 0.
+    pub zero: u16,
     /// Its levels, each of which holds until the next.
     pub levels: Vec<Level>,
     /// Its levels in the run before the edit, if they differ.

@@ -15,13 +15,13 @@ mod why;
 
 pub use edits::{Repairs, Splice, WriteMode};
 pub use frame::{
-    AbilityView, Aim, EffectView, FULL, Frame, Overhead, OverheadKind, PAGE_UNITS, PoolView, SelectedUnit, StatPart,
-    StatView, StepKind, StepView, Timer, UnitOverheads, UnitView,
+    AbilityView, Aim, EffectView, FULL, FieldView, Frame, ListView, Overhead, OverheadKind, PAGE_UNITS, PoolView,
+    SelectedUnit, StatPart, StatView, StepKind, StepView, Timer, UnitOverheads, UnitView,
 };
 pub use lanes::{Lane, LaneKind, Lanes, LanesWindow, Level, StepMark};
 pub use log::{Account, LogFilter, LogFormat, LogKind, LogRow, LogSlice};
 pub use meters::{Grouping, Meter, MeterRow, MeterTable, Meters, MetersQuery, RECAP_SECONDS};
 pub use position::{Anchor, Position, STEP_WIDTH, Seek};
-pub use query::{Answer, Point, Query, Summary, UnitSelection, UnitSummary};
+pub use query::{Answer, Described, DescribedKind, Point, Query, Summary, UnitSelection, UnitSummary};
 pub use text::{rounded, seconds, time};
 pub use why::{Readout, ReadoutKind, Subject, Why, WhyKind, WhyRow};

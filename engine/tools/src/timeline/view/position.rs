@@ -45,7 +45,7 @@ pub enum Seek {
     Axis(u64),
     /// What playback shows after so many milliseconds.
     Clock(u64),
-    /// The step on the line that holds this byte of the play's file; in a loop, its next turn.
+    /// The step on the line that holds this byte of the play's file; in a loop or an action, its next turn.
     Line(u32),
     Steps(i32),
     /// A move by ticks inside an `advance`, and by steps elsewhere.

@@ -52,6 +52,23 @@ pub struct UnitSelection {
     pub shows_short_lived: bool,
 }
 
+/// Something that may have a `says` line, as one unit sees it. Units are given by their labels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Described {
+    pub unit: String,
+    pub kind: DescribedKind,
+    pub name: String,
+    pub target: Option<String>,
+}
+
+/// The kinds of declaration that may have a `says` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DescribedKind {
+    Ability,
+    Effect,
+    Archetype,
+}
+
 /// A place in the world, as `x`, `y` and height in thousandths.
 pub type Point = [i32; 3];
 
@@ -82,6 +99,11 @@ pub enum Query {
         at: Position,
         subject: Subject,
     },
+    /// The text of a `says` line.
+    Says {
+        at: Position,
+        described: Described,
+    },
     Meters(MetersQuery),
     /// The edit that makes these steps happen at this position.
     Write {
@@ -105,6 +127,8 @@ pub enum Answer {
     /// A piece of the file, and the row that the next one starts at.
     Export(String, Option<u32>),
     Why(Why),
+    /// What was asked about and its text, unless it has none there.
+    Says(Option<(Described, String)>),
     Meters(Meters),
     /// The edit, or a sentence that says why there can be none.
     Write(Result<Splice, String>),

@@ -23,7 +23,7 @@ pub struct Readout {
     /// The unit's label.
     pub unit: String,
     pub kind: ReadoutKind,
-    /// The name of the pool, stat, effect, ability or coordinate.
+    /// The name of the pool, stat, field, effect, ability or coordinate.
     pub name: String,
 }
 
@@ -32,9 +32,11 @@ pub struct Readout {
 pub enum ReadoutKind {
     Pool,
     Stat,
+    Field,
     Effect,
     Ability,
     Coordinate,
+    Facing,
     /// How it dies or, if it never does, the state of its damage pool.
     Death,
 }
@@ -80,6 +82,10 @@ pub enum WhyKind {
     Event,
     Rule,
     Skipped,
+    /// A value that a line read or an event carried: a `let`, an argument, a cell or a part of a hit.
+    Value,
+    /// A call of a formula, whose name starts its text. The rows beneath it are folded away until it is opened.
+    Formula,
     Refusal,
     Fault,
     /// A step that failed.
