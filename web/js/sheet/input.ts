@@ -5,6 +5,8 @@ import type { Field } from "./field";
 import type { Grid } from "./grid";
 import type { Model } from "./model";
 
+const MIN_DRAG_PIXELS = 4;
+
 export interface Parts {
   model: Model;
   grid: Grid;
@@ -111,19 +113,23 @@ export function listenToPointer({ model, grid, field }: Parts): void {
     else model.select(from, place);
   };
   let pressed: Place | null = null;
+  let pressedAt: PointerEvent | null = null;
   table.addEventListener("pointerdown", (event) => {
     isTouch = event.pointerType === "touch";
     isByRow = event.target instanceof Element && event.target.matches(".sheet-number");
     if (isTouch || event.button !== 0) return;
     field.commit();
     pressed = grid.placeUnder(event);
+    pressedAt = event;
     table.setPointerCapture(event.pointerId);
     select(event, event.shiftKey);
   });
   table.addEventListener("pointermove", (event) => {
     if (isTouch || !table.hasPointerCapture(event.pointerId)) return;
     const { row, column } = grid.placeUnder(event);
-    if (pressed?.row === row && pressed.column === column) return;
+    // A press can open the strip of messages, which moves the cells under a pointer that has hardly moved.
+    const isStill = pressedAt && Math.hypot(event.x - pressedAt.x, event.y - pressedAt.y) < MIN_DRAG_PIXELS;
+    if (pressed && (isStill || (pressed.row === row && pressed.column === column))) return;
     pressed = null;
     select(event, true, true);
   });

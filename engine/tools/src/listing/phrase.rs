@@ -1,7 +1,7 @@
 //! This module writes a rule's body as one phrase. Amounts and units read as their author wrote them; "it" is the
 //! event.
 
-use ledger_core::catalog::{Action, Alteration, Body, Line, Operation};
+use ledger_core::catalog::{Action, Alteration, Body, Line, Operation, ValueEdit, Verb};
 use ledger_core::syntax::token::{self, TokenKind};
 use ledger_core::syntax::{Sources, Span, keywords};
 
@@ -24,6 +24,9 @@ pub fn body(sources: &Sources, body: &Body, sees_some_parts: bool) -> String {
             Operation::Action(Action::Alter(Alteration::Redirect { amount: None, .. })) => {
                 phrase.add(&format!("redirects it {}", after_first_word(sources, line.span)));
             }
+            Operation::Action(
+                Action::Assign(_, ValueEdit::Add, members) | Action::On(_, Verb::SetField(_, ValueEdit::Add, members)),
+            ) if members.value_type().is_list() => phrase.add(&addition_to_list(&after_first_word(sources, line.span))),
             Operation::Action(_) | Operation::Let(..) | Operation::Stop => phrase.add(&from_table(&words())),
             // The `else` of an `else if` has been written for the jump before it.
             Operation::If { .. } | Operation::Repeat { .. } | Operation::For { .. } => {
@@ -88,6 +91,13 @@ fn from_table(line: &str) -> String {
         }
         None => phrase.replace("{}", rest),
     }
+}
+
+/// Words the `NAME VALUE [on WHO]` of an `add` to a list or a group.
+fn addition_to_list(operands: &str) -> String {
+    let (name, rest) = operands.split_once(' ').unwrap_or((operands, ""));
+    let (members, whose) = rest.split_at(rest.rfind(" on ").unwrap_or(rest.len()));
+    format!("adds {members} to {name}{whose}")
 }
 
 /// This is a phrase that is being written.

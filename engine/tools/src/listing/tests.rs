@@ -84,3 +84,12 @@ fn an_effect_is_traced_through_actions_paths_and_rows() {
         assert_eq!(origins, expected, "{body}");
     }
 }
+
+#[test]
+fn an_addition_to_a_list_is_told_from_one_to_a_number() {
+    let listed = listed(
+        "field Bag: list of Items\nfield Gold\neffect Thorns\neffect Ward\n  after Death of holder\n    \
+         add Bag Items.Ring on event.source\n    add Gold 5\narchetype Knight\n  has Ward\n",
+    );
+    assert_eq!(listed[1], "adds Items.Ring to Bag on event.source, then changes Gold by 5; held by Knight");
+}
