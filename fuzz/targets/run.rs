@@ -2,7 +2,6 @@
 #![no_main]
 
 use ledger_core::journal::Level;
-use ledger_core::number::Number;
 use ledger_core::syntax::decode;
 use ledger_engine::World;
 use ledger_fuzz::{Project, one_play_each, play_briefly, sow};
@@ -38,7 +37,7 @@ fn assert_within_bounds(runner: &Runner) {
     for unit in world.state.units_oldest_first() {
         for pool in world.catalog.pools.ids() {
             let level = world.state.pools.get(unit, pool);
-            assert!((Number::ZERO..=level.max).contains(&level.value));
+            assert!((world.catalog.pools[pool].min..=level.max).contains(&level.value));
         }
     }
 }

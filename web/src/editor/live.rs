@@ -36,6 +36,11 @@ fn value(unit: &UnitView, Subject { kind, name, .. }: &Subject, rate: u32) -> Op
     match kind {
         SymbolKind::Pool => unit.pools.iter().find(|pool| pool.name == *name).map(level),
         SymbolKind::Stat => unit.stats.iter().find(|stat| stat.name == *name).map(|stat| stat.value.clone()),
+        SymbolKind::Field => unit.fields.iter().find(|field| field.name == *name).map(|field| match &field.list {
+            Some(list) if list.count as usize > list.members.len() => format!("[{}, …]", list.members.join(", ")),
+            Some(list) => format!("[{}]", list.members.join(", ")),
+            None => field.value.clone(),
+        }),
         SymbolKind::Link => unit.links.iter().find(|(link, _)| link == name).map(|(_, to)| to.clone()),
         SymbolKind::Effect => unit.effects.iter().find(|effect| effect.name == *name).map(|effect| {
             let left = effect.timer.map(|timer| format!(", {} left", time(timer.ticks_left, rate)));
