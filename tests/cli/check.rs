@@ -82,7 +82,7 @@ fn json_counts_columns_in_characters() {
       "diagnostics": [
         {
           "severity": "error",
-          "message": "unknown stat, pool or link `Vigor`",
+          "message": "unknown stat, pool, link or field `Vigor`",
           "file": "a.ledger",
           "line": 2,
           "column": 18,

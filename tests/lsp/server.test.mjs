@@ -20,7 +20,7 @@ test("diagnostics follow unsaved text across files, and are cleared", async (t) 
   await editor.change("rules/core.ledger", "pool Helth max Most\ndamage Helth\n");
   const found = await editor.diagnostics();
   assert.deepEqual(Object.keys(found).toSorted(), ["game.ledger", PLAY]);
-  assert.equal(found[PLAY][0].message, "unknown stat, pool or link `Health`\nhelp: did you mean `Helth`?");
+  assert.equal(found[PLAY][0].message, "unknown stat, pool, link or field `Health`\nhelp: did you mean `Helth`?");
   assert.equal(editor.document(PLAY).getText(found[PLAY][0].range), "Health");
 
   await editor.close("rules/core.ledger");

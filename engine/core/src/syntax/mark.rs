@@ -95,7 +95,7 @@ impl NameKind {
             Self::Action => "an action",
             Self::Table => "a table",
             Self::Type => "a type",
-            Self::Field => "a stat, pool or link",
+            Self::Field => "a stat, pool, link or field",
             Self::Settable => "a stat, pool, link or `let`",
             Self::Reason => "a reason",
             Self::Variable | Self::Argument | Self::Free => "a name",

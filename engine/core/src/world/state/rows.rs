@@ -1,4 +1,4 @@
-//! A table with a row for each unit's slot and a column for each stat, pool or link.
+//! A table with a row for each unit's slot and a column for each stat, pool, link or field.
 
 use std::marker::PhantomData;
 
