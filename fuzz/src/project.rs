@@ -43,12 +43,9 @@ impl Project {
     pub fn runners(compilation: &Compilation, level: Level) -> impl Iterator<Item = Runner> {
         let scripts = compilation.catalog.iter().zip(&compilation.plays);
         scripts.flat_map(move |(catalog, scripts)| {
-            scripts.iter().map(move |script| {
-                let (catalog, script, sources) = (catalog.clone(), script.clone(), compilation.sources.clone());
-                match TrialPlan::new(catalog.clone(), script.clone(), sources.clone()) {
-                    Some(trial) => trial.runner(trial.combinations() - 1, 0, level),
-                    None => Runner::new(catalog, script, sources, level),
-                }
+            scripts.iter().filter_map(move |script| match TrialPlan::new(compilation, script) {
+                Some(trial) => trial.runner(trial.settings() - 1, 0, level).ok(),
+                None => Some(Runner::new(catalog.clone(), script.clone(), compilation.sources.clone(), level)),
             })
         })
     }

@@ -36,9 +36,12 @@ fn comments(text: &str, kind: FileKind) -> Vec<&str> {
 fn meaning(project: &Project) -> Option<String> {
     let compilation = project.check();
     let (catalog, mut scripts) = (compilation.catalog?, compilation.plays.unwrap_or_default());
-    // A `vary` value keeps its text, as a label.
+    // A `vary` value and a cell's path keep their text, as labels.
     let trials = scripts.iter_mut().filter_map(|script| std::sync::Arc::make_mut(script).trial.as_mut());
-    trials.flat_map(|trial| &mut trial.varies).flat_map(|vary| &mut vary.values).for_each(|(label, _)| label.clear());
+    for trial in trials {
+        trial.varies.iter_mut().flat_map(|vary| &mut vary.values).for_each(|(label, _)| label.clear());
+        trial.inputs.iter_mut().for_each(|input| input.name = "".into());
+    }
     let compiled = format!("{:?} {:?} {:?} {scripts:?}", **catalog, catalog.rules, catalog.modifiers);
     let compiled = compiled.replace(&format!("{:?}", catalog.sources), "");
     let mut parts = compiled.split("Span { file");

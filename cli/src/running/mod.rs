@@ -83,7 +83,7 @@ impl Test<'_> {
 
     /// Plans the trial, or gives `None` for a play.
     pub fn plan(self) -> Option<TrialPlan> {
-        TrialPlan::new(self.catalog.clone(), self.script.clone(), self.compilation.sources.clone())
+        TrialPlan::new(self.compilation, self.script)
     }
 }
 

@@ -74,10 +74,15 @@ pub fn varied(pairs: &[(String, String)]) -> String {
 
 fn part_of_trial(finding: &Finding) -> Option<String> {
     let combination = finding.combination?;
-    let mut parts = Vec::from_iter((!combination.varied.is_empty()).then(|| varied(&combination.varied)));
+    let values = combination.values();
+    let mut parts = Vec::from_iter((!values.is_empty()).then(|| varied(&values)));
     parts.extend(finding.run.map(|run| {
-        let failed = format!("{} of {} failed", combination.failed_runs, counted(combination.runs, "run"));
-        format!("run {run} ({failed}; `ledger sim --run {run}` replays this one)")
+        // The count leaves out the runs with a name raised.
+        let failed = match combination.failed_runs {
+            0 => String::new(),
+            failed => format!("{failed} of {} failed; ", counted(combination.runs, "run")),
+        };
+        format!("run {run} ({failed}`ledger sim --run {run}` replays this one)")
     }));
     (!parts.is_empty()).then(|| parts.join(", "))
 }

@@ -11,14 +11,14 @@ pub fn endings(files: &BTreeMap<String, String>) -> Vec<String> {
     let mut endings = Vec::new();
     for path in files.keys().filter(|path| path.ends_with(".play")) {
         let compilation = check(path, files);
-        let (Some(catalog), Some(scripts)) = (compilation.catalog, compilation.plays) else {
+        let (Some(catalog), Some(scripts)) = (&compilation.catalog, &compilation.plays) else {
             endings.push(format!("{path}: has errors"));
             continue;
         };
         for script in scripts {
             let sources = &compilation.sources;
-            let mut runner = match TrialPlan::new(catalog.clone(), script.clone(), sources.clone()) {
-                Some(plan) => plan.runner(0, 0, Level::Off),
+            let mut runner = match TrialPlan::new(&compilation, script) {
+                Some(plan) => plan.runner(0, 0, Level::Off).expect("the first setting compiles"),
                 None => Runner::new(catalog.clone(), script.clone(), sources.clone(), Level::Off),
             };
             let outcome = if runner.run_to_end().passed() { "passes" } else { "fails" };

@@ -144,29 +144,29 @@ fn failures(lab: Lab, outcome: &Outcome, chosen: usize) -> Node {
     let list = html("ul", "lab-troubles");
     let (reports, ending) = (&outcome.results.report.combinations, outcome.results.report.ending);
     let last_failure = reports.last().and_then(|report| report.failures.last());
-    for mark in &outcome.results.marks {
-        let Some(first) = &mark.failure else { continue };
+    for mark in outcome.results.marks.iter().filter(|mark| mark.failure.is_some()) {
         let failed_in = |combination: usize| {
             let report = reports.get(combination)?;
-            Some((combination as u32, report, report.failures.iter().find(|it| it.failure.span == mark.span)?))
+            Some((report, report.failures.iter().find(|it| it.failure.span == mark.span)?))
         };
         let stop = last_failure.filter(|last| ending == TrialEnding::Stopped && last.failure.span == mark.span);
-        let found = stop.zip(reports.last()).map(|(stop, report)| (reports.len() as u32 - 1, report, stop));
-        let found = found.or_else(|| failed_in(chosen)).or_else(|| failed_in(first.sample.combination as usize));
-        let Some((combination, report, RunFailure { run, failure })) = found else { continue };
+        let found = stop.zip(reports.last()).map(|(stop, report)| (report, stop));
+        let found = found.or_else(|| failed_in(chosen)).or_else(|| (0..reports.len()).find_map(failed_in));
+        let Some((report, RunFailure { setting, run, failure })) = found else { continue };
         let circumstance = match run {
             _ if ending == TrialEnding::TooLarge => Some("This trial is too large to run".to_owned()),
             Some(run) if stop.is_some() => Some(format!("Run {run} ended the trial")),
-            Some(_) => Some(format!("{} failed", counted(report.failed_runs, "run"))),
-            None => None,
+            Some(_) if report.failed_runs > 0 => Some(format!("{} failed", counted(report.failed_runs, "run"))),
+            _ => None,
         };
-        let varied = Some(report::varied(report)).filter(|varied| !varied.is_empty() && report.runs > 0);
+        let varied =
+            Some(report::varied(report)).filter(|varied| !varied.is_empty() && ending != TrialEnding::TooLarge);
         let mut message: String = varied.into_iter().chain(circumstance).map(|part| part + ": ").collect();
         message += &failure.message;
         if let failing @ 2.. = (0..reports.len()).filter_map(failed_in).count() {
             message += &format!(" ({failing} combinations fail here)");
         }
-        let run = run.map(|run| (Sample { combination, run }, failure.step as u32));
+        let run = run.map(|run| (Sample { combination: *setting, run }, failure.step as u32));
         let place = lab.button(&format!("line-{}", mark.span.start), "button quiet small", Action::Reveal(mark.span));
         let item = html("li", "").child(prose(&message)).child(place.text(&outcome.run.place(mark.span)));
         if let Some((sample, step)) = run {

@@ -140,7 +140,7 @@ impl<'a> ReportView<'a> {
             let cell = |content: Option<Node>| row.add(html("td", "").child(content.unwrap_or_else(|| span("", "–"))));
             cell(now.map(|now| value(now.mean, self.unit)));
             self.pinned.iter().for_each(|_| cell(self.change(combination)));
-            cell(now.map(interval));
+            cell(now.filter(|now| now.count > 1).map(interval));
             for percent in percentiles {
                 let found = now.and_then(|now| now.percentiles.iter().find(|(own, _)| own == percent));
                 cell(found.map(|&(_, number)| value(number, self.unit)));
@@ -182,7 +182,9 @@ impl<'a> ReportView<'a> {
         };
         let headline = html("p", "lab-headline").child(html("strong", "").child(value(now.mean, self.unit)));
         self.change(self.chosen).into_iter().for_each(|change| headline.add(change));
-        headline.add(html("span", "muted").text("mean; 95% interval ").child(interval(now)));
+        if now.count > 1 {
+            headline.add(html("span", "muted").text("mean; 95% interval ").child(interval(now)));
+        }
         if now.count < report.runs {
             headline.add(span("muted", &format!("measured in {}", counted(now.count, "run"))));
         }
@@ -212,7 +214,7 @@ impl<'a> ReportView<'a> {
 
     /// Draws the buttons that open a run. Whether the lowest is the best or the worst is for the designer to know.
     fn runs(&self, now: Option<&MeasureReport>) -> Node {
-        let combination = self.chosen as u32;
+        let combination = self.trial.combinations[self.chosen].setting;
         let group = html("div", "lab-runs").with("role", "group").with("aria-labelledby", "lab-open");
         group.add(html("p", "lab-note").with("id", "lab-open").text("Open a run in the timeline"));
         if let Some(now) = now {
@@ -228,7 +230,7 @@ impl<'a> ReportView<'a> {
                 group.add(button.child(span("muted", &format!("{name} run "))).child(shown));
             }
         }
-        let last = (self.trial.combinations[self.chosen].runs - 1).to_string();
+        let last = self.trial.combinations[self.chosen].runs.saturating_sub(1).to_string();
         let number = html("input", "field small").with("id", "lab-number").with("name", "run").with("type", "number");
         let number = number.with("min", "0").with("max", &last).with("placeholder", &format!("0–{last}"));
         let label = html("label", "muted").text("Or any run").child(number.flag("required", true));
@@ -240,28 +242,27 @@ impl<'a> ReportView<'a> {
     fn damage(&self) -> Node {
         let shares = &self.trial.combinations[self.chosen].damage;
         let (list, pinned) = (html("ul", "lab-bars"), self.pinned_report(self.chosen));
-        let total = shares.iter().fold(Number::ZERO, |total, share| total.saturating_add(share.mean));
-        let bar =
-            |label: &str, figures, mean: Number| charts::bar(label, figures, mean.millionths(), total.millionths());
         for share in shares.iter().take(MAX_SOURCES) {
             let figures = html("span", "").child(value(share.mean, MeasureUnit::Number));
             if let Some(pinned) = pinned {
-                let then = pinned.damage.iter().find(|then| then.source == share.source && then.by == share.by);
+                let then = pinned.damage.iter().find(|then| then.side == share.side && then.label() == share.label());
                 figures.add(change(share.mean, then.map_or(Number::ZERO, |then| then.mean), MeasureUnit::Number));
             }
-            list.add(bar(&format!("{}: {}", share.source, share.by), figures, share.mean));
+            let label = share.side.iter().fold(share.label(), |label, side| format!("{side} · {label}"));
+            list.add(charts::bar(&label, figures, share.share.millionths(), Number::SCALE));
         }
         if let Some(rest) = shares.get(MAX_SOURCES..).filter(|rest| !rest.is_empty()) {
             let mean = rest.iter().fold(Number::ZERO, |total, share| total.saturating_add(share.mean));
-            list.add(bar(&counted(rest.len() as u32, "other"), value(mean, MeasureUnit::Number), mean));
+            let others = span("", &format!("{}: ", counted(rest.len() as u32, "other")));
+            list.add(html("li", "muted").child(others).child(value(mean, MeasureUnit::Number)));
         }
-        figure("Damage by source", "mean of a run").child(list).flag("hidden", shares.is_empty())
+        figure("Damage by source", "mean of a run, and share of its side").child(list).flag("hidden", shares.is_empty())
     }
 }
 
 /// Names a combination, such as `odds = 10%, multiplier = 200%`.
 pub fn varied(report: &CombinationReport) -> String {
-    report.varied.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+    report.values().iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
 }
 
 fn figure(title: &str, note: &str) -> Node {

@@ -6,13 +6,13 @@ use ledger_web::lab::{Lab, trial_from};
 use ledger_web::state::{App, Run, Tab};
 use ledger_worker::Session;
 use ledger_worker::lab::{LabReply, LabRequest, LabWorker, TrialResults};
-use ledger_worker::protocol::{Job, Reply, Request};
+use ledger_worker::protocol::{Job, Reply, Request, Sample};
 use leptos::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::page::{Page, files, settle};
 
-const RULES: &str = "pool Health max 100\ndamage Health\narchetype Hero\n  full Health\n";
+const RULES: &str = "const Sides = 6\npool Health max 100\ndamage Health\narchetype Hero\n  full Health\n";
 const FIXED: &str = "catalog a.ledger
 trial \"<b>hits</b>\" runs 9
   vary blow over 10, 30
@@ -85,6 +85,22 @@ fn batches_run_in_any_order_give_what_one_thread_does() {
     let plan = TrialPlan::of(&check("a.play", &job.files), 0).unwrap();
     let options = TrialOptions { runs: None, counts_damage: true, max_batches: 1, batch_cost: 0 };
     assert_eq!(results(&job).report, TrialDriver::new(plan, options).finish());
+}
+
+#[wasm_bindgen_test]
+fn workers_compile_a_varied_catalog_and_solve_as_one_thread_does() {
+    let job = job("catalog a.ledger\ntrial \"t\" runs 30\n  solve Sides from 2 to 50 by 1 for mean(lost) = 30
+  weigh Sides by 4\n  make h Hero\n  measure lost = taken(h) every 1s\n  deal roll(3, Sides) to h\n  advance 1s\n");
+    let plan = TrialPlan::of(&check("a.play", &job.files), 0).unwrap();
+    let options = TrialOptions { runs: None, counts_damage: true, max_batches: 1, batch_cost: 0 };
+    let report = results(&job).report;
+    assert_eq!(report, TrialDriver::new(plan, options).finish());
+
+    // The timeline opens a run of the value that was taken.
+    let solved = &report.combinations[0];
+    let run = record(&Job { sample: Sample { combination: solved.setting, run: 3 }, ..job });
+    assert_eq!(run.sample, format!("run 3, Sides = {}", solved.solve.as_ref().unwrap().taken().unwrap().text));
+    assert_ne!(solved.setting, 0);
 }
 
 #[wasm_bindgen_test]

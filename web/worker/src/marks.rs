@@ -9,9 +9,9 @@ use crate::protocol::{Failure, Mark, Sample};
 /// Marks the lines of the trial at this place in its file. A line that failed keeps its first failure.
 pub fn of_trial(play: usize, report: &TrialReport) -> Vec<Mark> {
     let mut marks: BTreeMap<_, _> = report.passed_lines.iter().map(|&span| (span, None)).collect();
-    for (combination, report) in (0..).zip(&report.combinations) {
-        for RunFailure { run, failure: found } in &report.failures {
-            let sample = Sample { combination, run: run.unwrap_or(0) };
+    for report in &report.combinations {
+        for RunFailure { setting, run, failure: found } in &report.failures {
+            let sample = Sample { combination: *setting, run: run.unwrap_or(0) };
             marks.entry(found.span).or_insert_with(|| Some(Failure { sample, ..failure(play, found) }));
         }
     }

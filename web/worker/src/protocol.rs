@@ -44,6 +44,7 @@ pub struct Job {
 /// One run of a trial. Both are counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sample {
+    /// This is the number of a setting, which is that of a combination unless the trial solves or weighs.
     pub combination: u32,
     pub run: u32,
 }

@@ -4,10 +4,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use ledger_tools::play::{CombinationReport, MeasureReport};
+use ledger_core::number::Number;
+use ledger_tools::play::{CombinationReport, DamageShare, MeasureReport, SeriesPoint, SolvePoint, SolveReport, Weight};
 use serde::Serialize;
 
 use super::{Simulated, float, unit_name};
+use crate::diagnostics::Location;
 use crate::output;
 use crate::running::json::{FailureJson, Identity, Varied};
 use crate::running::{Test, findings_in};
@@ -34,6 +36,9 @@ struct CombinationJson<'a> {
     vary: Varied,
     runs: u32,
     failed_runs: u32,
+    unmet_runs: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solve: Option<SolveJson<'a>>,
     measures: Vec<MeasureJson<'a>>,
     damage: Vec<DamageJson<'a>>,
     failures: Vec<FailureJson>,
@@ -48,6 +53,57 @@ struct MeasureJson<'a> {
     /// A measure that no run recorded has none.
     #[serde(flatten)]
     statistics: Option<Statistics>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    series: Vec<SeriesJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    weights: Vec<WeightJson<'a>>,
+}
+
+/// This is where a series stands at one time.
+#[derive(Serialize)]
+struct SeriesJson {
+    tick: u64,
+    seconds: f64,
+    count: u32,
+    mean: f64,
+    interval: Option<[f64; 2]>,
+    band: [f64; 2],
+}
+
+/// This is what raising one name does to a measure.
+#[derive(Serialize)]
+struct WeightJson<'a> {
+    name: &'a str,
+    base: &'a str,
+    step: &'a str,
+    pairs: u32,
+    change: Option<f64>,
+    interval: Option<[f64; 2]>,
+}
+
+/// This is what a `solve` came to.
+#[derive(Serialize)]
+struct SolveJson<'a> {
+    name: &'a str,
+    unit: &'static str,
+    statistic: &'a str,
+    statistic_unit: &'static str,
+    written_at: Option<Location>,
+    taken: Option<StepJson<'a>>,
+    crossing: Option<f64>,
+    plausible: Option<[f64; 2]>,
+    steps: Vec<StepJson<'a>>,
+}
+
+/// This is one step of a `solve`'s grid.
+#[derive(Serialize)]
+struct StepJson<'a> {
+    text: &'a str,
+    value: f64,
+    statistic: f64,
+    interval: Option<[f64; 2]>,
+    goal: f64,
+    failed_runs: u32,
 }
 
 /// These are a measure's statistics.
@@ -79,6 +135,9 @@ struct DamageJson<'a> {
     source: &'a str,
     by: &'a str,
     mean: f64,
+    side: Option<&'a str>,
+    ability: Option<&'a str>,
+    share: f64,
 }
 
 pub fn print(results: &[Simulated]) -> Result<()> {
@@ -91,15 +150,22 @@ pub fn print(results: &[Simulated]) -> Result<()> {
 }
 
 fn combination<'a>(test: Test, report: &'a CombinationReport) -> CombinationJson<'a> {
-    let damage = report.damage.iter();
+    let damage = |share: &'a DamageShare| DamageJson {
+        source: &share.source,
+        by: &share.by,
+        mean: float(share.mean),
+        side: share.side.as_deref(),
+        ability: share.ability.as_deref(),
+        share: float(share.share),
+    };
     CombinationJson {
         vary: Varied(report.varied.clone()),
         runs: report.runs,
         failed_runs: report.failed_runs,
+        unmet_runs: report.unmet_runs,
+        solve: report.solve.as_ref().map(|report| solve(test, report)),
         measures: report.measures.iter().map(measure).collect(),
-        damage: damage
-            .map(|share| DamageJson { source: &share.source, by: &share.by, mean: float(share.mean) })
-            .collect(),
+        damage: report.damage.iter().map(damage).collect(),
         failures: findings_in(report).map(|finding| test.failure_json(&finding)).collect(),
     }
 }
@@ -120,5 +186,61 @@ fn measure(measure: &MeasureReport) -> MeasureJson<'_> {
         median_run,
         highest_run,
     });
-    MeasureJson { name: &measure.name, unit: unit_name(measure), count: measure.count, statistics }
+    MeasureJson {
+        name: &measure.name,
+        unit: unit_name(measure.unit),
+        count: measure.count,
+        statistics,
+        series: measure.series.iter().map(series).collect(),
+        weights: measure.weights.iter().map(weight).collect(),
+    }
+}
+
+fn series(&SeriesPoint { tick, seconds, count, mean, interval, band }: &SeriesPoint) -> SeriesJson {
+    SeriesJson {
+        tick,
+        seconds: float(seconds),
+        count,
+        mean: float(mean),
+        interval: floats(interval),
+        band: band.map(float),
+    }
+}
+
+fn weight(Weight { name, base, step, difference, .. }: &Weight) -> WeightJson<'_> {
+    WeightJson {
+        name,
+        base,
+        step,
+        pairs: difference.map_or(0, |difference| difference.pairs),
+        change: difference.map(|difference| float(difference.mean)),
+        interval: floats(difference.and_then(|difference| difference.interval)),
+    }
+}
+
+fn solve<'a>(test: Test, report: &'a SolveReport) -> SolveJson<'a> {
+    let step = |point: &'a SolvePoint| StepJson {
+        text: &point.text,
+        value: float(point.value),
+        statistic: float(point.statistic),
+        interval: floats(point.interval),
+        goal: float(point.goal),
+        failed_runs: point.failed_runs,
+    };
+    let plausible = report.solution.and_then(|solution| solution.plausible);
+    SolveJson {
+        name: &report.name,
+        unit: unit_name(report.unit),
+        statistic: &report.statistic,
+        statistic_unit: unit_name(report.statistic_unit),
+        written_at: report.value_span.map(|span| Location::new(&test.compilation.sources, span)),
+        taken: report.taken().map(step),
+        crossing: report.solution.map(|solution| float(solution.crossing)),
+        plausible: floats(plausible.map(|ends| ends.map(|end| report.points[end].value))),
+        steps: report.points.iter().map(step).collect(),
+    }
+}
+
+fn floats(ends: Option<[Number; 2]>) -> Option<[f64; 2]> {
+    ends.map(|ends| ends.map(float))
 }

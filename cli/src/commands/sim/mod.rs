@@ -3,6 +3,7 @@
 mod csv;
 mod json;
 mod replay;
+mod tables;
 mod text;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use ledger_core::check::{Compilation, check};
 use ledger_core::number::Number;
-use ledger_tools::play::{CombinationReport, MeasureReport, MeasureUnit, TrialPlan};
+use ledger_tools::play::{CombinationReport, MeasureUnit, RunFailure, TrialPlan};
 
 use crate::disk::Disk;
 use crate::exit::{Verdict, WrongCall};
@@ -74,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         return running::nothing_to_run("trials", filter);
     }
     match arguments.run {
-        Some(run) => replay::run(&trials, run, arguments.format == Format::Json),
+        Some(run) => replay::run(&trials, run, arguments.runs, arguments.format == Format::Json),
         None => simulate(&trials, arguments),
     }
 }
@@ -113,7 +114,10 @@ fn simulate(trials: &[(Test, TrialPlan)], arguments: &Arguments) -> Result<Verdi
 
 impl Simulated<'_> {
     fn passed(&self) -> bool {
-        let ran_cleanly = |report: &CombinationReport| report.runs > 0 && report.failed_runs == 0;
+        let ran_cleanly = |report: &CombinationReport| {
+            let is_of_overall = |found: &RunFailure| found.run.is_none() && found.setting == report.setting;
+            report.runs > 0 && report.failures.iter().all(is_of_overall)
+        };
         self.combinations.iter().all(|report| if self.overall_binds { report.passed() } else { ran_cleanly(report) })
     }
 
@@ -122,8 +126,8 @@ impl Simulated<'_> {
     }
 }
 
-fn unit_name(measure: &MeasureReport) -> &'static str {
-    match measure.unit {
+fn unit_name(unit: MeasureUnit) -> &'static str {
+    match unit {
         MeasureUnit::Number => "number",
         MeasureUnit::Seconds => "seconds",
         MeasureUnit::Share => "share",

@@ -1,8 +1,8 @@
-//! `ledger sim --run` replays one run of each trial and combination, with its battle log.
+//! `ledger sim --run` replays one run of each trial, for each combination and raised name, with its battle log.
 
 use anyhow::Result;
 use ledger_core::journal::Level;
-use ledger_tools::play::{MeasureReport, TrialPlan};
+use ledger_tools::play::{self, CombinationReport, Failure, MeasureReport, TrialPlan};
 use serde::Serialize;
 
 use super::{float, unit_name};
@@ -10,9 +10,9 @@ use crate::exit::Verdict;
 use crate::output::{self, Output, STRONG, marked, printable};
 use crate::running::json::{FailureJson, Identity, LogJson, Varied};
 use crate::running::text::varied;
-use crate::running::{Played, Test};
+use crate::running::{Log, Played, Test};
 
-/// A replay is that run of one combination.
+/// A replay is that run of one setting.
 struct Replay<'a> {
     test: Test<'a>,
     varied: Vec<(String, String)>,
@@ -49,11 +49,9 @@ struct ValueJson {
     value: f64,
 }
 
-pub fn run(trials: &[(Test, TrialPlan)], run: u32, as_json: bool) -> Result<Verdict> {
+pub fn run(trials: &[(Test, TrialPlan)], run: u32, runs: Option<u32>, as_json: bool) -> Result<Verdict> {
     let mut passed = true;
-    let replays = trials.iter().flat_map(|(test, plan)| {
-        (0..plan.combinations()).map(move |combination| Replay::new(*test, plan, combination, run))
-    });
+    let replays = trials.iter().flat_map(|(test, plan)| replays(*test, plan, run, runs));
     let replays = replays.inspect(|replay| passed &= replay.played.report.passed());
     if as_json {
         let replays = replays.map(Replay::into_json).collect();
@@ -67,11 +65,32 @@ pub fn run(trials: &[(Test, TrialPlan)], run: u32, as_json: bool) -> Result<Verd
     Ok(Verdict::of(passed))
 }
 
+/// Replays a run of each setting that a report tells of. A trial with a `solve` is run first, to find them.
+fn replays<'a>(test: Test<'a>, plan: &TrialPlan, run: u32, runs: Option<u32>) -> impl Iterator<Item = Replay<'a>> {
+    let unsolved = |report: &CombinationReport| report.failures.first().filter(|_| report.runs == 0).cloned();
+    let settings: Vec<_> = if plan.solves() {
+        let reports = test.run_trial(plan, runs, false).combinations;
+        reports.iter().map(|report| (report.setting as usize, unsolved(report))).collect()
+    } else {
+        (0..plan.combinations()).map(|setting| (setting, None)).collect()
+    };
+    settings.into_iter().flat_map(move |(setting, unsolved)| {
+        let settings = plan.with_each_raised(setting).take(if unsolved.is_some() { 1 } else { usize::MAX });
+        settings.map(move |setting| Replay::new(test, plan, setting, run, unsolved.clone().map(|it| it.failure)))
+    })
+}
+
 impl<'a> Replay<'a> {
-    fn new(test: Test<'a>, plan: &TrialPlan, combination: usize, run: u32) -> Self {
-        let played = Played::by(plan.runner(combination, run, Level::Events), true);
-        let measures = if played.report.stopped { Vec::new() } else { plan.measure_run(combination, run) };
-        Self { test, varied: plan.varied(combination), played, measures }
+    fn new(test: Test<'a>, plan: &TrialPlan, setting: usize, run: u32, refusal: Option<Failure>) -> Self {
+        let played = match refusal.map_or_else(|| plan.runner(setting, run, Level::Events), |it| Err(it.into())) {
+            Ok(runner) => Played::by(runner, true),
+            Err(failure) => {
+                let report = play::Report { steps: 0, failures: vec![*failure], failure_count: 1, stopped: true };
+                Played { report, log: Some(Log::default()) }
+            }
+        };
+        let measures = if played.report.stopped { Vec::new() } else { plan.measure_run(setting, run) };
+        Self { test, varied: plan.varied(setting), played, measures }
     }
 
     fn write(&self, output: &mut Output) {
@@ -89,7 +108,7 @@ impl<'a> Replay<'a> {
         let Self { test, varied, played, measures } = self;
         let value = |measure: &MeasureReport| ValueJson {
             name: measure.name.clone(),
-            unit: unit_name(measure),
+            unit: unit_name(measure.unit),
             value: float(measure.mean),
         };
         ReplayJson {

@@ -1,35 +1,27 @@
-//! This module writes a trial's statistics, for people: a table and histograms for each measure, then damage by source.
+//! This module writes a trial's report for people: its tables, each `until` that was not met, and its failures.
 
 use anyhow::Result;
-use ledger_tools::play::{Bucket, CombinationReport, MeasureReport, MeasureUnit, Totals};
+use ledger_tools::play::Totals;
 
-use super::{Simulated, float};
+use super::Simulated;
+use super::tables::{self, Table};
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
 use crate::running::Status;
 use crate::running::text::varied;
 
-const SHOWN_PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
-const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-
 pub fn write(trial: &Simulated, output: &mut Output) {
     let Simulated { test, combinations, .. } = trial;
-    let Some(first) = combinations.first() else { return };
+    let Some(runs) = combinations.iter().map(|report| report.runs).max() else { return };
     let each = if combinations.len() > 1 {
         format!(" for each of {} combinations", combinations.len())
     } else {
         String::new()
     };
-    let about = format!("{}, {}{each}", printable(&test.compilation.path), counted(first.runs, "run"));
+    let about = format!("{}, {}{each}", printable(&test.compilation.path), counted(runs, "run"));
     output.line(format_args!("{STRONG}{}{STRONG:#} {FAINT}({about}){FAINT:#}\n", printable(&test.script.title)));
 
-    for (index, measure) in first.measures.iter().enumerate() {
-        let rows = combinations.iter().filter_map(|report| Some(measure_row(report, report.measures.get(index)?)));
-        write_table(measure_head(measure), rows.collect(), output);
-    }
-    let damage: Vec<_> = combinations.iter().flat_map(damage_rows).collect();
-    if !damage.is_empty() {
-        write_table(["damage", "a run", "share", "source"].map(str::to_owned).into(), damage, output);
-    }
+    tables::of(combinations).into_iter().for_each(|table| write_table(table, output));
+    write_unmet(trial, output);
     let mut has_failures = false;
     for failure in trial.failures() {
         has_failures = true;
@@ -49,56 +41,27 @@ pub fn finish(trials: &[Simulated], mut output: Output) -> Result<()> {
     output.finish()
 }
 
-fn measure_head(measure: &MeasureReport) -> Vec<String> {
-    let mut head = vec![measure.name.clone(), "mean".to_owned(), "95% interval".to_owned()];
-    if measure.unit != MeasureUnit::Share {
-        head.extend(SHOWN_PERCENTILES.map(|percent| format!("p{percent}")));
+/// Says how many runs used all the time of each `advance ... until`, since what they then measured is cut off.
+fn write_unmet(Simulated { test, combinations, .. }: &Simulated, output: &mut Output) {
+    for report in combinations {
+        let label =
+            Some(varied(&report.values())).filter(|label| !label.is_empty()).map(|label| format!("with {label}, "));
+        for &(span, runs) in &report.unmet_lines {
+            let (sources, of) = (&test.compilation.sources, counted(report.runs, "run"));
+            output.line(format_args!(
+                "note: {}{runs} of {of} reached the end of `{}` with its condition still false (line {})",
+                label.as_deref().unwrap_or_default(),
+                printable(sources.text(span)),
+                sources.line(span),
+            ));
+        }
     }
-    head.push("histogram".to_owned());
-    head
-}
-
-fn measure_row(report: &CombinationReport, measure: &MeasureReport) -> Vec<String> {
-    let mut row = vec![varied(&report.varied)];
-    if measure.count == 0 {
-        row.resize(measure_head(measure).len() - 1, "-".to_owned());
-        row.push("no run measured it".to_owned());
-        return row;
+    if combinations.iter().any(|report| report.unmet_runs > 0) {
+        output.line("");
     }
-    let show = |value| measure.unit.show(value);
-    let [low, high] = measure.interval.map(show);
-    row.extend([show(measure.mean), format!("{low} to {high}")]);
-    if measure.unit != MeasureUnit::Share {
-        let shown = measure.percentiles.iter().filter(|(percent, _)| SHOWN_PERCENTILES.contains(percent));
-        row.extend(shown.map(|&(_, value)| show(value)));
-    }
-    let some =
-        if measure.count < report.runs { format!("  (in {})", counted(measure.count, "run")) } else { String::new() };
-    row.push(format!("{} {} {}{some}", show(measure.lowest), bars(&measure.histogram), show(measure.highest)));
-    row
 }
 
-fn damage_rows(report: &CombinationReport) -> impl Iterator<Item = Vec<String>> {
-    let total: f64 = report.damage.iter().map(|share| float(share.mean)).sum();
-    report.damage.iter().enumerate().map(move |(index, share)| {
-        vec![
-            if index == 0 { varied(&report.varied) } else { String::new() },
-            MeasureUnit::Number.show(share.mean),
-            format!("{:.1}%", 100.0 * float(share.mean) / total.max(f64::MIN_POSITIVE)),
-            format!("{}: {}", share.source, share.by),
-        ]
-    })
-}
-
-/// Draws a histogram. An empty bucket is a gap, and any other shows at least the lowest bar.
-fn bars(buckets: &[Bucket]) -> String {
-    let tallest = buckets.iter().map(|bucket| bucket.count as usize).max().unwrap_or(1);
-    let height = |bucket: &Bucket| (bucket.count as usize * BARS.len()).div_ceil(tallest.max(1));
-    buckets.iter().map(|bucket| height(bucket).checked_sub(1).map_or(' ', |level| BARS[level])).collect()
-}
-
-/// Writes a table whose first and last columns hold words, and whose others hold numbers.
-fn write_table(head: Vec<String>, rows: Vec<Vec<String>>, output: &mut Output) {
+fn write_table(Table { head, rows }: Table, output: &mut Output) {
     let width = |column: usize| rows.iter().chain([&head]).map(|row| row[column].chars().count()).max().unwrap_or(0);
     // A format's width is 16 bits, and a line this long has no use for more.
     let widths: Vec<_> = (0..head.len()).map(|column| width(column).min(200)).collect();
@@ -108,7 +71,7 @@ fn write_table(head: Vec<String>, rows: Vec<Vec<String>>, output: &mut Output) {
             _ if column + 1 == row.len() => format!("  {cell}"),
             _ => format!("  {cell:>width$}"),
         });
-        cells.collect::<String>()
+        cells.collect::<String>().trim_end().to_owned()
     };
     output.line(format_args!("{STRONG}{}{STRONG:#}", line(&head)));
     rows.iter().for_each(|row| output.line(line(row)));

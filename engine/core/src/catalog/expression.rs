@@ -9,8 +9,8 @@
 use std::sync::Arc;
 
 use super::{
-    AbilityId, DynamicExpr, EffectId, LinkId, LocalId, MeasureId, NameType, Named, PoolId, StatId, TagId, Type, Value,
-    Verb,
+    AbilityId, DynamicExpr, EffectId, LinkId, LocalId, MeasureId, NameType, Named, PoolId, StatId, TagId, Tally, Type,
+    Value, Verb,
 };
 use crate::number::Number;
 use crate::syntax::Span;
@@ -132,6 +132,8 @@ pub enum NumberExpr {
     Preview(Box<(UnitExpr, Verb, Option<AbilityId>)>),
     /// Only in a `says` line: what the ability would cost its holder in this pool or, with no pool, its cooldown.
     OfAbility(AbilityId, Option<PoolId>),
+    /// Only in a test's `expect`, `measure` or `seek`.
+    Tally(UnitExpr, Box<Tally>),
     /// Only in a trial's `overall`.
     Statistic(MeasureId, Box<Statistic>),
 }
@@ -240,6 +242,10 @@ pub enum Statistic {
     Median,
     Percentile(NumberExpr),
     Deviation,
+    /// How many runs recorded it.
+    Recorded,
+    /// What the `weigh` at this place among the trial's does to its mean.
+    Change(usize),
 }
 
 /// An expression that gives a truth.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Body, Comparison, Condition, DynamicExpr, EventKind, EventName, MeasureId, NumberExpr, Table, TagsExpr, TextExpr,
-    Type, UnitExpr, Value, ValueExpr,
+    Body, Comparison, Condition, DynamicExpr, EventKind, EventName, MeasureId, NumberExpr, TagsExpr, TalliesRead,
+    TextExpr, Trial, UnitExpr, ValueExpr,
 };
 use crate::syntax::Span;
 
@@ -15,35 +15,8 @@ pub struct Script {
     /// The head line.
     pub span: Span,
     pub body: Body,
+    pub tallies: TalliesRead,
     pub trial: Option<Trial>,
-}
-
-/// What a trial has that a play does not.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    /// At least 1.
-    pub runs: u32,
-    pub seed: u64,
-    /// These are the first locals declared, in this order, in both the script's body and `overall`.
-    pub varies: Vec<Vary>,
-    pub measures: Table<MeasureId, Measure>,
-    pub overall: Body,
-}
-
-/// A `vary` line.
-#[derive(Clone, Debug)]
-pub struct Vary {
-    pub name: Arc<str>,
-    /// At least one. Constants of one type, each with its text as written.
-    pub values: Vec<(String, Value)>,
-}
-
-/// A name that a trial's `measure` lines record.
-#[derive(Clone, Debug)]
-pub struct Measure {
-    pub name: Arc<str>,
-    /// A number, a duration or a truth.
-    pub value_type: Type,
 }
 
 /// A line that only a play or a trial may hold.
@@ -56,7 +29,8 @@ pub enum Step {
     Save,
     Seed(NumberExpr),
     Rolls(Vec<NumberExpr>),
-    Measure(MeasureId, ValueExpr),
+    /// With a period, it starts a series.
+    Measure(MeasureId, ValueExpr, Option<NumberExpr>),
     /// The note is the text from `from` to the end of the line.
     Expect {
         expectation: Expectation,

@@ -1,7 +1,7 @@
 //! Walks over expressions, for whatever needs to know what they read.
 
 use super::{
-    Choice, Condition, DynamicExpr, GroupExpr, ListOperation, Named, NumberExpr, PointExpr, Selector, Statistic,
+    Choice, Condition, DynamicExpr, GroupExpr, ListOperation, Named, NumberExpr, PointExpr, Selector, Statistic, Tally,
     TextExpr, UnitExpr, ValueExpr, Variable, Verb,
 };
 
@@ -148,6 +148,11 @@ fn number_parts<'a>(number: &'a NumberExpr, visit: &mut dyn FnMut(Node<'a>)) {
         N::Coordinate(_, point) => visit(Node::Point(point)),
         N::Distance(points) => points.iter().map(Node::Point).for_each(visit),
         N::Choice(choice) => choice_parts(choice, Node::Number, visit),
+        N::Tally(unit, tally) => match &**tally {
+            Tally::Dealt | Tally::Taken | Tally::Healed => visit(Node::Unit(unit)),
+            Tally::Uses(ability) => with_name(Node::Unit(unit), ability, visit),
+            Tally::Uptime(effect) => with_name(Node::Unit(unit), effect, visit),
+        },
         N::Statistic(_, statistic) => {
             if let Statistic::Percentile(share) = statistic.as_ref() {
                 visit(Node::Number(share));

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::declare::{Declared, declare};
 use super::each::{self, KeptRows, Layered};
 use super::environment::{Environment, SymbolKind};
@@ -9,13 +11,14 @@ use super::findings::Findings;
 use super::inherit::{Inherited, inherit};
 use super::load::{Loaded, Texts};
 use super::lower::{Context, Lowering};
+use super::recompile::Override;
 use super::tables::{self, AllCells};
-use super::{abilities, constants, dependencies, lints};
+use super::{abilities, constants, dependencies, fixed, lints};
 use crate::catalog::{
     Catalog, Declarations, Effect, EffectId, GameEvent, Id, Modifier, Name, Rule, Table, TypedName, Value,
 };
-use crate::syntax::Sources;
 use crate::syntax::tree::{Declaration, SyntaxLine};
+use crate::syntax::{FileId, Sources, Span};
 
 /// This is a catalog's text with all that checking it found, and the compiled catalog if it has no errors.
 pub struct CheckedCatalog {
@@ -23,32 +26,54 @@ pub struct CheckedCatalog {
     pub environment: Environment,
     pub findings: Findings,
     pub catalog: Option<Arc<Catalog>>,
+    pub parsed: Arc<ParsedCatalog>,
+}
+
+/// This is all that a catalog is compiled from.
+pub struct ParsedCatalog {
+    sources: Sources,
+    lines: Vec<SyntaxLine<Declaration>>,
+    sheets: FxHashMap<Span, FileId>,
+    has_missing_file: bool,
 }
 
 pub fn assemble(loaded: Loaded) -> CheckedCatalog {
-    let Loaded { texts, declarations: lines, mut findings, sheets, has_missing_file } = loaded;
-    let cells = tables::read_all(&lines, &sheets, &texts.sources, &mut findings);
-    let mut passes = Passes::new(&texts.sources, has_missing_file, findings);
+    let Loaded { texts, declarations: lines, findings, sheets, has_missing_file } = loaded;
+    let parsed = Arc::new(ParsedCatalog { sources: texts.sources.clone(), lines, sheets, has_missing_file });
+    let (environment, mut findings, catalog) = check_parsed(&parsed, findings, &[]);
+    if let Some(catalog) = &catalog {
+        lints::warn(catalog, &environment, &mut findings);
+    }
+    CheckedCatalog { texts, environment, findings, catalog, parsed }
+}
+
+/// Runs every pass that can find an error, and gives the compiled catalog if none did.
+pub fn check_parsed(
+    parsed: &ParsedCatalog,
+    mut findings: Findings,
+    overrides: &[Override],
+) -> (Environment, Findings, Option<Arc<Catalog>>) {
+    let ParsedCatalog { sources, lines, sheets, has_missing_file } = parsed;
+    let cells = tables::read_all(lines, sheets, sources, &mut findings);
+    let mut passes = Passes::new(sources, *has_missing_file, findings);
     // The `where` of an `each` reads constants and cells, and those may name what it declares. So they are first worked out
     // as if it kept every row.
     let mut kept = KeptRows::default();
-    if each::heads(&lines).any(|(_, each)| each.filter.is_some()) {
-        let mut provisional = Passes::new(&texts.sources, has_missing_file, Findings::default());
-        provisional.declare(&lines, &cells, &kept);
-        kept = provisional.check_each_heads(&lines);
+    if each::heads(lines).any(|(_, each)| each.filter.is_some()) {
+        let mut provisional = Passes::new(sources, *has_missing_file, Findings::default());
+        provisional.declare(lines, (&cells, &kept), &[]);
+        kept = provisional.check_each_heads(lines);
     }
-    let declared = passes.declare(&lines, &cells, &kept);
-    passes.check_each_heads(&lines);
+    let declared = passes.declare(lines, (&cells, &kept), overrides);
+    passes.check_each_heads(lines);
+    passes.environment.fixed = fixed::find(lines, &declared, &passes.environment, &passes.findings);
     let (declarations, rules, modifiers) = passes.lower(&declared);
 
     let Passes { mut environment, mut findings, .. } = passes;
     dependencies::check(&declarations, &modifiers, &mut findings);
     environment.has_errors = findings.has_errors();
     let catalog = (!findings.has_errors()).then(|| Arc::new(Catalog::new(declarations, rules, modifiers)));
-    if let Some(catalog) = &catalog {
-        lints::warn(catalog, &environment, &mut findings);
-    }
-    CheckedCatalog { texts, environment, findings, catalog }
+    (environment, findings, catalog)
 }
 
 /// This is what the passes share.
@@ -73,13 +98,13 @@ impl<'a> Passes<'a> {
     fn declare<'t>(
         &mut self,
         lines: &'t [SyntaxLine<Declaration>],
-        cells: &'t AllCells,
-        kept: &KeptRows,
+        (cells, kept): (&'t AllCells, &KeptRows),
+        overrides: &[Override],
     ) -> Declared<'t> {
         let declared = declare(lines, (cells, kept), &mut self.environment, &mut self.findings);
         self.environment.damage = declared.damage.map(|pool| self.lowering().id(pool, SymbolKind::Pool));
         self.environment.allegiance = declared.allegiance.map(|link| self.lowering().id(link, SymbolKind::Link));
-        constants::evaluate(&declared, self.sources, &mut self.environment, &mut self.findings);
+        constants::evaluate(&declared, overrides, self.sources, &mut self.environment, &mut self.findings);
         declared
     }
 

@@ -8,7 +8,8 @@ use super::environment::{Environment, SymbolKind};
 use super::findings::Findings;
 use super::graph::{self, Edge};
 use super::lower::{Context, Lowering};
-use crate::catalog::{FieldId, Id, TableId};
+use super::recompile::Override;
+use crate::catalog::{DataTable, FieldId, Id, Site, TableId};
 use crate::syntax::Sources;
 use crate::syntax::tree::{Expr, ExprKind, Name, TimeUnit, TypeName, TypedName};
 
@@ -18,8 +19,14 @@ const MAX_RATE: u32 = 1_000_000;
 const KINDS: [SymbolKind; 5] =
     [SymbolKind::Constant, SymbolKind::Formula, SymbolKind::Table, SymbolKind::Matrix, SymbolKind::Field];
 
-/// Works them all out, and puts them in the environment.
-pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Environment, findings: &mut Findings) {
+/// Works them all out, and puts them in the environment. What reads an overridden value reads the new one.
+pub fn evaluate(
+    declared: &Declared,
+    overrides: &[Override],
+    sources: &Sources,
+    environment: &mut Environment,
+    findings: &mut Findings,
+) {
     let nodes: Vec<_> = KINDS
         .iter()
         .flat_map(|&kind| (0..environment.names(kind).len()).map(move |index| Some((kind, index))))
@@ -36,6 +43,7 @@ pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Enviro
 
     environment.rate = DEFAULT_RATE;
     environment.constants = vec![None; declared.constants.len()];
+    environment.constant_spans = declared.constants.iter().map(|binding| binding.value.span).collect();
     environment.matrices = vec![None; declared.matrices.len()];
     environment.fields = declared.fields.iter().map(|_| None).collect();
     for node in order {
@@ -47,7 +55,12 @@ pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Enviro
         };
         let name = &environment.names(kind)[index];
         match kind {
-            SymbolKind::Constant => environment.constants[index] = lowering.constant_binding(declared.constants[index]),
+            SymbolKind::Constant => {
+                let mut value = lowering.constant_binding(declared.constants[index]);
+                let own = overrides.iter().find(|it| it.site == Site::Constant(index));
+                own.zip(value.as_mut()).into_iter().for_each(|(own, value)| own.apply(value));
+                environment.constants[index] = value;
+            }
             SymbolKind::Formula => {
                 lowering.context = Context::unit("a formula");
                 let signature = lowering.check_formula(&environment.routines.formulas.entries[index].written);
@@ -55,8 +68,8 @@ pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Enviro
             }
             SymbolKind::Table => {
                 let (columns, cells) = declared.tables[index];
-                environment.tables[TableId::from_index(index)].table =
-                    lowering.table(name, columns, cells).map(Arc::new);
+                let (id, table) = (TableId::from_index(index), lowering.table(name, columns, cells));
+                environment.tables[id].table = table.map(|table| Arc::new(with_overrides(table, id, overrides)));
             }
             SymbolKind::Matrix => {
                 let (arguments, default, cells) = declared.matrices[index];
@@ -65,6 +78,18 @@ pub fn evaluate(declared: &Declared, sources: &Sources, environment: &mut Enviro
             _ => environment.fields[FieldId::from_index(index)] = lowering.default_of(declared.fields[index]),
         }
     }
+}
+
+fn with_overrides(mut table: DataTable, id: TableId, overrides: &[Override]) -> DataTable {
+    for own in overrides {
+        if let Site::Cell { table: named, row, column } = own.site
+            && named == id
+            && let Some(cell) = table.cells.get_mut(row as usize * table.columns.len() + column as usize)
+        {
+            own.apply(&mut cell.value);
+        }
+    }
+    table
 }
 
 /// This finds the nodes that one node needs.

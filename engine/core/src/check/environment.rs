@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::Fixed;
 use super::routines::Routines;
 use crate::catalog::{
     AbilityId, Catalog, DataTable, Declarations, EffectId, EventId, FieldId, Id, LinkId, Matrix, Name, NameType,
@@ -13,6 +14,7 @@ use crate::catalog::{
 };
 use crate::journal::Level;
 use crate::number::Number;
+use crate::syntax::Span;
 use crate::world::World;
 
 /// This says what a name stands for.
@@ -165,6 +167,10 @@ pub struct Environment {
     /// These are the names and the defaults of the values that each event carries.
     pub events: Table<EventId, Vec<(Name, Option<Value>)>>,
     pub tables: Table<TableId, TableEntry>,
+    /// This says where each constant's value is written.
+    pub(super) constant_spans: Vec<Span>,
+    /// This is what no trial may vary.
+    pub(super) fixed: Fixed,
     pub routines: Routines,
     pub(super) tag_parents: Table<TagId, Option<TagId>>,
     pub(super) whole_pools: Table<PoolId, bool>,

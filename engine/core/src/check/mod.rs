@@ -15,12 +15,16 @@ mod effects;
 mod environment;
 mod files;
 mod findings;
+mod fixed;
 mod graph;
+mod grids;
 mod inherit;
+mod inputs;
 mod lints;
 mod load;
 mod lower;
 mod project;
+mod recompile;
 mod routines;
 mod scripts;
 mod tables;
@@ -36,6 +40,7 @@ pub use findings::{Probe, Receiver, Reference};
 pub use load::Cursor;
 pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, TYPES};
 pub use project::{Analysis, analyse};
+pub use recompile::{Override, Recompiler};
 pub use routines::Routines;
 
 use crate::catalog::{Catalog, Script};
@@ -54,6 +59,8 @@ pub struct Compilation {
     pub catalog: Option<Arc<Catalog>>,
     /// These are the plays and trials of a `.play` file, if neither it nor its catalog has errors.
     pub plays: Option<Vec<Arc<Script>>>,
+    /// This is present if one of those trials gives values to a constant or a cell.
+    pub recompiler: Option<Recompiler>,
 }
 
 impl Compilation {

@@ -10,6 +10,7 @@ use super::environment::{Environment, SymbolKind};
 use super::files::Files;
 use super::findings::Findings;
 use super::load::{Cursor, Loaded, Texts, catalog_path, load, unreadable};
+use super::recompile::Recompiler;
 use super::routines::Routines;
 use super::scripts;
 use crate::syntax::tree::{Declaration, Name, SyntaxLine};
@@ -41,8 +42,14 @@ impl Analysis {
         let mut diagnostics: Vec<_> = all.flat_map(Findings::diagnostics).cloned().collect();
         sort(&mut diagnostics);
         let compiled = catalog.as_ref().and_then(|catalog| catalog.catalog.clone());
-        let compilation =
-            Compilation { path: path.to_owned(), sources: texts.sources, diagnostics, catalog: compiled, plays: None };
+        let compilation = Compilation {
+            path: path.to_owned(),
+            sources: texts.sources,
+            diagnostics,
+            catalog: compiled,
+            plays: None,
+            recompiler: None,
+        };
         Self { compilation, identities: texts.identities, catalog, own, routines: Routines::default() }
     }
 
@@ -170,7 +177,12 @@ impl Project<'_> {
             let scripts = scripts::lower_all(&lines, &texts.sources, (&catalog.environment, &own), &mut findings);
             (catalog.catalog.is_some() && !findings.has_errors()).then_some(scripts)
         });
+        let mut inputs = plays.iter().flatten().flat_map(|script| &script.trial).flat_map(|trial| &trial.inputs);
+        let recompiler = catalog.as_ref().filter(|_| inputs.any(|input| input.site.is_some())).map(|catalog| {
+            Recompiler { catalog: catalog.parsed.clone(), lines: lines.into(), sources: texts.sources.clone() }
+        });
         let mut analysis = Analysis::new(path, texts, catalog, findings);
+        analysis.compilation.recompiler = recompiler;
         (analysis.compilation.plays, analysis.routines) = (plays, own);
         analysis
     }

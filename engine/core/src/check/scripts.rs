@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::environment::Environment;
 use super::findings::Findings;
+use super::inputs::SolvedInput;
 use super::lower::{Context, Lowering};
 use super::routines::Routines;
-use crate::catalog::{Body, Measure, Name, Script, Trial, Type, Value, Variable, Vary};
-use crate::syntax::tree::{self, Action, Declaration, Expr, ExprKind, SyntaxLine, TypeName};
+use crate::catalog::{Body, Input, Measure, MeasureId, Name, Script, Trial, Type, Value, Variable};
+use crate::syntax::tree::{self, Action, Declaration, SyntaxLine};
 use crate::syntax::{Diagnostic, Sources};
 
 const MAX_RUNS: i64 = 1_000_000_000;
-const MAX_COMBINATIONS: usize = 10_000;
 
 /// Lowers the plays and the trials of a file, each after the `setup` above it.
 pub fn lower_all(
@@ -37,6 +35,34 @@ pub fn lower_all(
     scripts
 }
 
+/// Lowers one trial against a catalog that has overrides. Its head and its grid stay as they were. It is given no `vary`
+/// lines, since it stands for one of their combinations.
+pub fn lower_again(
+    script: &Script,
+    lines: &[SyntaxLine<Declaration>],
+    sources: &Sources,
+    (environment, own): (&Environment, &Routines),
+    findings: &mut Findings,
+) -> Option<Script> {
+    let index = lines.iter().position(|line| line.span == script.span)?;
+    let setup = lines[..index].iter().rev().find_map(|line| match &line.kind {
+        Declaration::Setup(block) => Some(&block[..]),
+        _ => None,
+    });
+    let mut lowering = Lowering::new(sources, environment, findings, Context::play()).with_own(own);
+    let Trial { runs, seed, inputs, solve, weighs, .. } = script.trial.as_ref()?;
+    let (inputs, weighs) = (inputs.clone(), weighs.clone());
+    let mut trial = Trial { runs: *runs, seed: *seed, inputs, weighs, ..Trial::default() };
+    for input in &mut trial.inputs {
+        if let Some(site) = input.site {
+            input.value = Some(lowering.value_at(site)?.0);
+        }
+    }
+    lowering.weighed = trial.weighs.iter().map(|weigh| trial.inputs[weigh.input].clone()).collect();
+    let solved = solve.as_ref().map(|solve| (solve.input, solve.grid));
+    lowering.trial(&lines[index], setup.unwrap_or_default(), trial, solved)
+}
+
 impl Lowering<'_> {
     /// Lowers a play or a trial. Any other declaration gives `None`.
     fn script(&mut self, line: &SyntaxLine<Declaration>, setup: &[SyntaxLine<Action>]) -> Option<Script> {
@@ -45,96 +71,48 @@ impl Lowering<'_> {
                 title: title.clone(),
                 span: line.span,
                 body: self.test_body(&[], setup, body),
+                tallies: std::mem::take(&mut self.tallies),
                 trial: None,
             }),
-            Declaration::Trial { title, runs, seed, body } => {
+            Declaration::Trial { runs, seed, body, .. } => {
                 self.context = Context::constant("a trial's head");
                 let runs = self.whole_constant(runs, "the number of runs", 1, MAX_RUNS);
                 let seed = seed.as_ref().map_or(Some(0), |seed| self.constant_number(seed).map(|seed| seed.count()));
-                let varies = self.varies(body);
-                (self.context, self.may_measure) = (Context::play(), true);
-                let steps = self.test_body(&varies, setup, body);
-                self.context = Context::overall();
-                let overall = self.overall_lines(body);
-                let overall = self.test_body(&varies, &[], overall);
-                let measure = |(name, value_type): &(Name, Option<Type>)| {
-                    Some(Measure { name: name.text.clone(), value_type: (*value_type)? })
-                };
-                let trial = Trial {
-                    runs: runs? as u32,
-                    seed: seed? as u64,
-                    varies: varies.into_iter().map(|(_, vary)| vary).collect(),
-                    measures: self.measures.iter().map(measure).collect::<Option<_>>()?,
-                    overall,
-                };
-                Some(Script { title: title.clone(), span: line.span, body: steps, trial: Some(trial) })
+                let mut trial =
+                    Trial { runs: runs.unwrap_or(1) as u32, seed: seed.unwrap_or(0) as u64, ..Trial::default() };
+                let solved = self.inputs(body, &mut trial);
+                self.trial(line, setup, trial, solved)
             }
             _ => None,
         }
     }
 
-    /// Lowers a trial's `vary` lines. Each holds for the whole trial, wherever it stands.
-    fn varies<'t>(&mut self, lines: &'t [SyntaxLine<Action>]) -> Vec<(&'t tree::Name, Vary)> {
-        self.context = Context::constant("`vary`");
-        let mut seen = FxHashMap::default();
-        let (mut varies, mut combinations) = (Vec::new(), 1usize);
-        for line in lines {
-            let Action::Vary { name, written_type, values } = &line.kind else { continue };
-            if let Some(first) = seen.insert(&name.text, name.span) {
-                let error = Diagnostic::error(name.span, format!("`{}` is already varied", name.text));
-                self.report(error.label(first, "here"));
-            }
-            let vary = self.vary(name, written_type.as_ref(), values);
-            let was_within = combinations <= MAX_COMBINATIONS;
-            combinations = combinations.saturating_mul(vary.values.len());
-            if was_within && combinations > MAX_COMBINATIONS {
-                self.report(Diagnostic::error(
-                    line.span,
-                    format!("a trial has at most {MAX_COMBINATIONS} combinations"),
-                ));
-            }
-            varies.push((name, vary));
-        }
-        varies
-    }
-
-    /// Lowers one `vary` line, whose values must be constants of one type. A list gives each of its members, unless the
-    /// line's type is a list.
-    fn vary(&mut self, name: &tree::Name, written_type: Option<&TypeName>, written: &[Expr]) -> Vary {
-        let mut vary = Vary { name: name.text.as_str().into(), values: Vec::new() };
-        let given = written_type.and_then(|written| self.written_type(written));
-        let (mistakes, takes_lists) = (self.findings.mistakes, given.is_some_and(Type::is_list));
-        let members = written.iter().flat_map(|expr| match &*expr.kind {
-            ExprKind::List(members) if !takes_lists => &members[..],
-            _ => std::slice::from_ref(expr),
+    /// Lowers the rest of a trial, given its head and the values of its inputs.
+    fn trial(
+        &mut self,
+        line: &SyntaxLine<Declaration>,
+        setup: &[SyntaxLine<Action>],
+        mut trial: Trial,
+        solved: Option<SolvedInput>,
+    ) -> Option<Script> {
+        let Declaration::Trial { title, body: lines, .. } = &line.kind else { return None };
+        (self.context, self.may_measure) = (Context::play(), true);
+        let body = self.test_body(&trial.inputs, setup, lines);
+        self.context = Context::overall();
+        let overall = self.overall_lines(lines);
+        (trial.solve, trial.overall) = self.in_new_body(|lowering| {
+            lowering.open_test(&trial.inputs, &[]);
+            let solve = lowering.solve_goal(lines, solved);
+            lowering.block(overall);
+            solve
         });
-        for expr in members {
-            self.warn_of_dash_as_range(expr);
-            let wanted = given.or(vary.values.first().map(|(_, first)| first.value_type()));
-            let Some(value) = self.value_for(expr, wanted) else { continue };
-            let is_spread = value.value_type().is_list() && !takes_lists;
-            let wanted = wanted.map_or(value.value_type(), |wanted| if is_spread { wanted.list() } else { wanted });
-            if given.is_none() && wanted != value.value_type() {
-                let [first, found] = [wanted, value.value_type()].map(|it| self.environment.describe(it.member()));
-                self.report(Diagnostic::error(
-                    expr.span,
-                    format!("expected {first} like the first value, found {found}"),
-                ));
-                continue;
-            }
-            match self.coerce(value, expr, wanted).and_then(|value| self.evaluate(&value, None, expr.span)) {
-                Some(list) if is_spread => {
-                    let room = (MAX_COMBINATIONS + 1).saturating_sub(vary.values.len());
-                    let label = |member: &Value| (self.environment.show(member), member.clone());
-                    vary.values.extend(list.members().iter().take(room).map(label));
-                }
-                value => vary.values.extend(value.map(|value| (self.sources.text(expr.span).to_owned(), value))),
-            }
-        }
-        if vary.values.is_empty() && self.findings.mistakes == mistakes && !self.is_excused() {
-            self.report(Diagnostic::error(name.span, format!("there are no values to vary `{}` over", name.text)));
-        }
-        vary
+        let measure = |(index, (name, value_type)): (u32, &(Name, Option<Type>))| {
+            let is_series = self.series.contains(&MeasureId(index));
+            Some(Measure { name: name.text.clone(), value_type: (*value_type)?, is_series })
+        };
+        trial.measures = (0..).zip(&self.measures).map(measure).collect::<Option<_>>()?;
+        let tallies = std::mem::take(&mut self.tallies);
+        Some(Script { title: title.clone(), span: line.span, body, tallies, trial: Some(trial) })
     }
 
     fn overall_lines<'t>(&mut self, lines: &'t [SyntaxLine<Action>]) -> &'t [SyntaxLine<Action>] {
@@ -149,29 +127,27 @@ impl Lowering<'_> {
         block
     }
 
-    /// Lowers a test's lines after those of its `setup`. The `vary` names are its first locals, but the `setup` does not see
-    /// them.
-    fn test_body(
-        &mut self,
-        varies: &[(&tree::Name, Vary)],
-        setup: &[SyntaxLine<Action>],
-        lines: &[SyntaxLine<Action>],
-    ) -> Body {
+    /// Lowers a test's lines after those of its `setup`.
+    fn test_body(&mut self, inputs: &[Input], setup: &[SyntaxLine<Action>], lines: &[SyntaxLine<Action>]) -> Body {
         let lower = |lowering: &mut Self| {
-            let types: Vec<_> =
-                varies.iter().map(|(_, vary)| vary.values.first().map(|(_, value)| value.value_type())).collect();
-            let locals: Vec<_> = varies
-                .iter()
-                .zip(&types)
-                .map(|((name, _), value_type)| lowering.reserve_local(name, *value_type))
-                .collect();
-            lowering.hide(varies.iter().map(|(name, _)| *name), "a `setup` does not see a trial's `vary` names");
-            lowering.setup(setup);
-            for (((name, _), value_type), local) in varies.iter().zip(types).zip(locals) {
-                lowering.bind(name, name.span, value_type, Variable::Local(local));
-            }
+            lowering.open_test(inputs, setup);
             lowering.block(lines);
         };
         self.in_new_body(lower).1
+    }
+
+    /// Lowers a `setup`. The trial's own names are the body's first locals, but come into scope only after it.
+    fn open_test(&mut self, inputs: &[Input], setup: &[SyntaxLine<Action>]) {
+        let mut own = Vec::new();
+        for input in inputs.iter().filter(|input| input.site.is_none()) {
+            let name = tree::Name { text: input.name.to_string(), span: input.span };
+            let value_type = input.value.as_ref().map(Value::value_type);
+            own.push((self.reserve_local(&name, value_type), name, value_type));
+        }
+        self.hide(own.iter().map(|(_, name, _)| name), "a `setup` does not see a trial's `vary` names");
+        self.setup(setup);
+        for (local, name, value_type) in own {
+            self.bind(&name, name.span, value_type, Variable::Local(local));
+        }
     }
 }

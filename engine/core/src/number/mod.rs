@@ -1,5 +1,6 @@
 //! This module holds decimal fixed point, and the geometry built on it. Rounding is part of the language.
 
+mod confidence;
 mod facing;
 mod fixed;
 mod geometry;
@@ -11,6 +12,7 @@ pub mod statistics;
 mod tests;
 mod trigonometry;
 
+pub use confidence::Confidence;
 pub use facing::Facing;
 pub use fixed::{ArithmeticFault, Checked, Number};
 pub use geometry::{Point, Share};

@@ -2,8 +2,8 @@
 
 use ethnum::I256;
 
-use super::Number;
 use super::fixed::root_rounding;
+use super::{Confidence, Number};
 
 pub fn mean(values: &[Number]) -> Number {
     Number::from_ratio(values.iter().map(|value| value.wide()).sum(), values.len() as i128).unwrap_or_default()
@@ -25,26 +25,38 @@ pub fn deviation(values: &[Number]) -> Number {
     root_of_spread(values, 1, values.len() as i128)
 }
 
-/// Gives the 95% interval of the mean, by the normal approximation.
-pub fn interval(values: &[Number]) -> [Number; 2] {
-    // 1.96 squared is 2401 / 625.
-    let count = values.len() as i128;
-    let (mean, margin) = (mean(values), root_of_spread(values, 2401, 625 * count * (count - 1)));
-    [mean.saturating_sub(margin), mean.saturating_add(margin)]
+/// Gives Student's interval of the mean. With fewer than two values it has no width, and means nothing.
+pub fn interval(values: &[Number], confidence: &Confidence) -> [Number; 2] {
+    let (count, width) = (values.len() as i128, confidence.student(values.len().saturating_sub(1)));
+    let scale = i128::from(Number::SCALE);
+    let margin = root_of_spread(values, width.wide() * width.wide() / scale, scale * count * (count - 1));
+    [-margin, margin].map(|by| mean(values).saturating_add(by))
 }
 
-/// Gives Wilson's 95% interval of the share of values that are not 0. The normal one would claim certainty after 20
-/// wins in 20.
-pub fn share_interval(values: &[Number]) -> [Number; 2] {
-    let (count, held) = (values.len() as i128, values.iter().filter(|&&value| value != Number::ZERO).count() as i128);
+/// Gives Wilson's interval of a share, from how many of so many held. Student's would claim certainty after 20 wins in 20.
+pub fn share_interval(held: usize, count: usize, confidence: &Confidence) -> [Number; 2] {
+    let (held, count) = (held as i128, count as i128);
     if count == 0 {
         return [Number::ZERO; 2];
     }
-    // In millionths: 1.96 squared, and 1.96 times the root of (held * missed / count + that / 4).
-    let (scale, z_squared) = (i128::from(Number::SCALE), 3_841_600);
-    let reach = root_rounding((z_squared * (held * (count - held) * scale / count + z_squared / 4)) as u128) as i128;
+    // In millionths: z squared, and z times the root of (held * missed / count + that / 4).
+    let scale = i128::from(Number::SCALE);
+    let z_squared = (confidence.normal().wide().pow(2) + scale) / (2 * scale) * 2;
+    let reach =
+        root_rounding((z_squared * (held * (count - held) * scale / count) + z_squared.pow(2) / 4) as u128) as i128;
     let end = |by: i128| Number::from_ratio((held * scale + z_squared / 2 + by) * scale, count * scale + z_squared);
     [-reach, reach].map(|by| end(by).unwrap_or_default())
+}
+
+/// Gives the interval of a percentile: the values as far on either side of its rank as that rank may be out.
+pub fn percentile_interval(sorted: &[Number], share: Number, confidence: &Confidence) -> [Number; 2] {
+    let (share, scale) = (share.clamp(Number::ZERO, Number::ONE).wide(), i128::from(Number::SCALE));
+    let count = sorted.len() as i128;
+    let reach = confidence.normal().wide() * (count * share * (scale - share)).isqrt() / scale;
+    // The true value lies between two ranks, and a half on each side allows for counts being whole.
+    let ranks =
+        [(count * share - reach + scale / 2).div_euclid(scale), (count * share + reach + scale / 2) / scale + 1];
+    ranks.map(|rank| sorted.get((rank.min(count) - 1).max(0) as usize).copied().unwrap_or_default())
 }
 
 /// Gives the root of `factor / divisor` times the sum of the squared distances from the mean.

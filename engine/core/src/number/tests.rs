@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::ArithmeticFault::{DivisionByZero, OutsideDomain, RootOfNegative, TooLarge, TooSmall};
-use super::{Facing, Number, Point, statistics};
+use super::{Confidence, Facing, Number, Point, statistics};
 
 fn n(value: f64) -> Number {
     Number::from_millionths((value * 1e6).round() as i64)
@@ -78,17 +78,17 @@ fn statistics_match_the_textbook() {
     let sample = [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].map(n);
     assert_eq!((statistics::mean(&sample), statistics::deviation(&sample)), (n(5.0), n(2.0)));
     assert_eq!((statistics::median(&sample), statistics::percentile(&sample, n(0.76))), (n(4.0), n(7.0)));
-    // 1.96 times the root of 32 / 7 / 8.
-    assert_eq!(statistics::interval(&sample), [n(5.0 - 1.481621), n(5.0 + 1.481621)]);
-    assert_eq!(statistics::interval(&[]), [Number::ZERO; 2]);
+    // With 7 degrees of freedom, 2.364624 times the root of 32 / 7 / 8.
+    assert_eq!(statistics::interval(&sample, &Confidence::NINETY_FIVE), [n(5.0 - 1.787488), n(5.0 + 1.787488)]);
+    assert_eq!(statistics::interval(&[], &Confidence::NINETY_FIVE), [Number::ZERO; 2]);
 }
 
 #[test]
 fn a_share_is_never_certain_and_never_beyond_0_or_1() {
-    let interval = |held, missed| statistics::share_interval(&[vec![n(1.0); held], vec![n(0.0); missed]].concat());
-    assert_eq!(interval(20, 0), [n(0.838870), n(1.0)]);
-    assert_eq!(interval(0, 20), [n(0.0), n(0.161130)]);
-    assert_eq!(interval(50, 50), [n(0.403830), n(0.596170)]);
+    let interval = |held, missed| statistics::share_interval(held, held + missed, &Confidence::NINETY_FIVE);
+    assert_eq!(interval(20, 0), [n(0.838875), n(1.0)]);
+    assert_eq!(interval(0, 20), [n(0.0), n(0.161125)]);
+    assert_eq!(interval(50, 50), [n(0.403832), n(0.596168)]);
 }
 
 proptest! {

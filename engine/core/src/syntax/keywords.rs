@@ -574,9 +574,19 @@ keywords! {
     /// These lines hold for a whole trial.
     TRIAL, "directly in a trial" {
         {
-            form: "vary NAME[: TYPE] over VALUE, ...",
-            help: "Runs the trial for each value, or each member of a list. Several `vary` lines give every \
-                   combination, on the same seeds.",
+            form: "vary NAME[: TYPE] over VALUE, ... | vary NAME from FIRST to LAST by STEP",
+            help: "Runs the trial for each value, each member of a list, or each step of a grid. Several `vary` lines \
+                   give every combination, on the same seeds. The name may be a catalog's constant or cell.",
+        }
+        {
+            form: "solve NAME from FIRST to LAST by STEP for STATISTIC = VALUE",
+            help: "Finds the step of the grid at which a statistic comes nearest to a value, by halving. The report \
+                   and `overall` are of that step.",
+        }
+        {
+            form: "weigh NAME [= BASE] by STEP",
+            help: "Runs the trial again with this one name raised by the step, on the same seeds, and reports what \
+                   that does to each measure. A catalog's constant or cell needs no base.",
         }
         {
             form: "overall",
@@ -587,7 +597,11 @@ keywords! {
 
     /// This line records a value of a run.
     MEASURE, "in a trial" {
-        { form: "measure NAME = VALUE", help: "Records a number, a duration or a truth for this run." }
+        {
+            form: "measure NAME = VALUE [every DURATION]",
+            help: "Records a number, a duration or a truth for this run. With `every` it is a series, recorded now and \
+                   again after each such time.",
+        }
     }
 }
 

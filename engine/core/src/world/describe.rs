@@ -73,6 +73,7 @@ impl Eval<'_> {
             (self.state.clone(), Scratch::with_dice(Dice::fixed()), Journal::default());
         (scratch.locals, scratch.member, journal.level) =
             (self.scratch.locals.clone(), self.scratch.member.clone(), Level::Off);
+        scratch.tallies.clone_from(&self.scratch.tallies);
         let result = run(&mut Run::new(self.catalog, &mut state, &mut scratch, &mut journal));
         self.scratch.absorb_copy(&scratch);
         Some(result)

@@ -11,6 +11,7 @@ mod run;
 mod save;
 mod scratch;
 mod state;
+mod tallies;
 
 use std::sync::Arc;
 
@@ -20,7 +21,8 @@ pub use event::{Event, Sender};
 pub use run::{Applying, Flow, Run, Settings};
 pub use save::{LoadError, LoadReport};
 use scratch::Scratch;
-pub use state::{Aim, State, duration_of, whole_ticks};
+pub use state::{Aim, State, carry_ticks, duration_of, whole_ticks};
+pub use tallies::Tallies;
 
 use crate::catalog::{Catalog, StatId, ValueExpr};
 pub use crate::catalog::{UnitRef, Value};

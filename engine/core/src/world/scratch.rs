@@ -9,7 +9,8 @@ use super::event::AddedTags;
 use super::limits::{MAX_EFFORT, MAX_WORK};
 use super::parts::PartStack;
 use super::state::{InstanceId, UnitRef, Value, Waiting};
-use crate::catalog::{AbilityId, MeasureId, RuleId, Table};
+use super::tallies::Tallies;
+use crate::catalog::{AbilityId, MeasureId, RuleId, Sample, Table};
 use crate::journal::{Fault, Outcome};
 use crate::number::Number;
 use crate::syntax::Span;
@@ -62,8 +63,10 @@ pub struct Scratch {
     pub unmet: Option<(AbilityId, usize)>,
     /// The first fault since this was last taken, whatever the journal's level.
     pub first_fault: Option<(Fault, Option<Span>)>,
-    /// Each measure's values, sorted, while a trial's `overall` runs.
-    pub samples: Option<Arc<Table<MeasureId, Vec<Number>>>>,
+    /// What is known of each measure, while a trial's `overall` runs.
+    pub samples: Option<Arc<Table<MeasureId, Sample>>>,
+    /// Present while a test that reads a tally runs. Its runner keeps them up to date.
+    pub tallies: Option<Arc<Tallies>>,
 }
 
 /// A rule of one instance, with the unit that holds it.

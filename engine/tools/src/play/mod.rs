@@ -12,6 +12,7 @@ pub use narrator::{Narrator, show_duration};
 pub use report::{Failure, Remark, Report, Totals};
 pub use runner::{MAX_PLAY_COST, MAX_PLAY_STEPS, Runner, StepInfo, StepKind, Stop, Until};
 pub use trial::{
-    Batch, BatchResult, Bucket, CombinationReport, DamageShare, MeasureReport, MeasureUnit, Progress, RunFailure,
-    TrialDriver, TrialEnding, TrialOptions, TrialPlan, TrialReport,
+    Batch, BatchResult, Bucket, CombinationReport, DamageShare, Difference, MeasureChange, MeasureReport, MeasureUnit,
+    Progress, RunFailure, Samples, SeriesPoint, Solution, SolvePoint, SolveReport, TrialDriver, TrialEnding,
+    TrialOptions, TrialPlan, TrialReport, Weight,
 };

@@ -72,14 +72,15 @@ impl Timeline {
         Self::of_run(compilation, play, 0, 0)
     }
 
-    /// Starts to record one run of a trial, under one combination of its `vary` lines.
-    pub fn of_run(compilation: &Compilation, play: usize, combination: usize, run: u32) -> Option<Self> {
+    /// Starts to record one run of a trial, under one of its settings. Gives `None` too if that does not compile.
+    pub fn of_run(compilation: &Compilation, play: usize, setting: usize, run: u32) -> Option<Self> {
         let (catalog, script) = (compilation.catalog.clone()?, compilation.plays.as_ref()?.get(play)?.clone());
         let sources = &compilation.sources;
-        let runner = match TrialPlan::new(catalog.clone(), script.clone(), sources.clone()) {
-            Some(plan) => plan.runner(combination, run, Level::Events),
+        let runner = match TrialPlan::new(compilation, &script) {
+            Some(plan) => plan.runner(setting, run, Level::Events).ok()?,
             None => Runner::new(catalog.clone(), script.clone(), sources.clone(), Level::Events),
         };
+        let (catalog, script) = (runner.world().catalog.clone(), runner.script().clone());
         let (recording, checkpoints) = (Recording::new(catalog.rate), Checkpoints::new(&runner));
         Some(Self {
             catalog,

@@ -4,6 +4,7 @@ mod protocol;
 
 use ledger_core::catalog::Script;
 use ledger_core::check::Compilation;
+use ledger_core::journal::Level;
 use ledger_tools::play::{TrialDriver, TrialOptions, TrialPlan};
 pub use protocol::{LabReply, LabRequest, TrialResults};
 
@@ -12,6 +13,8 @@ use crate::{marks, problems};
 
 /// A batch costs about this much: enough to outweigh its four messages, and little enough for progress to show.
 const BATCH_COST: u64 = 200_000;
+/// The timeline tries this many of a trial's settings, to find one that compiles.
+const MAX_SETTINGS_TRIED: usize = 16;
 
 /// This is what a worker holds for the Lab.
 #[derive(Default)]
@@ -84,10 +87,13 @@ pub(crate) fn size_of(script: &Script) -> Option<TrialSize> {
     Some(TrialSize { runs: trial.runs, combinations })
 }
 
-/// Gives the nearest run that a trial has, since an edit may have taken the wanted one away, and that run's name.
+/// Gives the nearest run that a trial has, and that run's name. An edit may have taken the wanted one away, or left it with
+/// a value that does not compile.
 pub(crate) fn sample_of(compilation: &Compilation, play: usize, wanted: Sample) -> Option<(Sample, String)> {
     let plan = TrialPlan::of(compilation, play)?;
-    let combination = (wanted.combination as usize).min(plan.combinations() - 1);
+    let wanted_setting = (wanted.combination as usize).min(plan.settings() - 1);
+    let mut nearest = (wanted_setting..plan.settings()).chain(0..wanted_setting).take(MAX_SETTINGS_TRIED);
+    let combination = nearest.find(|&setting| plan.runner(setting, 0, Level::Off).is_ok())?;
     let run = wanted.run.min(plan.runs() - 1);
     let varied: String = plan.varied(combination).iter().map(|(name, value)| format!(", {name} = {value}")).collect();
     Some((Sample { combination: combination as u32, run }, format!("run {run}{varied}")))

@@ -132,7 +132,9 @@ impl Lowering<'_> {
             | Written::Rolls(..)
             | Written::Expect { .. }
             | Written::Vary { .. }
-            | Written::Measure(..)
+            | Written::Measure { .. }
+            | Written::Solve(_)
+            | Written::Weigh { .. }
             | Written::Overall(..) => None,
         }
     }

@@ -62,7 +62,7 @@ impl Lowering<'_> {
     /// Lowers one line, with its block, onto the end of the body.
     fn statement(&mut self, span: Span, action: &Action, origin: &Action) {
         match action {
-            Action::Vary { .. } | Action::Overall(_) => {}
+            Action::Vary { .. } | Action::Solve(_) | Action::Weigh { .. } | Action::Overall(_) => {}
             Action::Stop => self.builder.push_stop(span),
             Action::Land => {
                 if let Some(event) = self.environment.find(SymbolKind::Event, "Land") {
@@ -109,7 +109,7 @@ impl Lowering<'_> {
             Action::Rolls(draws) => {
                 self.step(span, |it| Some(Step::Rolls(draws.iter().map(|draw| it.draw(draw)).collect())))
             }
-            Action::Measure(binding) => self.step(span, |it| it.measure(binding)),
+            Action::Measure { binding, period } => self.step(span, |it| it.measure(binding, period.as_ref())),
             Action::Expect { what, note } => self.step(span, |it| it.expect(what, note, span)),
             Action::Missing
             | Action::Hit(_)

@@ -44,7 +44,8 @@ impl<'a> Lowering<'a> {
     /// Checks a formula by itself, as if it were called where all is allowed.
     pub fn check_formula(&mut self, formula: &Routine<FormulaBody>) -> Option<Signature> {
         let mistakes = self.findings.mistakes;
-        self.context = Context { place: "a formula", may_roll: true, may_preview: true, ..self.context.called() };
+        self.context =
+            Context { place: "a formula", may_roll: true, may_preview: true, may_tally: true, ..self.context.called() };
         let parameters = self.parameters(&formula.parameters);
         for (index, (written, parameter)) in (0..).zip(formula.parameters.iter().zip(&parameters)) {
             self.bind(

@@ -12,6 +12,8 @@ pub struct Context {
     pub owner: Owner,
     pub may_roll: bool,
     pub may_preview: bool,
+    /// It may read a tally, such as `dealt(u)`.
+    pub may_tally: bool,
     /// This is present in a `says` line, and holds the ability if it is one's.
     pub described: Option<Option<AbilityId>>,
     pub in_body: bool,
@@ -59,6 +61,7 @@ impl Context {
             in_body: false,
             it: None,
             may_preview: false,
+            may_tally: false,
             described: None,
             game_event: None,
             has_instance: false,
@@ -96,11 +99,12 @@ impl Context {
 
     /// Gives the context inside a formula or an action that is called from here, where only the holder is left in reach.
     pub fn called(self) -> Self {
-        let Self { place, may_roll, may_preview, .. } = self;
+        let Self { place, may_roll, may_preview, may_tally, .. } = self;
         Self {
             owner: if self.has_holder() { Owner::Unit } else { self.owner },
             may_roll,
             may_preview,
+            may_tally,
             in_routine: true,
             ..Self::constant(place)
         }

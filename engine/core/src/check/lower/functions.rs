@@ -5,11 +5,10 @@ use super::conversions::{as_condition, as_dynamic, as_group, as_number, as_point
 use super::operators::quantity;
 use super::{Context, Lowering, fold};
 use crate::catalog::{
-    Binary, Choice, Condition, DynamicExpr, EffectId, GroupExpr, Maths, MeasureId, NumberExpr, PointExpr, Statistic,
-    TextExpr, Type, Unary, UnitExpr, ValueExpr,
+    Binary, Choice, Condition, DynamicExpr, EffectId, GroupExpr, Maths, NumberExpr, PointExpr, TextExpr, Type, Unary,
+    UnitExpr, ValueExpr,
 };
 use crate::check::environment::SymbolKind;
-use crate::check::findings::Reference;
 use crate::number::Number;
 use crate::syntax::tree::{Expr, ExprKind, Name};
 use crate::syntax::{Diagnostic, Span};
@@ -27,6 +26,7 @@ pub struct Function {
 enum Class {
     Pure,
     Roll,
+    Tally,
     Statistic,
     Preview,
     /// Only a play may call it.
@@ -37,7 +37,7 @@ const fn function(form: &'static str, fewest: usize, most: usize, class: Class) 
     Function { form, arity: (fewest, most), class }
 }
 
-pub const FUNCTIONS: [Function; 43] = [
+pub const FUNCTIONS: [Function; 50] = [
     function("min(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("max(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("clamp(x, low, high)", 3, 3, Class::Pure),
@@ -75,12 +75,19 @@ pub const FUNCTIONS: [Function; 43] = [
     function("chance(p)", 1, 1, Class::Roll),
     function("random(low, high)", 2, 2, Class::Roll),
     function("roll(n, sides)", 2, 2, Class::Roll),
+    function("dealt(unit)", 1, 1, Class::Tally),
+    function("taken(unit)", 1, 1, Class::Tally),
+    function("healed(unit)", 1, 1, Class::Tally),
+    function("uses(unit, Ability)", 2, 2, Class::Tally),
+    function("uptime(unit, Effect)", 2, 2, Class::Tally),
     function("mean(measure)", 1, 1, Class::Statistic),
     function("lowest(measure)", 1, 1, Class::Statistic),
     function("highest(measure)", 1, 1, Class::Statistic),
     function("median(measure)", 1, 1, Class::Statistic),
     function("percentile(measure, share)", 2, 2, Class::Statistic),
     function("deviation(measure)", 1, 1, Class::Statistic),
+    function("recorded(measure)", 1, 1, Class::Statistic),
+    function("change(measure, name)", 2, 2, Class::Statistic),
 ];
 
 impl Function {
@@ -92,6 +99,7 @@ impl Function {
         match self.class {
             Class::Pure => true,
             Class::Roll => context.may_roll,
+            Class::Tally => context.may_tally && context.has_world(),
             Class::Statistic => context.is_overall(),
             Class::Preview => context.may_preview,
             Class::Play => context.owner == Owner::Play,
@@ -209,6 +217,7 @@ impl Lowering<'_> {
                 let (value_type, bounds) = self.quantities(arguments)?;
                 quantity(value_type, NumberExpr::Random(Box::new(bounds.try_into().ok()?)))
             }
+            ("dealt" | "taken" | "healed" | "uses" | "uptime", _) => self.tally(&name.text, arguments)?,
             (statistic, _) => self.statistic(statistic, arguments)?,
         })
     }
@@ -245,6 +254,15 @@ impl Lowering<'_> {
             Some(
                 Diagnostic::error(span, "`preview` takes a `deal` or a `heal`")
                     .hint("as in `preview(deal 40 Fire to target)`"),
+            )
+        } else if !function.fits(&self.context) && function.class == Class::Tally {
+            let hint = match self.context.owner {
+                Owner::Overall => "the runs are over: `measure` it, and use a statistic such as `mean`",
+                _ => "a tally only watches, so nothing that happens may depend on it: keep a count in a `field`",
+            };
+            Some(
+                Diagnostic::error(name.span, format!("`{text}` belongs in an `expect`, a `measure` or a `seek`"))
+                    .hint(hint),
             )
         } else if !function.fits(&self.context) && function.class == Class::Play {
             Some(Diagnostic::error(name.span, format!("`{text}` belongs in a play")))
@@ -356,45 +374,6 @@ impl Lowering<'_> {
                 ));
             }
         }
-    }
-
-    /// Lowers a statistic of a measure, such as `mean(ttk)`.
-    fn statistic(&mut self, function: &str, arguments: &[Expr]) -> Option<ValueExpr> {
-        let statistic = match function {
-            "mean" => Statistic::Mean,
-            "lowest" => Statistic::Lowest,
-            "highest" => Statistic::Highest,
-            "median" => Statistic::Median,
-            "deviation" => Statistic::Deviation,
-            _ => Statistic::Percentile(self.share(&arguments[1])),
-        };
-        self.probe(arguments[0].span);
-        let ExprKind::Name(name) = &*arguments[0].kind else {
-            return self.fail(Diagnostic::error(arguments[0].span, "expected the name of a `measure`"));
-        };
-        let Some(&index) = self.measure_indexes.get(name.text.as_str()) else {
-            let error = Diagnostic::error(name.span, format!("this trial does not measure `{}`", name.text));
-            let meant = self.findings.closest(&name.text, self.measures.iter().map(|(name, _)| &*name.text));
-            let error = meant.into_iter().fold(error, Diagnostic::suggest);
-            return self.fail(error);
-        };
-        let (declaration, value_type) = (self.measures[index].0.span, self.measures[index].1);
-        self.findings.references.push(Reference {
-            span: name.span,
-            declaration,
-            kind: SymbolKind::Measure,
-            value_type,
-        });
-        Some(quantity(value_type?, NumberExpr::Statistic(MeasureId(index as u32), Box::new(statistic))))
-    }
-
-    fn share(&mut self, expr: &Expr) -> NumberExpr {
-        let share = self.number(expr);
-        if let Some(value) = fold::constant(&share).filter(|value| !(Number::ZERO..=Number::ONE).contains(value)) {
-            let error = Diagnostic::error(expr.span, "a percentile is from 0% to 100%");
-            self.report(if (1..=100).contains(&value.count()) { error.suggest(&format!("{value}%")) } else { error });
-        }
-        share
     }
 }
 

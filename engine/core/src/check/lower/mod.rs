@@ -21,6 +21,8 @@ mod names;
 mod operators;
 mod pitfalls;
 mod scope;
+mod sites;
+mod statistics;
 mod steps;
 mod types;
 mod values;
@@ -30,7 +32,7 @@ use std::sync::Arc;
 pub use context::Context;
 pub use functions::FUNCTIONS;
 pub use lookup::BUILT_IN_EVENTS;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use types::TYPES;
 
 use self::scope::Scope;
@@ -38,7 +40,7 @@ use super::each::RowBindings;
 use super::environment::Environment;
 use super::findings::{Findings, Probe};
 use super::routines::Routines;
-use crate::catalog::{BodyBuilder, Name, Type};
+use crate::catalog::{BodyBuilder, Input, MeasureId, Name, TalliesRead, Type};
 use crate::syntax::{Diagnostic, Sources, Span};
 
 /// This holds what is needed to lower one declaration, or one play.
@@ -59,6 +61,12 @@ pub struct Lowering<'a> {
     /// These are a trial's measures, each with its type unless its value has an error.
     pub measures: Vec<(Name, Option<Type>)>,
     measure_indexes: FxHashMap<Arc<str>, usize>,
+    /// These measures are series.
+    pub series: FxHashSet<MeasureId>,
+    /// These are the names of a trial's `weigh` lines, in order.
+    pub weighed: Vec<Input>,
+    /// These are the tallies that the lines so far read.
+    pub tallies: TalliesRead,
     /// This lists each line of the bodies so far, and how many blocks it is in.
     pub outline: Vec<(Span, u32)>,
     scope: Scope,
@@ -86,6 +94,9 @@ impl<'a> Lowering<'a> {
             may_measure: false,
             measures: Vec::new(),
             measure_indexes: FxHashMap::default(),
+            series: FxHashSet::default(),
+            weighed: Vec::new(),
+            tallies: TalliesRead::default(),
             outline: Vec::new(),
             scope: Scope::default(),
             builder: BodyBuilder::default(),

@@ -59,10 +59,7 @@ impl Lowering<'_> {
 
     /// Lowers values that must be all numbers or all durations. Where they are mixed, the numbers are taken to lack
     /// their unit.
-    pub(super) fn quantities<'e>(
-        &mut self,
-        exprs: impl IntoIterator<Item = &'e Expr>,
-    ) -> Option<(Type, Vec<NumberExpr>)> {
+    pub fn quantities<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Option<(Type, Vec<NumberExpr>)> {
         let values = self.values(exprs, Some(Type::Number));
         self.as_quantities(values)
     }

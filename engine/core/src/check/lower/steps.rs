@@ -22,7 +22,8 @@ impl Lowering<'_> {
 
     pub(super) fn expect(&mut self, what: &tree::Expectation, note: &Option<String>, span: Span) -> Option<Step> {
         let place = if self.context.is_overall() { self.context.place } else { "an `expect`" };
-        let context = Context { place, may_roll: false, may_preview: true, in_expect: true, ..self.context };
+        let context =
+            Context { place, may_roll: false, may_preview: true, may_tally: true, in_expect: true, ..self.context };
         Some(Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() })
     }
 
@@ -39,8 +40,11 @@ impl Lowering<'_> {
     }
 
     /// Lowers a `measure`. One name may be measured on several lines, such as the branches of an `if`.
-    pub(super) fn measure(&mut self, Binding { name, value: written, .. }: &Binding) -> Option<Step> {
-        let value = self.within(Context { may_preview: true, ..self.context }, |lowering| lowering.value(written));
+    pub(super) fn measure(&mut self, binding: &Binding, period: Option<&Expr>) -> Option<Step> {
+        let Binding { name, value: written, .. } = binding;
+        let context = Context { may_preview: true, may_tally: true, ..self.context };
+        let value = self.within(context, |lowering| lowering.value(written));
+        let period = period.map(|period| self.period(period));
         let value = value.and_then(|value| match value.value_type() {
             Type::Number | Type::Duration | Type::Truth => Some(value),
             other => {
@@ -64,7 +68,20 @@ impl Lowering<'_> {
             kind: SymbolKind::Measure,
             value_type,
         });
-        Some(Step::Measure(MeasureId(index as u32), self.coerce(value?, written, value_type?)?))
+        let measure = MeasureId(index as u32);
+        self.series.extend(period.as_ref().map(|_| measure));
+        Some(Step::Measure(measure, self.coerce(value?, written, value_type?)?, period))
+    }
+
+    /// Lowers the time after a series' `every`.
+    fn period(&mut self, written: &Expr) -> NumberExpr {
+        let mistakes = self.findings.mistakes;
+        let period = self.duration(written);
+        if self.findings.mistakes == mistakes && fold::constant(&period).is_some_and(|ticks| ticks <= Number::ZERO) {
+            let error = Diagnostic::error(written.span, "a series needs some time between its values");
+            self.report(error.hint("`every 1t` records it on each tick"));
+        }
+        period
     }
 
     /// Lowers what follows `expect`.

@@ -40,6 +40,17 @@ fn a_keyword_may_be_a_name() {
 }
 
 #[test]
+fn a_word_of_trials_may_be_a_name() {
+    let rules = "stat solve\nstat weigh\nconst every = 1s\nformula dealt(n) = n\nformula change = 2\n\
+                 effect uptime\n  solve + dealt(1)\n  weigh x change\narchetype uses\n";
+    let play = "catalog a.ledger\ntrial \"t\" runs 1\n  vary from from 1 to 2 by 1\n  vary by over 1\n  weigh to = 1 by 1\n  \
+                make taken uses\n  measure recorded = taken(taken) + uptime(taken, uptime)\n  \
+                measure healed = every every every\n  overall\n    expect recorded(recorded) = from + to + by\n";
+    let compilation = super::check("a.play", &super::files(&[("a.ledger", rules), ("a.play", play)]));
+    assert!(!compilation.has_errors(), "{:?}", compilation.diagnostics);
+}
+
+#[test]
 fn a_declared_tag_wins_over_a_value() {
     let catalog = compile(
         "tags Big A.B\nconst Big = 5\nconst Small = 1\nevent E\nability A\n  raise E Big on holder\n  raise E A.B on holder\n  raise E Small Big on holder",

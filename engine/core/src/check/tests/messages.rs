@@ -8,6 +8,7 @@ use crate::check::Compilation;
 use crate::syntax::{Source, Span};
 
 const COMMON: &str = include_str!("mistakes/common.ledger");
+const SITES: &str = include_str!("mistakes/sites.ledger");
 
 /// A case stands alone if its first line is a `# alone` comment. Otherwise it has the common declarations. A sheet that
 /// it reads follows it, under a line `=== NAME`.
@@ -18,7 +19,7 @@ fn report(cases: &str, path: &str) -> String {
         let (rules, sheet) = case.split_once("=== ").unwrap_or((case, ""));
         let sheet = sheet.split_once('\n');
         let text = if case.starts_with("# alone") { rules.to_owned() } else { format!("{rules}{link}\n") };
-        let mut list = vec![(path, text.as_str()), ("common.ledger", COMMON)];
+        let mut list = vec![(path, text.as_str()), ("common.ledger", COMMON), ("sites.ledger", SITES)];
         list.extend(sheet);
         let compilation = check(path, &files(&list));
         assert!(!compilation.diagnostics.is_empty(), "nothing is wrong with:\n{case}");
@@ -92,6 +93,7 @@ snapshots! {
     pitfalls: "case.ledger",
     plays: "case.play",
     steps: "case.play",
+    trials: "case.play",
 }
 
 /// A token's word then differs from its text, in length too.

@@ -15,6 +15,7 @@ mod paths;
 mod routines;
 mod steps;
 mod tables;
+mod trials;
 mod words;
 
 use std::collections::VecDeque;

@@ -55,12 +55,10 @@ impl Parser<'_> {
                 }
                 Action::Rolls(draws)
             }
-            "vary" => {
-                let (name, written_type) = (self.new_name(NameKind::Variable), self.clause(":", Self::type_name));
-                self.require("over");
-                Action::Vary { name, written_type, values: self.list() }
-            }
-            "measure" => Action::Measure(self.definition_of_value()),
+            "vary" => self.vary(),
+            "solve" => self.solve(),
+            "weigh" => self.weigh(),
+            "measure" => Action::Measure { binding: self.definition_of_value(), period: self.optional("every") },
             "overall" => Action::Overall(self.body(&OVERALL_BODY)),
             "expect" => {
                 self.line.in_expect = true;

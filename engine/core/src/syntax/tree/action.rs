@@ -164,12 +164,45 @@ pub enum Action {
         note: Option<String>,
     },
     Vary {
-        name: Name,
+        name: Path,
         written_type: Option<TypeName>,
-        values: Vec<Expr>,
+        values: Values,
     },
-    Measure(Binding),
+    Solve(Box<Solve>),
+    Weigh {
+        name: Path,
+        base: Option<Expr>,
+        step: Expr,
+    },
+    Measure {
+        binding: Binding,
+        period: Option<Expr>,
+    },
     Overall(Block),
+}
+
+/// These are the values of a `vary`.
+#[derive(Debug)]
+pub enum Values {
+    Listed(Vec<Expr>),
+    Grid(Box<Grid>),
+}
+
+/// This is `from A to B by STEP`.
+#[derive(Debug)]
+pub struct Grid {
+    pub from: Expr,
+    pub to: Expr,
+    pub by: Expr,
+}
+
+/// This is `solve NAME GRID for STATISTIC = GOAL`.
+#[derive(Debug)]
+pub struct Solve {
+    pub name: Path,
+    pub grid: Grid,
+    pub statistic: Expr,
+    pub goal: Expr,
 }
 
 /// This is a `deal` or a `heal`.

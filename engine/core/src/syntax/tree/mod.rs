@@ -6,7 +6,7 @@ mod expression;
 
 use std::sync::Arc;
 
-pub use action::{Action, Branch, EventQuery, Expectation, Hit, Part, Which};
+pub use action::{Action, Branch, EventQuery, Expectation, Grid, Hit, Part, Solve, Values, Which};
 pub use expression::{Builtin, Expr, ExprKind, Operator, Path, Question, Selector, Side, TimeUnit};
 
 use super::Span;

@@ -145,6 +145,7 @@ impl Eval<'_> {
                 let chosen = self.choose(choice, frame);
                 self.number(chosen, frame)
             }
+            NumberExpr::Tally(unit, tally) => self.tally(unit, tally, frame)?,
             NumberExpr::Statistic(measure, statistic) => self.statistic(*measure, statistic, frame)?,
             NumberExpr::Constant(_)
             | NumberExpr::Variable(_)
@@ -181,7 +182,7 @@ impl Eval<'_> {
 
     fn statistic(&mut self, measure: MeasureId, statistic: &Statistic, frame: &Frame) -> Option<Number> {
         let samples = self.scratch.samples.clone()?;
-        let sorted = samples[measure].as_slice();
+        let sorted = samples[measure].sorted.as_slice();
         self.scratch.count_effort(sorted.len() / 8);
         Some(match statistic {
             Statistic::Mean => statistics::mean(sorted),
@@ -190,6 +191,8 @@ impl Eval<'_> {
             Statistic::Median => statistics::median(sorted),
             Statistic::Percentile(share) => statistics::percentile(sorted, self.number(share, frame)),
             Statistic::Deviation => statistics::deviation(sorted),
+            Statistic::Recorded => Number::whole(sorted.len() as i64),
+            Statistic::Change(weigh) => (*samples[measure].changes.get(*weigh)?)?,
         })
     }
 }

@@ -25,7 +25,7 @@ fn hover_explains_keywords_and_names() {
 fn every_word_has_help() {
     let forms = keywords::all().map(|keyword| keyword.form).chain([keywords::MODIFIER]);
     let words = forms.flat_map(|form| form.split(|c: char| !c.is_ascii_alphabetic()).skip(1));
-    let repeated_heads = ["remove", "wait", "archetype", "effect", "ability"];
+    let repeated_heads = ["remove", "wait", "vary", "archetype", "effect", "ability"];
     let clauses =
         words.filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()) && !repeated_heads.contains(word));
     assert_eq!(clauses.chain(keywords::RESERVED).find(|word| help::word(word).is_none()), None);

@@ -1,17 +1,21 @@
 //! This module runs one play, a bounded piece at a time.
 
+mod measures;
 mod probe;
 mod steps;
 
 use std::sync::Arc;
 
-use ledger_core::catalog::{Action, Body, Catalog, Expectation, Line, MeasureId, Operation, Script, Step, Table};
+use ledger_core::catalog::{
+    Action, Body, Catalog, Expectation, Line, MeasureId, Operation, Sample, Script, Step, Table,
+};
 use ledger_core::journal::{Cause, Entry, Fault, Level, Outcome};
-use ledger_core::number::Number;
 use ledger_core::syntax::{Sources, Span};
-use ledger_core::world::{Flow, Frame, UnitRef, Value, World};
+use ledger_core::world::{Flow, Frame, Tallies, UnitRef, Value, World};
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::measures::MAX_SERIES_VALUES;
+use self::measures::Recorded;
 use super::expectation::LatestStep;
 use super::history::History;
 use super::{Failure, Narrator, Remark, Report};
@@ -40,7 +44,7 @@ pub struct Runner {
     counts_events: bool,
     /// This is a fault that fails the play unless the next step expects it.
     pending_fault: Option<(Fault, Failure)>,
-    measures: Table<MeasureId, Option<Number>>,
+    pub(super) recorded: Recorded,
 
     narrator: Narrator,
     /// This is absent where failures need no explanation.
@@ -128,18 +132,22 @@ impl Runner {
             latest: LatestStep::default(),
             counts_events,
             pending_fault: None,
-            measures: script.trial.iter().flat_map(|trial| trial.measures.ids()).map(|_| None).collect(),
+            recorded: Recorded::new(script.trial.as_ref()),
             narrator: Narrator::new(catalog, sources),
             history: (level != Level::Off).then(History::default),
             report: Report::default(),
             script,
         };
+        let read = Some(&runner.script.tallies).filter(|read| !read.is_empty());
+        runner.world.scratch.tallies = read.map(|read| Arc::new(Tallies::new(read.clone())));
         runner.set_level(level);
         runner.world.scratch.locals.resize(runner.script.body.locals.len(), Value::UNSET);
         runner
     }
 
+    /// Sets the journal's level, or the least that the script's tallies and `expect event` lines need.
     pub fn set_level(&mut self, level: Level) {
+        let level = if self.world.scratch.tallies.is_some() { level.max(Level::Outcomes) } else { level };
         self.world.set_level(if self.counts_events { level.max(Level::Events) } else { level });
     }
 
@@ -150,6 +158,10 @@ impl Runner {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    pub fn script(&self) -> &Arc<Script> {
+        &self.script
     }
 
     pub fn narrator(&self) -> &Narrator {
@@ -211,6 +223,10 @@ impl Runner {
                 (None, Some(line)) => self.run_line(line),
             }
             self.flush_journal(observer);
+            if self.recorded.next_due_tick() <= self.world.state.now && !self.finished {
+                self.record_due_series(body);
+                self.flush_journal(observer);
+            }
             if self.cost() > MAX_PLAY_COST && !self.finished {
                 self.stop_at_limit(format!("it did more than {MAX_PLAY_COST} units of work"));
             }
@@ -229,7 +245,7 @@ impl Runner {
         self.world.scratch.locals.iter_mut().zip(varied).for_each(|(local, value)| *local = value);
     }
 
-    pub(super) fn start_overall(&mut self, samples: Arc<Table<MeasureId, Vec<Number>>>) {
+    pub(super) fn start_overall(&mut self, samples: Arc<Table<MeasureId, Sample>>) {
         self.is_overall = true;
         let locals = body_of(&self.script, true).locals.len();
         self.world.scratch.locals.resize(locals, Value::UNSET);
@@ -248,10 +264,6 @@ impl Runner {
             self.fail(Failure { step: self.report.steps, ..failure });
         }
         self.next_line = next;
-    }
-
-    pub(super) fn measures(&self) -> impl Iterator<Item = Option<Number>> {
-        self.measures.values().copied()
     }
 
     fn frame(&self) -> Frame<'static> {
@@ -344,9 +356,15 @@ impl Runner {
             if let Some(history) = &mut self.history {
                 history.record(entries);
             }
+            if let Some(tallies) = &mut self.world.scratch.tallies {
+                Arc::make_mut(tallies).record(entries, &self.world.state);
+            }
         }
         self.latest.has_lost_events |= self.world.journal.has_gaps;
         observer(entries, &self.narrator, &self.world);
+        if self.world.journal.has_gaps && self.world.scratch.tallies.is_some() && !self.finished {
+            self.stop_at_limit("more happened at once than its tallies can count".to_owned());
+        }
         self.world.journal.clear();
     }
 

@@ -51,16 +51,13 @@ impl Runner {
                 self.world.scratch.total_cost += draws.len() as u64;
                 draws.into_iter().for_each(|draw| self.world.scratch.dice.rig(draw));
             }
-            Step::Measure(measure, value) => {
-                self.measures[*measure] =
-                    Some(self.read(span, |eval, frame| eval.unseen(|eval| eval.value(value, frame))).number());
-            }
+            Step::Measure(measure, value, period) => self.measure(*measure, value, period.as_ref(), span),
             Step::Expect { expectation, note } => self.expect(expectation, note, span),
         }
         Flow::Next
     }
 
-    fn read<T>(&mut self, span: &Span, evaluate: impl FnOnce(&mut Eval, &Frame) -> T) -> T {
+    pub(super) fn read<T>(&mut self, span: &Span, evaluate: impl FnOnce(&mut Eval, &Frame) -> T) -> T {
         let frame = self.frame();
         self.world.run().ask(Some(span), |eval| evaluate(eval, &frame))
     }
@@ -117,7 +114,7 @@ impl Runner {
             Operation::Step(step) if let Step::Advance { until, .. } = step.as_ref() => until.as_ref(),
             _ => None,
         };
-        let limit = if advancing.tests_every_tick { 0 } else { advancing.last_tick };
+        let limit = if advancing.tests_every_tick { 0 } else { advancing.last_tick.min(self.recorded.next_due_tick()) };
         self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)), MAX_PLAY_COST);
         if self.has_arrived(advancing.last_tick, until, &line.span) {
             self.advancing = None;
@@ -127,8 +124,11 @@ impl Runner {
     }
 
     fn has_arrived(&mut self, last_tick: u64, until: Option<&Condition>, span: &Span) -> bool {
-        self.world.state.now >= last_tick
-            || until.is_some_and(|until| self.read(span, |eval, frame| eval.unseen(|eval| eval.holds(until, frame))))
+        if self.world.state.now >= last_tick {
+            until.into_iter().for_each(|until| self.note_if_unmet(until, span));
+            return true;
+        }
+        until.is_some_and(|until| self.read(span, |eval, frame| eval.unseen(|eval| eval.holds(until, frame))))
     }
 
     /// Replaces the world with one loaded from its own save.
@@ -138,6 +138,7 @@ impl Runner {
             Ok((mut new, _)) => {
                 new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, &new)).collect();
                 new.scratch.samples.clone_from(&old.scratch.samples);
+                new.scratch.tallies.clone_from(&old.scratch.tallies);
                 new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
                 self.world = new;
             }

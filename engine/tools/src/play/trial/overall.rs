@@ -1,26 +1,27 @@
 //! This module runs a trial's `overall` block on the statistics of one combination.
 //!
-//! A measure that no run recorded has no statistics. A line that needs one, itself or through a `let`, is therefore
+//! A measure that no run recorded has no statistics but `recorded`. A line that needs one, itself or through a `let`, is therefore
 //! never evaluated: an `expect` fails, and so does an `if`, since it would decide which expectations are tested. As
 //! everywhere, `and`, `or`, `if()` and `pick()` need only the parts that decide them.
 
 use std::sync::Arc;
 
 use ledger_core::catalog::{
-    Choice, Condition, Expectation, GroupExpr, Line, LocalId, MeasureId, Node, NumberExpr, Operation, PointExpr, Step,
-    Table, TextExpr, UnitExpr, Variable,
+    Choice, Condition, Expectation, GroupExpr, Line, LocalId, MeasureId, Node, NumberExpr, Operation, PointExpr,
+    Sample, Statistic, Step, Table, TextExpr, Trial, UnitExpr, Variable,
 };
-use ledger_core::journal::Level;
-use ledger_core::number::Number;
 use ledger_core::syntax::Span;
 use ledger_core::world::{Eval, Frame, World};
 use rustc_hash::FxHashMap;
 
-use super::TrialPlan;
+use super::plan::Prepared;
 use crate::play::{Failure, Report, StepKind, Stop, Until};
 
-/// These are each measure's values, sorted.
-type Samples = Table<MeasureId, Vec<Number>>;
+/// This is what is known of each measure.
+type Samples = Table<MeasureId, Sample>;
+
+/// This is a measure that no run recorded or, with the place of a `weigh`, that no pair of its runs did.
+type Missing = (MeasureId, Option<usize>);
 
 /// This is what came of an `overall` block.
 #[derive(Default)]
@@ -35,14 +36,13 @@ pub struct OverallResult {
 struct Unrecorded<'a> {
     samples: &'a Samples,
     /// Each of these `let` names rests on such a measure.
-    locals: FxHashMap<LocalId, MeasureId>,
+    locals: FxHashMap<LocalId, Missing>,
 }
 
 /// Runs the block for one combination.
-pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallResult {
-    let (samples, lines) = (Arc::new(samples), &plan.trial.overall.lines);
-    let mut runner = plan.runner(combination, 0, Level::Off);
-    runner.start_overall(samples.clone());
+pub fn run(prepared: &Prepared, samples: Samples) -> OverallResult {
+    let (samples, lines) = (Arc::new(samples), &prepared.trial().overall.lines);
+    let mut runner = prepared.overall_runner(samples.clone());
     let mut unrecorded = Unrecorded { samples: &samples, locals: FxHashMap::default() };
     let mut passed = Vec::new();
     loop {
@@ -53,7 +53,7 @@ pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallRes
             if let Operation::Let(local, _) = line.operation {
                 unrecorded.locals.insert(local, measure);
             }
-            runner.skip_line(line, failure(line, &plan.trial.measures[measure].name), end_of_statement(lines, index));
+            runner.skip_line(line, failure(line, measure, prepared.trial()), end_of_statement(lines, index));
             continue;
         }
         match runner.run(Until { work: 0, step_end: true, tick: None }, &mut |_, _, _| {}) {
@@ -71,7 +71,7 @@ pub fn run(plan: &TrialPlan, combination: usize, samples: Samples) -> OverallRes
 
 impl Unrecorded<'_> {
     /// Finds the first such measure that a line rests on.
-    fn in_line(&self, line: &Line, world: &World) -> Option<MeasureId> {
+    fn in_line(&self, line: &Line, world: &World) -> Option<Missing> {
         match &line.operation {
             Operation::Let(_, value) => self.in_expression(value.into(), world),
             Operation::If { condition, .. } => self.in_expression(Node::Condition(condition), world),
@@ -93,7 +93,7 @@ impl Unrecorded<'_> {
         }
     }
 
-    fn in_expression(&self, expression: Node, world: &World) -> Option<MeasureId> {
+    fn in_expression(&self, expression: Node, world: &World) -> Option<Missing> {
         match expression {
             Node::Condition(both @ (Condition::And(pair) | Condition::Or(pair))) => {
                 let needs_second = || {
@@ -112,7 +112,7 @@ impl Unrecorded<'_> {
         }
     }
 
-    fn in_choice<'e, T>(&self, choice: &'e Choice<T>, node: fn(&'e T) -> Node<'e>, world: &World) -> Option<MeasureId> {
+    fn in_choice<'e, T>(&self, choice: &'e Choice<T>, node: fn(&'e T) -> Node<'e>, world: &World) -> Option<Missing> {
         let chooser = match choice {
             Choice::If(condition, ..) => Node::Condition(condition),
             Choice::Pick(index, _) => Node::Number(index),
@@ -130,9 +130,16 @@ impl Unrecorded<'_> {
         })
     }
 
-    fn in_node(&self, node: Node) -> Option<MeasureId> {
+    fn in_node(&self, node: Node) -> Option<Missing> {
         match node {
-            Node::Number(&NumberExpr::Statistic(measure, _)) => self.samples[measure].is_empty().then_some(measure),
+            Node::Number(&NumberExpr::Statistic(measure, ref statistic)) => match **statistic {
+                Statistic::Recorded => None,
+                _ if self.samples[measure].sorted.is_empty() => Some((measure, None)),
+                Statistic::Change(weigh) => {
+                    self.samples[measure].changes[weigh].is_none().then_some((measure, Some(weigh)))
+                }
+                _ => None,
+            },
             Node::Number(NumberExpr::Variable(Variable::Local(local)))
             | Node::Condition(Condition::Variable(Variable::Local(local)))
             | Node::Text(TextExpr::Variable(Variable::Local(local)))
@@ -145,7 +152,7 @@ impl Unrecorded<'_> {
 }
 
 /// Gives the failure of a line that rests on an unrecorded measure. A `let` has none: the lines that read it fail.
-fn failure(line: &Line, measure: &str) -> Option<Failure> {
+fn failure(line: &Line, (measure, weigh): Missing, trial: &Trial) -> Option<Failure> {
     let (consequence, note) = match &line.operation {
         Operation::Step(step) if let Step::Expect { note, .. } = step.as_ref() => {
             ("it has no statistics", note.clone())
@@ -153,7 +160,11 @@ fn failure(line: &Line, measure: &str) -> Option<Failure> {
         Operation::If { .. } => ("this `if` cannot choose what to expect", None),
         _ => return None,
     };
-    let message = format!("no run recorded `{measure}`, so {consequence}");
+    let measure = &trial.measures[measure].name;
+    let message = match weigh.map(|weigh| &trial.inputs[trial.weighs[weigh].input].name) {
+        Some(name) => format!("no run recorded `{measure}` both with `{name}` raised and without, so {consequence}"),
+        None => format!("no run recorded `{measure}`, so {consequence}"),
+    };
     Some(Failure { span: line.span, message, note, ..Failure::default() })
 }
 

@@ -1,14 +1,19 @@
 //! These tests hold a trial's report to be the same however its runs are shared out, and check when a trial ends.
 
+mod intervals;
+mod reports;
+
 use std::collections::BTreeMap;
 
 use ledger_core::check::{Compilation, check};
+use ledger_core::journal::Level;
 use proptest::prelude::*;
 
 use super::driver::MAX_VALUES;
 use super::*;
 
-const RULES: &str = "pool Health max 100\ndamage Health\narchetype Hero\n  full Health\n";
+const RULES: &str =
+    "const Parts = 2\nconst Portion = 100 / Parts\npool Health max 100\ndamage Health\narchetype Hero\n  full Health\n";
 const ALONE: TrialOptions = TrialOptions { runs: None, counts_damage: true, max_batches: 1, batch_cost: 0 };
 
 /// Its runs differ in length, some fail, and some record no `low`.
@@ -37,9 +42,35 @@ const RUNAWAY: &str = "runs 40
   overall
     expect mean(drawn) > 0.2";
 
+/// It solves for a constant, weighs two names and records a series. Its second combination finds no crossing.
+const SEARCHING: &str = "runs 9
+  vary goal over 60, 500, 80
+  solve Parts from 1 to 20 by 1 for mean(left) = goal
+  weigh Portion by 1
+  weigh delay = 1s by 1s
+  make h Hero
+  measure left = h.Health every 1s
+  repeat roll(1, 3)
+    deal random(0, Portion) to h from h
+    advance delay until h is dead";
+
+/// In its second combination, some runs of the third step that it tries reach the limit on time.
+const STOPS_SOLVING: &str = "runs 12
+  vary risk over 0, 40%, 0
+  solve x from 0 to 16 by 1 for mean(m) = 5
+  weigh y = 0 by 1
+  measure m = x + y
+  if x = 8 and chance(risk)
+    advance 1t
+    advance 9000000000000t";
+
 fn compile(trial: &str) -> (Compilation, TrialPlan) {
+    compile_with(RULES, trial)
+}
+
+fn compile_with(rules: &str, trial: &str) -> (Compilation, TrialPlan) {
     let play = format!("catalog a.ledger\ntrial \"t\" {trial}\n");
-    let files = BTreeMap::from([("a.ledger".to_owned(), RULES.to_owned()), ("a.play".to_owned(), play)]);
+    let files = BTreeMap::from([("a.ledger".to_owned(), rules.to_owned()), ("a.play".to_owned(), play)]);
     let compilation = check("a.play", &files);
     let plan = TrialPlan::of(&compilation, 0).unwrap_or_else(|| panic!("{:?}", compilation.diagnostics));
     (compilation, plan)
@@ -62,11 +93,11 @@ fn overall(lines: &str) -> (Vec<String>, Vec<String>) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(96))]
+    #![proptest_config(ProptestConfig::with_cases(192))]
 
     #[test]
     fn any_batching_and_order_of_arrival_give_the_report_of_one_thread(
-        trial in prop::sample::select(&[UNEVEN, RUNAWAY][..]),
+        trial in prop::sample::select(&[UNEVEN, RUNAWAY, SEARCHING, STOPS_SOLVING][..]),
         max_batches in 1..12_usize,
         batch_cost in 0..3000_u64,
         arrivals in prop::collection::vec(any::<prop::sample::Index>(), 1..40),
@@ -82,7 +113,8 @@ proptest! {
         }
         prop_assert_eq!(driver.next_batch(), None);
         out.into_iter().for_each(|late| driver.accept(plan.run_batch(late)));
-        prop_assert_eq!(driver.finish(), run(trial));
+        let report = postcard::to_allocvec(&driver.finish()).unwrap();
+        prop_assert_eq!(postcard::from_bytes::<TrialReport>(&report).unwrap(), run(trial));
     }
 }
 
