@@ -5,6 +5,7 @@ pub mod lua;
 #[cfg(feature = "rhai")]
 pub mod rhai;
 pub mod scaling;
+pub mod searches;
 pub mod timing;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, cookbook, docs, fmt, link, new, pipeline, play, sim, unlink};
+use crate::commands::{check, cookbook, docs, fmt, link, new, pipeline, play, search, sim, unlink};
 use crate::exit::Verdict;
 
 /// The engine's deepest nesting fits with room to spare, also where threads get little by default.
@@ -39,10 +39,12 @@ enum Command {
     New(new::Arguments),
     /// Report errors and warnings, without running anything
     Check(check::Arguments),
-    /// Run plays and trials as tests
+    /// Run plays, trials and searches as tests
     Play(play::Arguments),
     /// Run trials on all cores, and report their statistics
     Sim(sim::Arguments),
+    /// Run searches on all cores, and show the plays that they find
+    Search(search::Arguments),
     /// List the rules that a change to a pool meets, in running order
     Pipeline(pipeline::Arguments),
     /// Rewrite files in the standard layout
@@ -66,13 +68,18 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Verdict> {
     // Rayon takes 0 to mean one thread for each core.
-    let threads = if let Command::Sim(arguments) = &command { arguments.threads.map_or(0, usize::from) } else { 0 };
+    let threads = match &command {
+        Command::Sim(arguments) => arguments.threads.map_or(0, usize::from),
+        Command::Search(arguments) => arguments.threads.map_or(0, usize::from),
+        _ => 0,
+    };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     pool.install(|| match command {
         Command::New(arguments) => new::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Sim(arguments) => sim::run(&arguments),
+        Command::Search(arguments) => search::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),

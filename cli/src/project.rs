@@ -42,7 +42,7 @@ pub fn link(project: &Project, base: &str) -> Result<String> {
 }
 
 /// Makes a path absolute, with `..` worked out by name, as the playground will.
-fn absolute(path: &str) -> Result<PathBuf> {
+pub fn absolute(path: impl AsRef<Path>) -> Result<PathBuf> {
     let mut clean = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         match part {

@@ -51,15 +51,16 @@ fn first_words(names: &str) -> BTreeSet<String> {
 #[test]
 fn each_kind_of_line_starts_with_the_parsers_keywords_and_no_others() {
     use keywords::*;
-    let places: [(&str, &[&Group]); 10] = [
+    let places: [(&str, &[&Group]); 11] = [
         ("Declaration Formula", &[&DECLARATIONS]),
-        ("PlayFile Play Trial Shared Formula", &[&PLAY_FILE]),
+        ("PlayFile Play Trial Search Shared Formula", &[&PLAY_FILE]),
         ("ArchetypeLine", &[&ARCHETYPE, &DESCRIPTION]),
         ("EffectLine", &[&EFFECT, &ABILITY_MODIFIERS, &DESCRIPTION]),
         ("AbilityLine Wait", &[&ABILITY, &DESCRIPTION, &WAITING]),
         ("Statement", &[&FLOW]),
         ("Action Hit", &[&ACTIONS, &CALLS]),
         ("Change", &[&BEFORE]),
+        ("Moves Seek", &[&SEARCH]),
         ("Step Expect", &[&STEPS, &EXPECT]),
         ("TrialLine Measure", &[&TRIAL, &MEASURE]),
     ];

@@ -27,6 +27,7 @@ fn the_examples_of_the_reference_pass() {
     follow(include_str!("../../docs/tables.md"));
     follow(include_str!("../../docs/time-and-space.md"));
     follow(include_str!("../../docs/plays-and-trials.md"));
+    follow(include_str!("../../docs/searches.md"));
 }
 
 fn follow(page: &str) {
@@ -45,7 +46,8 @@ fn follow(page: &str) {
             "play" | "play fails" => {
                 plays.add(&text);
                 let ran = run(&catalog, &plays, &sheets).exits(i32::from(label == "play fails"));
-                assert!(ran.last_line().contains(" step"), "the plays did not run:\n{ran}");
+                let has_run = [" step", " search"].iter().any(|count| ran.last_line().contains(count));
+                assert!(has_run, "the plays did not run:\n{ran}");
             }
             "output" => assert_eq!(run(&catalog, &plays, &sheets).last_line(), text.trim_end()),
             other => panic!("a block marked `{other}` would go untested"),

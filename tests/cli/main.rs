@@ -20,6 +20,7 @@ mod pipeline;
 mod play;
 mod project;
 mod release;
+mod search;
 mod sheets;
 mod sim;
 mod watch;

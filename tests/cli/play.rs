@@ -123,6 +123,7 @@ fn json_holds_the_same_facts() {
       "plays": 1,
       "steps": 3,
       "trials": 0,
+      "searches": 0,
       "failing": 1,
       "files_with_errors": 0,
       "results": [

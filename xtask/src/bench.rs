@@ -17,7 +17,7 @@ const SIM_RUNS: &str = "100000";
 const SIM_ROUNDS: usize = 5;
 
 pub fn all(tools: &Tools) -> Result<()> {
-    [peers, engine, memory, wasm, sim].iter().try_for_each(|part| part(tools))
+    [peers, engine, memory, wasm, sim, search].iter().try_for_each(|part| part(tools))
 }
 
 pub fn peers(tools: &Tools) -> Result<()> {
@@ -29,6 +29,11 @@ pub fn peers(tools: &Tools) -> Result<()> {
 pub fn engine(tools: &Tools) -> Result<()> {
     announce("Timing events, growth and snapshots");
     cargo(tools, "run")?.args(["--bin", "engine"]).run()
+}
+
+pub fn search(tools: &Tools) -> Result<()> {
+    announce("Timing searches");
+    cargo(tools, "run")?.args(["--bin", "search"]).run()
 }
 
 pub fn memory(tools: &Tools) -> Result<()> {

@@ -1,9 +1,9 @@
 //! Counts allocations and bytes. It is a binary of its own, since its allocator would slow the timed ones.
 
 use allocation_counter::{AllocationInfo, measure};
-use ledger_bench::Result;
 use ledger_bench::scaling::{GROWTHS, afflict, afflictions, quiet_world};
 use ledger_bench::workloads::{Recording, burns, hits};
+use ledger_bench::{Result, searches};
 
 fn main() -> Result<()> {
     println!("| Heap allocations, once warm | Events off | On and drained |\n|---|--:|--:|");
@@ -31,6 +31,12 @@ fn main() -> Result<()> {
         };
         let (small, large) = (peak(growth.size)?, peak(growth.size * 10)?);
         println!("| {} (from {}) | {small:.0} KiB | {large:.0} KiB | {:.2} |", growth.name, growth.size, large / small);
+    }
+
+    println!("\n| A search of 1,000,000 moves | At its peak |\n|---|--:|");
+    for (title, plan) in searches::plans()? {
+        let peak = counted(|| searches::run(&plan).map(drop))?.bytes_max;
+        println!("| {title} | {:.0} MiB |", peak as f64 / f64::from(1 << 20));
     }
     Ok(())
 }

@@ -21,6 +21,7 @@ const FIRST: &[&str] = &[
     "tables",
     "time-and-space",
     "plays-and-trials",
+    "searches",
     "grammar",
     "playground",
     "reading-a-run",

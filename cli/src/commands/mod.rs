@@ -8,6 +8,7 @@ pub mod link;
 pub mod new;
 pub mod pipeline;
 pub mod play;
+pub mod search;
 pub mod sim;
 pub mod unlink;
 

@@ -1,6 +1,7 @@
-//! This module runs a file's plays and trials, and holds what came of each.
+//! This module runs a file's plays, trials and searches, and holds what came of each.
 
 pub mod json;
+pub mod search;
 pub mod text;
 mod trial;
 
@@ -11,7 +12,7 @@ use anyhow::{Result, bail};
 use ledger_core::catalog::{Catalog, Script};
 use ledger_core::check::Compilation;
 use ledger_core::journal::Level;
-use ledger_tools::play::{CombinationReport, Failure, Remark, Report, Runner, Totals, TrialPlan, Until};
+use ledger_tools::play::{CombinationReport, Failure, Remark, Report, Runner, SearchReport, Totals, TrialPlan, Until};
 
 use crate::exit::WrongCall;
 use crate::output::counted;
@@ -19,7 +20,7 @@ use crate::output::counted;
 /// This many lines of one battle log are kept. The rest are counted.
 const MAX_LOG_LINES: usize = 500_000;
 
-/// A test is a play or a trial, ready to run.
+/// A test is a play, a trial or a search, ready to run.
 #[derive(Clone, Copy)]
 pub struct Test<'a> {
     pub compilation: &'a Compilation,
@@ -27,10 +28,11 @@ pub struct Test<'a> {
     pub script: &'a Arc<Script>,
 }
 
-/// An outcome is what came of a play or a trial.
+/// An outcome is what came of a test.
 pub enum Outcome {
     Play(Played),
     Trial(Vec<CombinationReport>),
+    Search(Box<SearchReport>),
 }
 
 /// This is what came of a play, with its battle log if one was asked for.
@@ -74,6 +76,9 @@ pub fn nothing_to_run<T>(kind: &str, filter: Option<&str>) -> Result<T> {
 impl Test<'_> {
     /// Runs it. A trial keeps no log, since it has many runs.
     pub fn run(self, keeps_log: bool) -> Outcome {
+        if let Some(plan) = self.search_plan() {
+            return Outcome::Search(Box::new(search::run(plan, &self.script.title)));
+        }
         let (catalog, script, sources) = (self.catalog.clone(), self.script.clone(), self.compilation.sources.clone());
         match self.plan() {
             Some(plan) => Outcome::Trial(self.run_trial(&plan, None, false).combinations),
@@ -109,6 +114,7 @@ impl Outcome {
     pub fn findings(&self) -> Vec<Finding<'_>> {
         match self {
             Self::Play(played) => played.findings(),
+            Self::Search(report) => Vec::from_iter(search::finding(report)),
             Self::Trial(combinations) => combinations.iter().flat_map(findings_in).collect(),
         }
     }
@@ -119,7 +125,7 @@ impl Outcome {
 
     pub fn runs(&self) -> u64 {
         match self {
-            Self::Play(_) => 1,
+            Self::Play(_) | Self::Search(_) => 1,
             Self::Trial(combinations) => combinations.iter().map(|report| u64::from(report.runs)).sum(),
         }
     }
@@ -143,6 +149,7 @@ impl Status {
         match outcome {
             Outcome::Play(played) => self.totals.add_play(&played.report),
             Outcome::Trial(_) => self.totals.add_trial(outcome.passed()),
+            Outcome::Search(report) => self.totals.add_search(report.passed()),
         }
     }
 
@@ -151,7 +158,7 @@ impl Status {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.totals.plays + self.totals.trials + self.broken_files == 0
+        self.totals.tests() + self.broken_files == 0
     }
 
     /// Says what ran and how it went, without a tick or a cross.

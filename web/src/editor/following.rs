@@ -31,7 +31,8 @@ fn code_line(text: &str, cursor: usize, current_play: u32) -> Option<CodeLine> {
             break;
         }
         if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
-            found = Some((number, start as u32, line.starts_with("play ") || line.starts_with("trial ")));
+            found =
+                Some((number, start as u32, ["play ", "trial ", "search "].iter().any(|head| line.starts_with(head))));
         }
         start += line.len();
     }

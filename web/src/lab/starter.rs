@@ -28,7 +28,9 @@ pub fn add_trial(app: App) {
 /// Writes a trial of the play's steps, without what fixes or checks its luck. It measures the pools that the play expected things of.
 pub fn trial_from(play: &str, title: &str, pools: &[String]) -> String {
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let steps = lines_under(play);
+    let mut steps = lines_under(play);
+    // Of a search, only the opening is a play's steps.
+    steps.truncate(steps.iter().take_while(|line| !line.trim_start().starts_with("moves ")).count());
     let margin = steps.first().map_or("  ", |first| &first[..indent(first)]);
 
     let (mut kept, mut measures) = (Vec::<&str>::new(), Vec::new());

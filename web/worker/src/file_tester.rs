@@ -1,4 +1,4 @@
-//! This module runs every play of one file and then every trial, a slice at a time.
+//! This module runs every play of one file and then every trial and search, a slice at a time.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,23 +6,25 @@ use ledger_core::check::Compilation;
 use ledger_core::journal::Level;
 use ledger_core::syntax::{Sources, Span};
 use ledger_tools::play::{
-    self, MAX_PLAY_COST, Runner, StepKind, Stop, Totals, TrialDriver, TrialOptions, TrialPlan, Until,
+    self, MAX_PLAY_COST, Runner, SearchPlan, Searcher, StepKind, Stop, Totals, TrialDriver, TrialOptions, TrialPlan,
+    Until,
 };
 
 use crate::marks;
 use crate::protocol::{FileVerdict, Mark};
 
-/// Trials run again on every edit, so all of a file's together get this much work. Longer ones are for the Lab.
+/// Trials and searches run again on every edit, so all of a file's together get this much work.
 const MAX_TRIALS_COST: u64 = 2 * MAX_PLAY_COST;
 
 /// A file tester holds the plays and trials of one file that are under way or still to run, and the results so far.
 pub struct FileTester {
     compilation: Compilation,
-    /// These are the places in the file of the plays and of the trials that have not ended.
+    /// These are the places in the file of the plays, and of the trials and searches, that have not ended.
     plays: VecDeque<usize>,
     trials: VecDeque<usize>,
     runner: Option<Runner>,
     driver: Option<TrialDriver>,
+    searcher: Option<Searcher>,
     trials_cost: u64,
     totals: Totals,
     /// Each mark is kept under the byte that it starts at.
@@ -39,9 +41,10 @@ pub struct TestedFile {
 impl FileTester {
     pub fn new(compilation: Compilation) -> Self {
         let scripts = compilation.plays.as_deref().unwrap_or_default();
-        let (plays, trials) = (0..scripts.len()).partition(|&index| scripts[index].trial.is_none());
+        let (plays, trials) =
+            (0..scripts.len()).partition(|&index| scripts[index].trial.is_none() && scripts[index].search.is_none());
         let (totals, marks) = Default::default();
-        Self { compilation, plays, trials, runner: None, driver: None, trials_cost: 0, totals, marks }
+        Self { compilation, plays, trials, runner: None, driver: None, searcher: None, trials_cost: 0, totals, marks }
     }
 
     pub fn path(&self) -> &str {
@@ -62,10 +65,14 @@ impl FileTester {
             if self.run_play(index, work).is_none() {
                 self.plays.pop_front();
             }
-        } else if let Some(&index) = self.trials.front()
-            && self.run_trial(index, work).is_none()
-        {
-            self.trials.pop_front();
+        } else if let Some(&index) = self.trials.front() {
+            let goes_on = match SearchPlan::of(&self.compilation, index) {
+                Some(plan) => self.run_search(plan, index, work),
+                None => self.run_trial(index, work),
+            };
+            if goes_on.is_none() {
+                self.trials.pop_front();
+            }
         }
     }
 
@@ -127,6 +134,22 @@ impl FileTester {
         let report = driver.finish();
         self.totals.add_trial(report.passed());
         self.marks.extend(marks::of_trial(index, &report).into_iter().map(|mark| (mark.span.start, mark)));
+        None
+    }
+
+    /// Goes on with a search, and gives `None` once there is no more of it.
+    fn run_search(&mut self, plan: SearchPlan, index: usize, work: u64) -> Option<()> {
+        let mut searcher = self.searcher.take().unwrap_or_else(|| Searcher::new(plan));
+        let work_before = searcher.progress().work;
+        let report = searcher.run(work);
+        self.trials_cost += searcher.progress().work - work_before;
+        let Some(report) = report else {
+            self.searcher = Some(searcher);
+            return Some(());
+        };
+        self.totals.add_search(report.passed());
+        let script = self.compilation.plays.as_ref()?.get(index)?;
+        self.marks.extend(marks::of_search(index, script, &report).into_iter().map(|mark| (mark.span.start, mark)));
         None
     }
 

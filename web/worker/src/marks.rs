@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ledger_tools::play::{self, RunFailure, TrialReport};
+use ledger_core::catalog::{Operation, Script, Step};
+use ledger_tools::play::{self, RunFailure, SearchReport, TrialReport};
 
 use crate::protocol::{Failure, Mark, Sample};
 
@@ -16,6 +17,18 @@ pub fn of_trial(play: usize, report: &TrialReport) -> Vec<Mark> {
         }
     }
     marks.into_iter().map(|(span, failure)| Mark { span, failure }).collect()
+}
+
+/// Marks the line at which a search failed or, if it passed, each of its `expect` lines.
+pub fn of_search(play: usize, script: &Script, report: &SearchReport) -> Vec<Mark> {
+    if let Some(found) = report.failure() {
+        let message = format!("{}: {}", report.summary(), found.message);
+        return vec![Mark { span: found.span, failure: Some(Failure { step: 0, message, ..failure(play, found) }) }];
+    }
+    let is_expect =
+        |operation: &Operation| matches!(operation, Operation::Step(step) if matches!(**step, Step::Expect { .. }));
+    let lines = script.search.iter().flat_map(|search| &search.body.lines);
+    lines.filter(|line| is_expect(&line.operation)).map(|line| Mark { span: line.span, failure: None }).collect()
 }
 
 /// Puts a failure of the play at this place in its file in the page's terms.

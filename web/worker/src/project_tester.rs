@@ -114,6 +114,16 @@ mod tests {
     }
 
     #[test]
+    fn a_search_counts_apart_and_marks_its_lines() {
+        let search = |most: u32| format!("search \"s\"\n  moves up to 3\n    advance 1s\n  expect now <= {most}s\n");
+        let text = format!("{RIGHT}{}{}", search(3), search(2));
+        let (verdict, _) = test(&mut Session::default(), &[("a.ledger", RULES), ("a.play", &text)]);
+        assert_eq!(verdict.summary(), "1 play, 1 step, 2 searches, 1 failing");
+        let failing: Vec<_> = verdict.marks.iter().map(|mark| mark.failure.as_ref().map(|it| it.play)).collect();
+        assert_eq!(failing, [None, None, Some(2)]);
+    }
+
+    #[test]
     fn a_trial_that_is_too_large_fails_as_it_does_in_the_cli() {
         let huge = "catalog a.ledger\ntrial \"t\" runs 1000000000\n  measure m = 1\n";
         let (verdict, _) = test(&mut Session::default(), &[("a.ledger", RULES), ("a.play", huge)]);

@@ -9,6 +9,7 @@ use super::Reporter;
 use crate::diagnostics::{self, DiagnosticJson};
 use crate::output;
 use crate::running::json::{FailureJson, Identity, LogJson};
+use crate::running::search::SearchJson;
 use crate::running::{Outcome, Status, Test};
 
 /// This reporter gathers the document, and prints it at the end.
@@ -18,13 +19,14 @@ pub struct Json {
     plays: u64,
     steps: u64,
     trials: u64,
+    searches: u64,
     failing: u64,
     files_with_errors: u64,
     results: Vec<TestJson>,
     diagnostics: Vec<DiagnosticJson>,
 }
 
-/// A `TestJson` is the result of one play or trial.
+/// A `TestJson` is the result of one play, trial or search.
 #[derive(Serialize)]
 struct TestJson {
     #[serde(flatten)]
@@ -43,6 +45,7 @@ struct TestJson {
 enum Size {
     Play { steps: u64 },
     Trial { runs: u64 },
+    Search(Box<SearchJson>),
 }
 
 impl Reporter for Json {
@@ -53,6 +56,7 @@ impl Reporter for Json {
         let (size, log) = match outcome {
             Outcome::Play(played) => (Size::Play { steps: played.report.steps }, played.log),
             Outcome::Trial(_) => (Size::Trial { runs }, None),
+            Outcome::Search(report) => (Size::Search(Box::new(test.search_json(&report))), None),
         };
         let log = log.map(|log| test.log_json(log));
         self.results.push(TestJson { identity: test.identity(), size, passed, failures, log });
@@ -63,8 +67,8 @@ impl Reporter for Json {
     }
 
     fn finish(self, status: &Status) -> Result<()> {
-        let Totals { plays, steps, trials, failing } = status.totals;
+        let Totals { plays, steps, trials, searches, failing } = status.totals;
         let (passed, files_with_errors) = (status.passed(), status.broken_files);
-        output::print_json(&Self { passed, plays, steps, trials, failing, files_with_errors, ..self })
+        output::print_json(&Self { passed, plays, steps, trials, searches, failing, files_with_errors, ..self })
     }
 }

@@ -1,4 +1,4 @@
-//! This module writes the report as JUnit XML, with a suite for each file and a case for each play or trial.
+//! This module writes the report as JUnit XML, with a suite for each file and a case for each test.
 //!
 //! What `maud` writes for these elements is XML too, once `printable` has taken out what XML cannot hold.
 
@@ -11,7 +11,7 @@ use maud::{Markup, html};
 use super::Reporter;
 use crate::diagnostics::{self, Shown};
 use crate::output::{self, printable};
-use crate::running::{Outcome, Status, Test};
+use crate::running::{Outcome, Status, Test, search};
 
 /// This reporter gathers the suites, and prints them at the end.
 #[derive(Default)]
@@ -51,6 +51,12 @@ impl Reporter for Junit {
                         @for finding in &findings { (plain(&test.render(finding))) "\n" }
                     }
                 }
+                @if let Outcome::Search(report) = &outcome {
+                    system-out {
+                        @for line in search::verdict_lines(report) { (plain(&line)) }
+                        @if let Some(play) = report.play() { (plain(&play.text)) }
+                    }
+                }
                 @if let Some(log) = log {
                     system-out { @for line in test.log_lines(log) { (plain(&line)) } }
                 }
@@ -84,7 +90,7 @@ impl Reporter for Junit {
     }
 
     fn finish(self, status: &Status) -> Result<()> {
-        let tests = status.totals.plays + status.totals.trials + status.broken_files;
+        let tests = status.totals.tests() + status.broken_files;
         let document = html! {
             testsuites name="ledger" tests=(tests) failures=(status.totals.failing) errors=(status.broken_files) {
                 @for suite in &self.suites { "\n  " (suite) }

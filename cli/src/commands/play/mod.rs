@@ -1,4 +1,4 @@
-//! `ledger play` runs plays and trials as tests.
+//! `ledger play` runs plays, trials and searches as tests.
 
 mod json;
 mod junit;
@@ -24,7 +24,7 @@ pub struct Arguments {
     /// .play files, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Run only the plays and trials with this text in their title or file name
+    /// Run only the tests with this text in their title or file name
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
     /// Run again whenever a file changes

@@ -6,7 +6,7 @@ use ledger_core::check::Compilation;
 use super::Reporter;
 use crate::diagnostics::Shown;
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
-use crate::running::{Outcome, Status, Test};
+use crate::running::{Outcome, Status, Test, search};
 
 /// This reporter prints each result as soon as it is known.
 pub struct Text {
@@ -30,6 +30,7 @@ impl Reporter for Text {
         let size = match &outcome {
             Outcome::Play(played) => counted(played.report.steps, "step"),
             Outcome::Trial(_) => counted(outcome.runs(), "run"),
+            Outcome::Search(report) => report.size(),
         };
         let title = format!("{} {FAINT}({size}){FAINT:#}", printable(&test.script.title));
         self.output.line(format_args!("  {}", marked(outcome.passed(), title)));
@@ -38,6 +39,14 @@ impl Reporter for Text {
         if let Outcome::Play(played) = &outcome {
             played.log.iter().flat_map(|log| test.log_lines(log)).for_each(|line| self.output.line(line));
             unlisted = played.report.failure_count - played.report.failures.len() as u64;
+        }
+        if let Outcome::Search(report) = &outcome {
+            search::verdict_lines(report).for_each(|line| self.output.line(format_args!("    {line}")));
+            report
+                .play()
+                .filter(|_| !report.passed())
+                .into_iter()
+                .for_each(|play| search::show(play, &mut self.output));
         }
         for finding in outcome.findings() {
             self.output.line(format_args!("\n{}", test.render(&finding)));

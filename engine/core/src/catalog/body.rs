@@ -230,6 +230,11 @@ impl BodyBuilder {
         }
     }
 
+    /// Gives the lines and locals so far.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
     pub fn finish(self) -> Body {
         self.body
     }

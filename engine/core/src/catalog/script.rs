@@ -8,7 +8,7 @@ use super::{
 };
 use crate::syntax::Span;
 
-/// A play or a trial.
+/// A play, a trial or a search.
 #[derive(Clone, Debug)]
 pub struct Script {
     pub title: String,
@@ -17,6 +17,7 @@ pub struct Script {
     pub body: Body,
     pub tallies: TalliesRead,
     pub trial: Option<Trial>,
+    pub search: Option<Arc<super::Search>>,
 }
 
 /// A line that only a play or a trial may hold.

@@ -121,6 +121,7 @@ pub fn declare<'a>(
             | Declaration::Setup(_)
             | Declaration::Catalog(_)
             | Declaration::Play { .. }
+            | Declaration::Search(_)
             | Declaration::Trial { .. } => {}
         }
     }

@@ -64,7 +64,7 @@ pub fn lower_again(
 }
 
 impl Lowering<'_> {
-    /// Lowers a play or a trial. Any other declaration gives `None`.
+    /// Lowers a play, a trial or a search. Any other declaration gives `None`.
     fn script(&mut self, line: &SyntaxLine<Declaration>, setup: &[SyntaxLine<Action>]) -> Option<Script> {
         match &line.kind {
             Declaration::Play { title, body } => Some(Script {
@@ -73,7 +73,9 @@ impl Lowering<'_> {
                 body: self.test_body(&[], setup, body),
                 tallies: std::mem::take(&mut self.tallies),
                 trial: None,
+                search: None,
             }),
+            Declaration::Search(written) => self.search(written, line.span, setup),
             Declaration::Trial { runs, seed, body, .. } => {
                 self.context = Context::constant("a trial's head");
                 let runs = self.whole_constant(runs, "the number of runs", 1, MAX_RUNS);
@@ -112,7 +114,7 @@ impl Lowering<'_> {
         };
         trial.measures = (0..).zip(&self.measures).map(measure).collect::<Option<_>>()?;
         let tallies = std::mem::take(&mut self.tallies);
-        Some(Script { title: title.clone(), span: line.span, body, tallies, trial: Some(trial) })
+        Some(Script { title: title.clone(), span: line.span, body, tallies, search: None, trial: Some(trial) })
     }
 
     fn overall_lines<'t>(&mut self, lines: &'t [SyntaxLine<Action>]) -> &'t [SyntaxLine<Action>] {

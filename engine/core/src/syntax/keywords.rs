@@ -162,8 +162,14 @@ keywords! {
             heads_block: true,
         }
         {
+            form: "search \"TITLE\" [tries N]",
+            help: "A test that tries sequences of moves, to find one that breaks an `expect`. It gives up after so many \
+                   moves; 100000 if absent.",
+            heads_block: true,
+        }
+        {
             form: "setup",
-            help: "Steps that run at the start of each play and trial below, until the next `setup`.",
+            help: "Steps that run at the start of each test below, until the next `setup`.",
             heads_block: true,
         }
         {
@@ -563,6 +569,20 @@ keywords! {
         { form: "rolls DRAW...", help: "Rigs the next random draws. Each is at least 0 and below 1." }
     }
 
+    /// These lines steer a search.
+    SEARCH, "directly in a search" {
+        {
+            form: "moves up to N [while CONDITION]",
+            help: "Lists what the player may do. Each action, `do` or `advance` that its `for` and `if` lines reach is \
+                   one move. No move is made where the condition is false.",
+            heads_block: true,
+        }
+        {
+            form: "seek lowest|highest VALUE",
+            help: "Tries the most promising states first, and reports the best value with the play that reaches it.",
+        }
+    }
+
     /// This line tests something.
     EXPECT, "in a play" {
         {
@@ -647,6 +667,7 @@ mod tests {
         let (above, kind) = match () {
             () if is_in(&[&DECLARATIONS]) => ("", FileKind::Ledger),
             () if is_in(&[&PLAY_FILE]) => ("", FileKind::Play),
+            () if is_in(&[&SEARCH]) => ("search \"s\"\n  ", FileKind::Play),
             () if is_in(&[&ARCHETYPE]) => ("archetype A\n  ", FileKind::Ledger),
             () if is_in(&[&EFFECT, &ABILITY_MODIFIERS, &DESCRIPTION]) => ("effect E\n  ", FileKind::Ledger),
             () if is_in(&[&ABILITY, &WAITING]) => ("ability A\n  ", FileKind::Ledger),

@@ -9,7 +9,7 @@ use super::state::UnitRef;
 use crate::number::Number;
 
 /// A world's random streams, and the draws that a play has queued.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dice {
     pub seed: u64,
     /// Draws that were rigged, next first.
@@ -21,7 +21,7 @@ pub struct Dice {
 }
 
 /// The random numbers of one unit, or of a play's own steps.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Stream {
     /// The unit's number, or 0 for the play.
     owner: u32,

@@ -1,7 +1,7 @@
 //! This module lists what a file declares, and the files that it names.
 
 use ledger_core::check::beside;
-use ledger_core::syntax::tree::{Cells, Declaration, Definition, Each, Name};
+use ledger_core::syntax::tree::{Cells, Declaration, Definition, Each, Name, Search};
 use ledger_core::syntax::{FileId, FileKind, Options, parse};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub struct Heading {
     pub end: u32,
 }
 
-/// Lists each declared name, play and trial, in the order of the text.
+/// Lists each declared name and each test, in the order of the text.
 pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
     let mut headings = Vec::new();
     for line in parse(text, FileId(0), kind, Options::default()).declarations {
@@ -39,9 +39,9 @@ pub fn outline(text: &str, kind: FileKind) -> Vec<Heading> {
             Declaration::Table { name, .. } => (Some(SymbolKind::Table), vec![name]),
             Declaration::Matrix { name, .. } => (Some(SymbolKind::Matrix), vec![name]),
             Declaration::Setup(_) => (None, vec![Name { text: "setup".to_owned(), span: line.span }]),
-            Declaration::Play { title, .. } | Declaration::Trial { title, .. } => {
-                (None, vec![Name { text: title, span: line.span }])
-            }
+            Declaration::Play { title, .. }
+            | Declaration::Trial { title, .. }
+            | Declaration::Search(Search { title, .. }) => (None, vec![Name { text: title, span: line.span }]),
             _ => continue,
         };
         let named = names.into_iter().filter(|name| !name.text.trim().is_empty());

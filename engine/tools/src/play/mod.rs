@@ -1,4 +1,4 @@
-//! This module runs plays and trials, through the same interpreter as a game.
+//! This module runs plays, trials and searches, through the same interpreter as a game.
 
 mod event_counts;
 mod expectation;
@@ -6,11 +6,13 @@ mod history;
 mod narrator;
 mod report;
 mod runner;
+mod search;
 mod trial;
 
 pub use narrator::{Narrator, show_duration};
 pub use report::{Failure, Remark, Report, Totals};
 pub use runner::{MAX_PLAY_COST, MAX_PLAY_STEPS, Runner, StepInfo, StepKind, Stop, Until};
+pub use search::{Best, FoundPlay, SearchEnding, SearchPlan, SearchProgress, SearchReport, Searcher};
 pub use trial::{
     Batch, BatchResult, Bucket, CombinationReport, DamageShare, Difference, MeasureChange, MeasureReport, MeasureUnit,
     Progress, RunFailure, Samples, SeriesPoint, Solution, SolvePoint, SolveReport, TrialDriver, TrialEnding,

@@ -57,7 +57,8 @@ pub struct Totals {
     pub plays: u64,
     pub steps: u64,
     pub trials: u64,
-    /// This counts both plays and trials.
+    pub searches: u64,
+    /// This counts tests of every kind.
     pub failing: u64,
 }
 
@@ -73,14 +74,25 @@ impl Totals {
         self.failing += u64::from(!passed);
     }
 
+    pub fn add_search(&mut self, passed: bool) {
+        self.searches += 1;
+        self.failing += u64::from(!passed);
+    }
+
+    /// Counts the plays, the trials and the searches together.
+    pub fn tests(&self) -> u64 {
+        self.plays + self.trials + self.searches
+    }
+
     /// Says what ran, such as `1 play, 21 steps, 2 trials`.
     pub fn counts(&self) -> String {
-        let has_plays = self.plays > 0 || self.trials == 0;
+        let has_plays = self.plays > 0 || self.tests() == 0;
         let parts =
             [(self.plays, "play", has_plays), (self.steps, "step", has_plays), (self.trials, "trial", self.trials > 0)];
         let shown = parts.into_iter().filter(|&(.., is_shown)| is_shown);
         let shown = shown.map(|(count, noun, _)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
-        shown.collect::<Vec<_>>().join(", ")
+        let searches = format!("{} {}", self.searches, if self.searches == 1 { "search" } else { "searches" });
+        shown.chain((self.searches > 0).then_some(searches)).collect::<Vec<_>>().join(", ")
     }
 
     /// Says what ran and how it went, such as `1 play, 21 steps, all passing`.
@@ -97,6 +109,7 @@ impl AddAssign for Totals {
         self.plays += more.plays;
         self.steps += more.steps;
         self.trials += more.trials;
+        self.searches += more.searches;
         self.failing += more.failing;
     }
 }

@@ -60,7 +60,7 @@ impl Lowering<'_> {
     }
 
     /// Lowers one line, with its block, onto the end of the body.
-    fn statement(&mut self, span: Span, action: &Action, origin: &Action) {
+    pub(super) fn statement(&mut self, span: Span, action: &Action, origin: &Action) {
         match action {
             Action::Vary { .. } | Action::Solve(_) | Action::Weigh { .. } | Action::Overall(_) => {}
             Action::Stop => self.builder.push_stop(span),

@@ -21,6 +21,7 @@ mod names;
 mod operators;
 mod pitfalls;
 mod scope;
+mod searches;
 mod sites;
 mod statistics;
 mod steps;

@@ -92,6 +92,7 @@ snapshots! {
     events: "case.ledger",
     pitfalls: "case.ledger",
     plays: "case.play",
+    searches: "case.play",
     steps: "case.play",
     trials: "case.play",
 }

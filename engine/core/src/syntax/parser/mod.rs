@@ -13,6 +13,7 @@ mod literals;
 mod mistakes;
 mod paths;
 mod routines;
+mod searches;
 mod steps;
 mod tables;
 mod trials;

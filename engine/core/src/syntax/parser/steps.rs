@@ -8,7 +8,7 @@ use crate::syntax::token::{self, TokenKind};
 use crate::syntax::tree::{Action, Declaration, EventQuery, Expectation, Expr, ExprKind};
 use crate::syntax::{Diagnostic, NameKind, Role};
 
-static PLAY_BODY: [&Group; 5] = [&STEPS, &EXPECT, &ACTIONS, &CALLS, &FLOW];
+pub(super) static PLAY_BODY: [&Group; 5] = [&STEPS, &EXPECT, &ACTIONS, &CALLS, &FLOW];
 static TRIAL_BODY: [&Group; 6] = [&MEASURE, &STEPS, &EXPECT, &ACTIONS, &CALLS, &FLOW];
 static OVERALL_BODY: [&Group; 3] = [&EXPECT, &CALLS, &FLOW];
 
@@ -26,6 +26,7 @@ impl Parser<'_> {
                 seed: self.optional("seed"),
                 body: self.block(Self::trial_line),
             },
+            "search" => self.search(),
             "setup" => {
                 self.actions = &PLAY_BODY;
                 Declaration::Setup(self.block(Self::action_line))

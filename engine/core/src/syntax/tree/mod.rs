@@ -3,11 +3,13 @@
 
 mod action;
 mod expression;
+mod search;
 
 use std::sync::Arc;
 
 pub use action::{Action, Branch, EventQuery, Expectation, Grid, Hit, Part, Solve, Values, Which};
 pub use expression::{Builtin, Expr, ExprKind, Operator, Path, Question, Selector, Side, TimeUnit};
+pub use search::{Search, SearchLine};
 
 use super::Span;
 use super::sheet::Cell;
@@ -81,6 +83,7 @@ pub enum Declaration {
     Behaviour(Definition<BehaviourLine>),
     Catalog(Name),
     Setup(Block),
+    Search(Search),
     Play {
         title: String,
         body: Block,

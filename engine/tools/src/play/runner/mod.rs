@@ -2,6 +2,7 @@
 
 mod measures;
 mod probe;
+mod stepping;
 mod steps;
 
 use std::sync::Arc;
