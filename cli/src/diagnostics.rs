@@ -8,6 +8,7 @@ use ledger_core::check::Compilation;
 use ledger_core::syntax::{Diagnostic, Source, Sources, Span};
 use serde::Serialize;
 
+use crate::exit::Verdict;
 use crate::output::{self, printable};
 
 /// How much of a line is shown on each side of a span's start.
@@ -169,4 +170,16 @@ pub fn to_json(compilation: &Compilation) -> impl Iterator<Item = DiagnosticJson
 pub fn print_json<'a>(broken: impl IntoIterator<Item = &'a Compilation>) -> anyhow::Result<()> {
     let diagnostics = broken.into_iter().flat_map(to_json);
     output::print_json(&BTreeMap::from([("diagnostics", diagnostics.collect::<Vec<_>>())]))
+}
+
+/// Writes the errors that keep a command from running.
+pub fn report_errors(compilations: &[Compilation], as_json: bool) -> anyhow::Result<Verdict> {
+    let broken = compilations.iter().filter(|compilation| compilation.has_errors());
+    if as_json {
+        print_json(broken)?;
+    } else {
+        let mut shown = Shown::default();
+        broken.for_each(|compilation| shown.show_new(&compilation.sources, &compilation.diagnostics));
+    }
+    Ok(Verdict::Failed)
 }

@@ -1,9 +1,11 @@
 //! The `ledger` program gives the engine files, threads and a terminal.
 
+mod changes;
 mod commands;
 mod diagnostics;
 mod disk;
 mod exit;
+mod figures;
 mod lsp;
 mod output;
 mod paths;
@@ -11,6 +13,7 @@ mod project;
 mod running;
 mod site;
 mod spreadsheet;
+mod table;
 mod watch;
 
 use std::process::ExitCode;
@@ -18,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, cookbook, docs, fmt, link, new, pipeline, play, search, sim, unlink};
+use crate::commands::{check, cookbook, diff, docs, fmt, link, mutate, new, pipeline, play, search, sim, unlink};
 use crate::exit::Verdict;
 
 /// The engine's deepest nesting fits with room to spare, also where threads get little by default.
@@ -45,6 +48,10 @@ enum Command {
     Sim(sim::Arguments),
     /// Run searches on all cores, and show the plays that they find
     Search(search::Arguments),
+    /// Find the changes to the rules that no play notices
+    Mutate(mutate::Arguments),
+    /// Say what a patch does: its changes, the plays that now fail, and how each measure moves
+    Diff(diff::Arguments),
     /// List the rules that a change to a pool meets, in running order
     Pipeline(pipeline::Arguments),
     /// Rewrite files in the standard layout
@@ -69,10 +76,13 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Verdict> {
     // Rayon takes 0 to mean one thread for each core.
     let threads = match &command {
-        Command::Sim(arguments) => arguments.threads.map_or(0, usize::from),
-        Command::Search(arguments) => arguments.threads.map_or(0, usize::from),
-        _ => 0,
+        Command::Sim(arguments) => arguments.threads,
+        Command::Search(arguments) => arguments.threads,
+        Command::Mutate(arguments) => arguments.threads,
+        Command::Diff(arguments) => arguments.threads,
+        _ => None,
     };
+    let threads = threads.map_or(0, usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     pool.install(|| match command {
         Command::New(arguments) => new::run(&arguments),
@@ -80,6 +90,8 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Sim(arguments) => sim::run(&arguments),
         Command::Search(arguments) => search::run(&arguments),
+        Command::Mutate(arguments) => mutate::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),

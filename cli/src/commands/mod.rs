@@ -2,9 +2,11 @@
 
 pub mod check;
 pub mod cookbook;
+pub mod diff;
 pub mod docs;
 pub mod fmt;
 pub mod link;
+pub mod mutate;
 pub mod new;
 pub mod pipeline;
 pub mod play;

@@ -3,7 +3,7 @@
 pub mod json;
 pub mod search;
 pub mod text;
-mod trial;
+pub mod trial;
 
 use std::path::Path;
 use std::sync::Arc;

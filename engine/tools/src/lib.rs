@@ -1,5 +1,5 @@
-//! What the `ledger` program and the playground need beyond the simulation: plays, trials, timelines, editor services,
-//! the pipeline listing and share links.
+//! What the `ledger` program and the playground need beyond the simulation: plays, trials, searches, coverage,
+//! timelines, editor services, the pipeline listing and share links.
 //!
 //! **This crate promises nothing**: any release may change any of it. Like `ledger-core`, it does no I/O, reads no clock,
 //! starts no thread and holds no float.
@@ -7,6 +7,7 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods))]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
+pub mod balance;
 pub mod ide;
 pub mod listing;
 pub mod play;

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use ledger_core::check::Compilation;
+use ledger_tools::balance::{CoverageReport, FileCoverage};
 use ledger_tools::play::Totals;
 use serde::Serialize;
 
@@ -24,6 +25,8 @@ pub struct Json {
     files_with_errors: u64,
     results: Vec<TestJson>,
     diagnostics: Vec<DiagnosticJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<Vec<FileCoverage>>,
 }
 
 /// A `TestJson` is the result of one play, trial or search.
@@ -66,9 +69,20 @@ impl Reporter for Json {
         self.diagnostics.extend(diagnostics::to_json(compilation));
     }
 
-    fn finish(self, status: &Status) -> Result<()> {
+    fn finish(self, status: &Status, coverage: Option<&CoverageReport>) -> Result<()> {
         let Totals { plays, steps, trials, searches, failing } = status.totals;
         let (passed, files_with_errors) = (status.passed(), status.broken_files);
-        output::print_json(&Self { passed, plays, steps, trials, searches, failing, files_with_errors, ..self })
+        let coverage = coverage.map(|report| report.files.clone());
+        output::print_json(&Self {
+            passed,
+            plays,
+            steps,
+            trials,
+            searches,
+            failing,
+            files_with_errors,
+            coverage,
+            ..self
+        })
     }
 }

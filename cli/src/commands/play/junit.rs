@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use ledger_core::check::Compilation;
+use ledger_tools::balance::CoverageReport;
 use maud::{Markup, html};
 
 use super::Reporter;
@@ -89,7 +90,8 @@ impl Reporter for Junit {
         }
     }
 
-    fn finish(self, status: &Status) -> Result<()> {
+    fn finish(self, status: &Status, coverage: Option<&CoverageReport>) -> Result<()> {
+        coverage.into_iter().for_each(|report| output::aside(super::coverage::text(report)));
         let tests = status.totals.tests() + status.broken_files;
         let document = html! {
             testsuites name="ledger" tests=(tests) failures=(status.totals.failing) errors=(status.broken_files) {

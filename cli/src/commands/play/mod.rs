@@ -1,5 +1,6 @@
 //! `ledger play` runs plays, trials and searches as tests.
 
+mod coverage;
 mod json;
 mod junit;
 mod text;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use ledger_core::check::{Compilation, Files, check};
+use ledger_tools::balance::{Coverage, CoverageReport};
 
 use crate::disk::Disk;
 use crate::exit::Verdict;
@@ -33,6 +35,12 @@ pub struct Arguments {
     /// Show each play's battle log: every number, with its cause
     #[arg(long)]
     log: bool,
+    /// List the lines of the rules that no test ran, and the conditions that came out only one way
+    #[arg(long)]
+    coverage: bool,
+    /// Also write that coverage to this file, as LCOV
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -53,10 +61,11 @@ trait Reporter {
     /// Ends a file, after its tests. A file with errors has none.
     fn end_file(&mut self, compilation: &Compilation);
     /// Ends the report, after the last file.
-    fn finish(self, status: &Status) -> Result<()>;
+    fn finish(self, status: &Status, coverage: Option<&CoverageReport>) -> Result<()>;
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    arguments.lcov.as_deref().map(coverage::check_lcov_path).transpose()?;
     if arguments.watch { watch(arguments) } else { run_once(arguments, &Disk) }
 }
 
@@ -71,6 +80,7 @@ fn run_once(arguments: &Arguments, disk: &dyn Files) -> Result<Verdict> {
 fn report(arguments: &Arguments, disk: &dyn Files, mut reporter: impl Reporter) -> Result<Verdict> {
     let filter = arguments.filter.as_deref();
     let mut status = Status::default();
+    let mut coverage = (arguments.coverage || arguments.lcov.is_some()).then(Coverage::default);
     for path in paths::plays(&arguments.paths)? {
         let compilation = check(&path, disk);
         status.broken_files += u64::from(compilation.has_errors());
@@ -80,11 +90,18 @@ fn report(arguments: &Arguments, disk: &dyn Files, mut reporter: impl Reporter) 
             reporter.test(test, outcome);
         }
         reporter.end_file(&compilation);
+        if let Some(coverage) = &mut coverage {
+            coverage::measure(coverage, &path, disk, filter);
+        }
     }
     if status.is_empty() {
         return running::nothing_to_run("plays or trials", filter);
     }
-    reporter.finish(&status)?;
+    let coverage = coverage.map(Coverage::report);
+    reporter.finish(&status, coverage.as_ref())?;
+    if let Some((coverage, path)) = coverage.zip(arguments.lcov.as_ref()) {
+        coverage::write_lcov(&coverage, path)?;
+    }
     Ok(Verdict::of(status.passed()))
 }
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use ledger_core::check::Compilation;
+use ledger_tools::balance::CoverageReport;
 
 use super::Reporter;
 use crate::diagnostics::Shown;
@@ -71,7 +72,8 @@ impl Reporter for Text {
         }
     }
 
-    fn finish(mut self, status: &Status) -> Result<()> {
+    fn finish(mut self, status: &Status, coverage: Option<&CoverageReport>) -> Result<()> {
+        coverage.into_iter().for_each(|report| self.output.line(super::coverage::text(report)));
         self.output.line(marked(status.passed(), status.summary()));
         self.output.finish()
     }

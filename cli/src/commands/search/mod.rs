@@ -73,12 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let compilations: Vec<_> = paths::plays(&arguments.paths)?.iter().map(|path| check(path, &Disk)).collect();
     // Errors are better seen before a long run than after it.
     if compilations.iter().any(Compilation::has_errors) {
-        let broken = compilations.iter().filter(|compilation| compilation.has_errors());
-        match arguments.format {
-            TextOrJson::Text => broken.for_each(|it| diagnostics::show(&it.sources, &it.diagnostics)),
-            TextOrJson::Json => diagnostics::print_json(broken)?,
-        }
-        return Ok(Verdict::Failed);
+        return diagnostics::report_errors(&compilations, matches!(arguments.format, TextOrJson::Json));
     }
     diagnostics::show_encoding_warnings(&compilations);
     let filter = arguments.filter.as_deref();

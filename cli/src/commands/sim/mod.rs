@@ -5,20 +5,22 @@ mod json;
 mod replay;
 mod tables;
 mod text;
+mod weigh_all;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use ledger_core::check::{Compilation, check};
-use ledger_core::number::Number;
-use ledger_tools::play::{CombinationReport, MeasureUnit, RunFailure, TrialPlan};
+use ledger_tools::play::{CombinationReport, RunFailure, TrialPlan};
 
 use crate::disk::Disk;
 use crate::exit::{Verdict, WrongCall};
+use crate::figures::{float, unit_name};
 use crate::output::{self, Output};
 use crate::running::{self, Test, findings_in};
 use crate::{diagnostics, paths};
 
+/// These are the arguments of `ledger sim`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// .play files, or folders of them
@@ -36,6 +38,9 @@ pub struct Arguments {
     /// Replay the run with this number, counted from 0, and show its battle log
     #[arg(long, value_name = "I")]
     run: Option<u32>,
+    /// Rank every number that a trial reaches by what raising it a tenth does to each measure
+    #[arg(long, conflicts_with = "run")]
+    weigh_all: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -62,10 +67,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         bail!(WrongCall("a replay has no CSV form; use --format json, or leave out --run".to_owned()));
     }
     let paths = paths::plays(&arguments.paths)?;
+    if arguments.weigh_all {
+        return weigh_all::run(&paths, arguments);
+    }
     let compilations: Vec<_> = paths.iter().map(|path| check(path, &Disk)).collect();
     // Errors are better seen before a long run than after it.
     if compilations.iter().any(Compilation::has_errors) {
-        return report_errors(&compilations, arguments.format);
+        return diagnostics::report_errors(&compilations, arguments.format == Format::Json);
     }
     diagnostics::show_encoding_warnings(&compilations);
     let filter = arguments.filter.as_deref();
@@ -78,16 +86,6 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         Some(run) => replay::run(&trials, run, arguments.runs, arguments.format == Format::Json),
         None => simulate(&trials, arguments),
     }
-}
-
-fn report_errors(compilations: &[Compilation], format: Format) -> Result<Verdict> {
-    let broken = compilations.iter().filter(|compilation| compilation.has_errors());
-    if format == Format::Json {
-        diagnostics::print_json(broken)?;
-    } else {
-        broken.for_each(|compilation| diagnostics::show(&compilation.sources, &compilation.diagnostics));
-    }
-    Ok(Verdict::Failed)
 }
 
 fn simulate(trials: &[(Test, TrialPlan)], arguments: &Arguments) -> Result<Verdict> {
@@ -124,17 +122,4 @@ impl Simulated<'_> {
     fn failures(&self) -> impl Iterator<Item = String> {
         self.combinations.iter().flat_map(findings_in).map(|finding| self.test.render(&finding))
     }
-}
-
-fn unit_name(unit: MeasureUnit) -> &'static str {
-    match unit {
-        MeasureUnit::Number => "number",
-        MeasureUnit::Seconds => "seconds",
-        MeasureUnit::Share => "share",
-    }
-}
-
-/// Converts a number for JSON. It is exact to 15 digits, and the same on every machine.
-fn float(number: Number) -> f64 {
-    number.millionths() as f64 / Number::SCALE as f64
 }

@@ -1,27 +1,19 @@
 //! This module makes the tables of a trial's report for people. Each is a head, and rows of as many cells.
 
-use ledger_core::number::Number;
 use ledger_tools::play::{
     Bucket, CombinationReport, DamageShare, MeasureReport, MeasureUnit, SeriesPoint, SolveReport, Weight,
 };
 
-use super::float;
+use crate::figures::{NONE, figures, float, range};
 use crate::output::{counted, printable};
 use crate::running::text::varied;
+use crate::table::Table;
 
 const SHOWN_PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
 /// A series is shown at no more than this many times. JSON and CSV have more.
 const SHOWN_TIMES: usize = 11;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const INTERVAL: &str = "95% interval";
-/// This stands for a figure that the runs do not give.
-const NONE: &str = "-";
-
-/// A table's first and last columns hold words, and its others hold numbers.
-pub struct Table {
-    pub head: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
 
 /// Gives the tables that have any rows, in the order that they are shown.
 pub fn of(reports: &[CombinationReport]) -> Vec<Table> {
@@ -122,15 +114,12 @@ fn weights<'a>(first: &MeasureReport, all: impl Iterator<Item = (&'a Combination
     for (report, &MeasureReport { ref weights, unit, .. }) in all {
         let row = |Weight { name, base, step, difference, .. }: &Weight| {
             let raised = printable(&format!("{name} from {base} by {step}"));
-            let Some(difference) = difference else { return vec![NONE.into(), NONE.into(), "0".into(), raised] };
-            let sign = if difference.mean > Number::ZERO { "+" } else { "" };
-            let is_unclear = !difference.is_clear() && difference.interval.is_some_and(|[low, high]| low < high);
-            vec![
-                format!("{sign}{}", unit.show(difference.mean)),
-                range(difference.interval, unit),
-                difference.pairs.to_string(),
-                raised + if is_unclear { "  (unclear)" } else { "" },
-            ]
+            let is_unclear =
+                difference.is_some_and(|it| !it.is_clear() && it.interval.is_some_and(|[low, high]| low < high));
+            figures(*difference, unit)
+                .into_iter()
+                .chain([raised + if is_unclear { "  (unclear)" } else { "" }])
+                .collect()
         };
         table.add(report, weights.iter().map(row));
     }
@@ -145,10 +134,6 @@ fn damage(reports: &[CombinationReport]) -> Table {
     let mut table = Table::new(["damage", "a run", "share", "source"]);
     reports.iter().for_each(|report| table.add(report, report.damage.iter().map(row)));
     table
-}
-
-fn range(ends: Option<[Number; 2]>, unit: MeasureUnit) -> String {
-    ends.map_or(NONE.to_owned(), |[low, high]| format!("{} to {}", unit.show(low), unit.show(high)))
 }
 
 /// Says how many runs there were, unless that is all of them.

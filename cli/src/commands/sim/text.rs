@@ -4,7 +4,7 @@ use anyhow::Result;
 use ledger_tools::play::Totals;
 
 use super::Simulated;
-use super::tables::{self, Table};
+use super::tables;
 use crate::output::{FAINT, Output, STRONG, counted, marked, printable};
 use crate::running::Status;
 use crate::running::text::varied;
@@ -20,7 +20,7 @@ pub fn write(trial: &Simulated, output: &mut Output) {
     let about = format!("{}, {}{each}", printable(&test.compilation.path), counted(runs, "run"));
     output.line(format_args!("{STRONG}{}{STRONG:#} {FAINT}({about}){FAINT:#}\n", printable(&test.script.title)));
 
-    tables::of(combinations).into_iter().for_each(|table| write_table(table, output));
+    tables::of(combinations).iter().for_each(|table| table.write(output));
     write_unmet(trial, output);
     let mut has_failures = false;
     for failure in trial.failures() {
@@ -59,21 +59,4 @@ fn write_unmet(Simulated { test, combinations, .. }: &Simulated, output: &mut Ou
     if combinations.iter().any(|report| report.unmet_runs > 0) {
         output.line("");
     }
-}
-
-fn write_table(Table { head, rows }: Table, output: &mut Output) {
-    let width = |column: usize| rows.iter().chain([&head]).map(|row| row[column].chars().count()).max().unwrap_or(0);
-    // A format's width is 16 bits, and a line this long has no use for more.
-    let widths: Vec<_> = (0..head.len()).map(|column| width(column).min(200)).collect();
-    let line = |row: &[String]| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| match column {
-            0 => format!("  {cell:width$}"),
-            _ if column + 1 == row.len() => format!("  {cell}"),
-            _ => format!("  {cell:>width$}"),
-        });
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    output.line(format_args!("{STRONG}{}{STRONG:#}", line(&head)));
-    rows.iter().for_each(|row| output.line(line(row)));
-    output.line("");
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Code, Condition, Id, LocalId, NumberExpr, Step, Table, Type, ValueExpr};
+use super::{Action, Code, Condition, Id, LocalId, Marker, NumberExpr, Step, Table, Type, ValueExpr};
 use crate::syntax::Span;
 
 /// The lines of an ability, a rule, an effect's block or a play, with their `let` names.
@@ -30,6 +30,8 @@ pub struct Line {
     pub span: Span,
     /// How many blocks of the body it is inside.
     pub depth: u32,
+    /// Only in a traced catalog.
+    pub marker: Option<Arc<Marker>>,
 }
 
 /// What a line is. Each `usize` is an index into [`Body::lines`].
@@ -137,7 +139,14 @@ impl BodyBuilder {
 
     /// Adds an `Action`, a `Let`, a `Land` or a `Step`.
     pub fn push(&mut self, operation: Operation, span: Span) {
-        self.body.lines.push(Line { operation, span, depth: self.blocks.len() as u32 });
+        self.body.lines.push(Line { operation, span, depth: self.blocks.len() as u32, marker: None });
+    }
+
+    /// Gives a marker to the line with this index, if there is one.
+    pub fn mark(&mut self, index: usize, marker: Arc<Marker>) {
+        if let Some(line) = self.body.lines.get_mut(index) {
+            line.marker = Some(marker);
+        }
     }
 
     /// Adds a `stop`.

@@ -4,9 +4,11 @@
 //! Whatever has no instruction of its own goes to the tree walker, for one operand, one test or one line, so that a rare
 //! feature slows only itself.
 
+use std::sync::Arc;
+
 use super::{
-    Action, Alteration, Binary, Body, Condition, EventField, EventKind, GroupExpr, LocalId, NumberExpr, Operation,
-    PoolId, Relation, StatId, TagSet, UnitExpr, ValueExpr, Variable, Verb,
+    Action, Alteration, Binary, Body, Condition, EventField, EventKind, GroupExpr, LocalId, Marker, NumberExpr,
+    Operation, PoolId, Relation, StatId, TagSet, UnitExpr, ValueExpr, Variable, Verb,
 };
 use crate::number::Number;
 use crate::syntax::Span;
@@ -65,6 +67,8 @@ pub enum Instruction {
     Jump(u32),
     /// Runs any other line, by the tree walker.
     Line(u32),
+    /// Notes that the next line has been reached. Only a traced catalog has these.
+    Reach(Arc<Marker>),
 }
 
 /// A unit that a `deal` or a `heal` names.
@@ -115,6 +119,7 @@ impl Code {
         }
         for (index, line) in (0..).zip(&body.lines) {
             code.line_starts.push(code.instructions.len() as u32);
+            code.instructions.extend(line.marker.clone().map(Instruction::Reach));
             code.line(index, &line.operation, line.span);
         }
         code.line_starts.push(code.instructions.len() as u32);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     AbilityId, Action, ArchetypeId, BehaviourId, Body, Condition, DataTable, EffectId, EventId, FieldId, LinkId, Named,
-    NumberExpr, PoolId, Side, StageId, StatId, Table, TableId, TagId, TagsExpr, Value, ValueExpr,
+    NumberExpr, PoolId, Side, StageId, StatId, Table, TableId, TagId, TagsExpr, Trace, Value, ValueExpr,
 };
 use crate::number::Number;
 use crate::syntax::{Sources, Span};
@@ -32,6 +32,8 @@ pub struct Declarations {
     pub behaviours: Table<BehaviourId, Behaviour>,
     /// Whether any line reads which way a unit faces.
     pub reads_facing: bool,
+    /// Where its worlds note what they reach, if it was compiled with markers.
+    pub trace: Option<Arc<Trace>>,
 }
 
 impl Declarations {

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Choice, Condition, DataTable, FieldId, Matrix, NameType, NumberExpr, TagSet, Type, UnitExpr, Value, ValueExpr,
-    Variable,
+    Choice, Condition, DataTable, FieldId, Matrix, NameType, NumberExpr, TagSet, Traced, Type, UnitExpr, Value,
+    ValueExpr, Variable,
 };
 use crate::syntax::Span;
 
@@ -38,6 +38,8 @@ pub enum DynamicExpr {
     OfList(Box<(ValueExpr, ListOperation)>),
     /// `says(unit, name, target)`.
     Says(Box<(UnitExpr, DynamicExpr, UnitExpr)>),
+    /// Only in a traced catalog.
+    Traced(Box<Traced>),
 }
 
 /// A call of a formula, whose text has been compiled for this one place.

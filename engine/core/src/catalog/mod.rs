@@ -18,6 +18,7 @@ mod script;
 mod search;
 mod tables;
 mod tally;
+mod trace;
 mod trial;
 mod types;
 mod value;
@@ -52,6 +53,7 @@ pub use script::{EventPattern, Expectation, Happening, REFUSALS, Refusal, Script
 pub use search::{Binder, Guard, Leaf, LeafKind, Search, SearchLine, Seek};
 pub use tables::{Cell, Column, DataTable, Heading, Matrix, Row, Rows};
 pub use tally::{TalliesRead, Tally};
+pub use trace::{Marker, PointKind, Trace, TraceNote, TracePoint, TracePoints, Traced};
 pub use trial::{Grid, Input, Measure, Notation, Sample, Site, Solve, Trial, Vary, Weigh};
 pub use types::{MemberType, NameType, Type};
 pub use value::{Group, List, MAX_LIST_MEMBERS, UnitNumber, UnitRef, Value};

@@ -89,11 +89,11 @@ impl Lowering<'_> {
                     self.context = Context::ability("`target`");
                     ability.targeting = Targeting::Units(Box::new(UnitTargeting {
                         up_to: *up_to,
-                        count: self.number(count),
+                        count: self.traced_number(span, |it| it.number(count)),
                         dead: *dead,
                         side: self.side(*side, span),
-                        within: within.as_ref().map(|range| self.number(range)),
-                        filter: filter.as_ref().map(|filter| self.with_it(|lowering| lowering.condition(filter))),
+                        within: within.as_ref().map(|range| self.traced_number(span, |it| it.number(range))),
+                        filter: filter.as_ref().map(|filter| self.with_it(|it| it.traced_test(span, filter))),
                         span,
                     }));
                 }
@@ -107,7 +107,7 @@ impl Lowering<'_> {
                 AbilityLine::Requires { condition, text } => {
                     self.context = Context { aim, ..Context::ability("`requires`") };
                     let text = text.as_deref().unwrap_or_default().into();
-                    ability.requirements.push(Requirement { condition: self.condition(condition), text, span });
+                    ability.requirements.push(Requirement { condition: self.traced_test(span, condition), text, span });
                 }
                 AbilityLine::Cooldown(time) => {
                     self.context = Context { may_roll: true, ..Context::ability("`cooldown`") };

@@ -143,7 +143,7 @@ impl Lowering<'_> {
         let found = self.environment.find(SymbolKind::Stat, &base.name.text);
         let Some(symbol) = found.filter(|symbol| matches!(symbol.kind, SymbolKind::Field | SymbolKind::Link)) else {
             self.context = Context::unit("a stat");
-            let formula = Formula { value: self.number(&base.value), span };
+            let formula = Formula { value: self.traced_number(span, |it| it.number(&base.value)), span };
             archetype.bases.push((self.id(&base.name, SymbolKind::Stat)?, formula));
             return Some(());
         };
@@ -160,9 +160,10 @@ impl Lowering<'_> {
     pub(super) fn behaviour(&mut self, name: &Name, lines: &[SyntaxLine<tree::BehaviourLine>]) -> Behaviour {
         self.context = Context { may_roll: true, ..Context::unit("a behaviour") };
         let lower = |line: &SyntaxLine<tree::BehaviourLine>| {
+            let outer = self.begin_reads();
             let when = line.kind.when.as_ref().map(|when| self.condition(when));
             let (action, _) = self.in_new_body(|lowering| lowering.action(&line.kind.action, line.span));
-            Some(BehaviourLine { when, action: action?, span: line.span })
+            Some(BehaviourLine { when: self.traced_when(outer, line.span, when), action: action?, span: line.span })
         };
         Behaviour { name: name.clone(), lines: lines.iter().filter_map(lower).collect() }
     }

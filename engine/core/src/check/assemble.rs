@@ -10,12 +10,12 @@ use super::environment::{Environment, SymbolKind};
 use super::findings::Findings;
 use super::inherit::{Inherited, inherit};
 use super::load::{Loaded, Texts};
-use super::lower::{Context, Lowering};
+use super::lower::{Context, Lowering, Tracing};
 use super::recompile::Override;
 use super::tables::{self, AllCells};
 use super::{abilities, constants, dependencies, fixed, lints};
 use crate::catalog::{
-    Catalog, Declarations, Effect, EffectId, GameEvent, Id, Modifier, Name, Rule, Table, TypedName, Value,
+    Catalog, Declarations, Effect, EffectId, GameEvent, Id, Modifier, Name, Rule, Table, Trace, TypedName, Value,
 };
 use crate::syntax::tree::{Declaration, SyntaxLine};
 use crate::syntax::{FileId, Sources, Span};
@@ -35,11 +35,12 @@ pub struct ParsedCatalog {
     lines: Vec<SyntaxLine<Declaration>>,
     sheets: FxHashMap<Span, FileId>,
     has_missing_file: bool,
+    trace: Option<Arc<Trace>>,
 }
 
-pub fn assemble(loaded: Loaded) -> CheckedCatalog {
+pub fn assemble(loaded: Loaded, trace: Option<Arc<Trace>>) -> CheckedCatalog {
     let Loaded { texts, declarations: lines, findings, sheets, has_missing_file } = loaded;
-    let parsed = Arc::new(ParsedCatalog { sources: texts.sources.clone(), lines, sheets, has_missing_file });
+    let parsed = Arc::new(ParsedCatalog { sources: texts.sources.clone(), lines, sheets, has_missing_file, trace });
     let (environment, mut findings, catalog) = check_parsed(&parsed, findings, &[]);
     if let Some(catalog) = &catalog {
         lints::warn(catalog, &environment, &mut findings);
@@ -53,9 +54,10 @@ pub fn check_parsed(
     mut findings: Findings,
     overrides: &[Override],
 ) -> (Environment, Findings, Option<Arc<Catalog>>) {
-    let ParsedCatalog { sources, lines, sheets, has_missing_file } = parsed;
+    let ParsedCatalog { sources, lines, sheets, has_missing_file, trace } = parsed;
     let cells = tables::read_all(lines, sheets, sources, &mut findings);
     let mut passes = Passes::new(sources, *has_missing_file, findings);
+    passes.environment.tracing = trace.clone().map(Tracing::new);
     // The `where` of an `each` reads constants and cells, and those may name what it declares. So they are first worked out
     // as if it kept every row.
     let mut kept = KeptRows::default();
@@ -203,6 +205,7 @@ impl<'a> Passes<'a> {
             archetypes: self.named(SymbolKind::Archetype, archetypes),
             behaviours,
             reads_facing: environment.reads_facing.get(),
+            trace: environment.tracing.as_ref().map(|tracing| tracing.trace.clone()),
         };
         (declarations, rules, modifiers)
     }

@@ -56,7 +56,9 @@ pub fn evaluate(
         let name = &environment.names(kind)[index];
         match kind {
             SymbolKind::Constant => {
+                let outer = lowering.begin_reads();
                 let mut value = lowering.constant_binding(declared.constants[index]);
+                lowering.trace_constant(outer, declared.constants[index].value.span);
                 let own = overrides.iter().find(|it| it.site == Site::Constant(index));
                 own.zip(value.as_mut()).into_iter().for_each(|(own, value)| own.apply(value));
                 environment.constants[index] = value;

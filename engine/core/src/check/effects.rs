@@ -51,14 +51,16 @@ impl Lowering<'_> {
             presentation: self.presentation(declared),
         };
         let lets = lines.iter().filter_map(|it| match (&it.line.kind, &it.origin.kind) {
-            (EffectLine::Let(binding), EffectLine::Let(origin)) => Some((binding, origin.name.span, &it.rows)),
+            (EffectLine::Let(binding), EffectLine::Let(origin)) => Some((binding, origin.name.span, it)),
             _ => None,
         });
         self.hide(lets.clone().map(|(binding, ..)| &binding.name), "an effect's `let` lines are evaluated in order");
         self.context = Context { has_instance: false, ..Context::effect("an effect's `let`") };
-        for (index, (binding, declaration, rows)) in lets.enumerate() {
+        for (index, (binding, declaration, Inherited { line, rows, .. })) in lets.enumerate() {
             self.rows.clone_from(rows);
+            let outer = self.begin_reads();
             let (value, value_type) = self.bound_value(binding);
+            let value = self.traced_value(outer, line.span, value);
             self.bind(&binding.name, declaration, value_type, Variable::Local(LocalId(index as u32)));
             let name = Name { text: binding.name.text.as_str().into(), span: binding.name.span };
             signature.let_indexes.insert(name.text.clone(), index);
@@ -152,7 +154,7 @@ impl Lowering<'_> {
         let (subject, is_cooldown) = self.modified(modifier);
         let is_time =
             is_cooldown && matches!(modifier.operation, Operation::Add | Operation::Subtract | Operation::Override);
-        let value = if is_time { self.duration(written) } else { self.number(written) };
+        let value = self.traced_number(span, |it| if is_time { it.duration(written) } else { it.number(written) });
         if matches!(modifier.operation, Operation::Increase | Operation::Reduce) {
             self.warn_of_bare_percentage(written);
         }
@@ -169,7 +171,7 @@ impl Lowering<'_> {
             self.report(warning.hint("of several overrides, the newest wins"));
         }
         let strongest = modifier.strongest.as_ref().and_then(|tag| self.constant_name(tag, NameType::Tag)?);
-        let when = modifier.when.as_ref().map(|when| self.condition(when));
+        let when = modifier.when.as_ref().map(|when| self.traced_test(span, when));
         Some(Modifier { effect, subject: subject?, kind, value, strongest, when, span })
     }
 
@@ -236,13 +238,15 @@ impl Lowering<'_> {
         }
         let (hearing, [having, lacking], again) =
             self.within(Context { may_roll: false, place: "a filter", ..self.context }, |lowering| {
-                let within = filter.within.as_ref().map(|range| lowering.number(range));
+                let within = filter.within.as_ref().map(|range| lowering.traced_operand(range));
                 let hearing = filter.side.map(|side| Hearing { side: lowering.side(side, span), within });
                 let (tags, again) = lowering.tags_and_again(filter, phase);
                 (hearing, tags, again)
             });
         let stage = filter.stage.as_ref().and_then(|stage| self.id(stage, SymbolKind::Stage));
+        let outer = self.begin_reads();
         let when = filter.when.as_ref().map(|when| self.condition(when));
+        let when = self.traced_when(outer, span, when);
         let body = self.body(body);
         let (kind, name) = event?;
         // A rule about `none` could meet nothing.

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::fixed::Fixed;
+use super::lower::Tracing;
 use super::routines::Routines;
 use crate::catalog::{
     AbilityId, Catalog, DataTable, Declarations, EffectId, EventId, FieldId, Id, LinkId, Matrix, Name, NameType,
@@ -181,6 +182,8 @@ pub struct Environment {
     pub(super) aims: Table<AbilityId, Aim>,
     /// This says whether any line so far reads which way a unit faces.
     pub(super) reads_facing: Cell<bool>,
+    /// This is present if the catalog is compiled with markers.
+    pub(super) tracing: Option<Tracing>,
     namesakes: RefCell<FxHashMap<[NameType; 2], Namesakes>>,
     empty_world: OnceCell<World>,
 }
@@ -252,8 +255,9 @@ impl Environment {
     pub(super) fn empty_world(&self) -> &World {
         self.empty_world.get_or_init(|| {
             let tags = self.names(SymbolKind::Tag).iter().cloned().collect();
-            let catalog =
-                Catalog::new(Declarations { tags, rate: 1, ..Declarations::default() }, Vec::new(), Vec::new());
+            let trace = self.tracing.as_ref().map(|tracing| tracing.reads.clone());
+            let declarations = Declarations { tags, rate: 1, trace, ..Declarations::default() };
+            let catalog = Catalog::new(declarations, Vec::new(), Vec::new());
             World::new(Arc::new(catalog), 0, Level::Off)
         })
     }

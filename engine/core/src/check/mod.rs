@@ -43,7 +43,7 @@ pub use project::{Analysis, analyse};
 pub use recompile::{Override, Recompiler};
 pub use routines::Routines;
 
-use crate::catalog::{Catalog, Script};
+use crate::catalog::{Catalog, Script, Trace};
 use crate::syntax::{Diagnostic, Sources};
 
 /// A compilation is what came of checking one file, with all that it reads.
@@ -71,7 +71,17 @@ impl Compilation {
 
 /// Checks a `.play` file with its catalog, or any other file as a catalog.
 pub fn check(path: &str, files: &dyn Files) -> Compilation {
-    project::analyse_one(path, files).compilation
+    project::analyse_one(path, files, None).compilation
+}
+
+/// Checks a file as [`check`] does, but compiles its rules with markers. Its worlds note what they reach in the trace.
+pub fn check_traced(path: &str, files: &dyn Files) -> (Compilation, Arc<Trace>) {
+    let trace = Arc::new(Trace::in_rounds());
+    let analysis = project::analyse_one(path, files, Some(trace.clone()));
+    if let Some(tracing) = analysis.environment().and_then(|environment| environment.tracing.as_ref()) {
+        trace.set_always_reached(tracing.reads.take_reached());
+    }
+    (analysis.compilation, trace)
 }
 
 /// Checks files as one project, giving one compilation for each path.

@@ -1,6 +1,7 @@
 //! This module checks any number of files, compiling each catalog once.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +14,7 @@ use super::load::{Cursor, Loaded, Texts, catalog_path, load, unreadable};
 use super::recompile::Recompiler;
 use super::routines::Routines;
 use super::scripts;
+use crate::catalog::Trace;
 use crate::syntax::tree::{Declaration, Name, SyntaxLine};
 use crate::syntax::{Diagnostic, FileId, FileKind, Options, Source, Span, parse};
 
@@ -59,13 +61,13 @@ impl Analysis {
     }
 }
 
-pub fn analyse_one(path: &str, files: &dyn Files) -> Analysis {
-    Project { files, cursor: None, catalogs: FxHashMap::default() }.analyse(path, path)
+pub fn analyse_one(path: &str, files: &dyn Files, trace: Option<Arc<Trace>>) -> Analysis {
+    Project { files, cursor: None, trace, catalogs: FxHashMap::default() }.analyse(path, path)
 }
 
 /// Checks files as one project, and gives an analysis for each path.
 pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Vec<Analysis> {
-    let mut project = Project { files, cursor, catalogs: FxHashMap::default() };
+    let mut project = Project { files, cursor, trace: None, catalogs: FxHashMap::default() };
     let is_play = |path: &&str| FileKind::of(path) == Some(FileKind::Play);
     // Catalogs first, so that each goes by the path that it was given under.
     let given: Vec<&str> = paths.iter().copied().filter(|path| !is_play(path)).collect();
@@ -89,6 +91,8 @@ pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Ve
 struct Project<'a> {
     files: &'a dyn Files,
     cursor: Option<&'a Cursor>,
+    /// With one of these, catalogs are compiled with markers.
+    trace: Option<Arc<Trace>>,
     /// These are kept by identity.
     catalogs: FxHashMap<String, Rc<CheckedCatalog>>,
 }
@@ -108,8 +112,9 @@ impl Project<'_> {
                 loads.retain(|(index, _)| owners[&identities[*index]] == *index);
             }
         }
-        self.catalogs
-            .extend(loads.into_iter().map(|(index, loaded)| (identities[index].clone(), Rc::new(assemble(loaded)))));
+        for (index, loaded) in loads {
+            self.catalogs.insert(identities[index].clone(), Rc::new(assemble(loaded, self.trace.clone())));
+        }
         identities
             .iter()
             .zip(paths)
@@ -122,7 +127,7 @@ impl Project<'_> {
         if let Some(known) = self.catalogs.get(&identity) {
             return Ok(known.clone());
         }
-        let catalog = Rc::new(assemble(load(path, self.files, self.cursor)?));
+        let catalog = Rc::new(assemble(load(path, self.files, self.cursor)?, self.trace.clone()));
         self.catalogs.insert(identity, catalog.clone());
         Ok(catalog)
     }

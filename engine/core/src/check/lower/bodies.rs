@@ -53,7 +53,13 @@ impl Lowering<'_> {
             let endings = [("stop", matches!(action, Action::Stop)), ("prevent", matches!(action, Action::Prevent))];
             ending = endings.into_iter().find(|&(_, ends)| ends).map(|(keyword, _)| (keyword, span));
             self.outline.push((span, self.depth));
-            self.statement(span, action, origin);
+            if let Action::If(branches) = action {
+                self.branches(branches);
+            } else {
+                let (outer, index) = (self.begin_reads(), self.builder.body().lines.len());
+                self.statement(span, action, origin);
+                self.trace_line(outer, span, index);
+            }
         }
         (self.depth, self.nesting) = (self.depth - 1, self.nesting - 1);
         self.scope.truncate(names);
@@ -172,8 +178,10 @@ impl Lowering<'_> {
                 self.builder.open_else(*span);
             }
             if let Some(condition) = condition {
+                let (outer, index) = (self.begin_reads(), self.builder.body().lines.len());
                 let condition = self.condition(condition);
                 self.builder.open_if(condition, *span);
+                self.trace_line(outer, *span, index);
                 open += 1;
             }
             self.block(body);

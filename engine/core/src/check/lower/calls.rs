@@ -80,7 +80,9 @@ impl<'a> Lowering<'a> {
 
     /// Lowers a formula's `let` lines and its expression, once its parameters are in scope.
     fn formula_body(&mut self, formula: &Routine<FormulaBody>) -> Option<(Arguments, ValueExpr)> {
+        let outer = self.begin_reads();
         let lower = |(index, binding): (usize, &crate::syntax::tree::Binding)| {
+            self.trace_part(binding.name.span.to(binding.value.span));
             let (value, value_type) = self.bound_value(binding);
             let local = LocalId((formula.parameters.len() + index) as u32);
             self.bind(&binding.name, binding.name.span, value_type, Variable::Local(local));
@@ -89,6 +91,7 @@ impl<'a> Lowering<'a> {
         };
         let lets: Vec<_> = formula.body.lets.iter().enumerate().map(lower).collect();
         let result = self.value(&formula.body.result);
+        let result = self.traced_value(outer, formula.body.result.span, result);
         Some((lets.into_iter().collect::<Option<_>>()?, result?))
     }
 
@@ -136,10 +139,8 @@ impl<'a> Lowering<'a> {
                 .fail(Diagnostic::error(span, format!("`{}` is a matrix, so it takes two values", matrix.name)));
         };
         let (row, column) = (self.typed(row, matrix.argument_types[0]), self.typed(column, matrix.argument_types[1]));
-        Some(ValueExpr::typed(
-            matrix.default.value_type(),
-            DynamicExpr::Matrix(matrix.clone(), Box::new([row?, column?])),
-        ))
+        let read = DynamicExpr::Matrix(matrix.clone(), Box::new([row?, column?]));
+        Some(self.traced_cell(ValueExpr::typed(matrix.default.value_type(), read)))
     }
 
     /// Lowers a `do`. That of a catalog's action is one action. That of a play file's own is its lines, which are added to

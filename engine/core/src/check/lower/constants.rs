@@ -130,7 +130,8 @@ fn is_constant(node: Node, known: Known) -> bool {
         )
         | Node::Dynamic(
             D::Constant(_) | D::Choice(_) | D::Cell(..) | D::Matrix(..) | D::Namesake(..) | D::List(..) | D::Range(_),
-        ) => known,
+        )
+        | Node::Dynamic(D::Traced(_)) => known,
         _ => return false,
     };
     let mut all = true;

@@ -122,15 +122,21 @@ impl Lowering<'_> {
     /// Lowers the number or the duration of a line outside any body. A cell or a call that is a constant is worked out, so
     /// that a save can tell when it has been edited.
     pub fn formula(&mut self, expr: &Expr, wanted: Type, span: Span) -> Formula {
-        let value = self.typed(expr, wanted);
-        let constant = value.as_ref().and_then(|value| self.try_evaluate(value));
-        Formula {
-            value: constant.map_or_else(|| as_number(value), |constant| NumberExpr::Constant(constant.number())),
-            span,
-        }
+        let lower = |lowering: &mut Self| {
+            let value = lowering.typed(expr, wanted);
+            let constant = value.as_ref().and_then(|value| lowering.try_evaluate(value));
+            constant.map_or_else(|| as_number(value), |constant| NumberExpr::Constant(constant.number()))
+        };
+        Formula { value: self.traced_number(span, lower), span }
     }
 
+    /// Lowers a condition that is no operand of `and`, `or` or `not`.
     pub fn condition(&mut self, expr: &Expr) -> Condition {
+        let condition = self.truth(expr);
+        self.traced_condition(expr.span, condition)
+    }
+
+    pub(super) fn truth(&mut self, expr: &Expr) -> Condition {
         as_condition(self.typed(expr, Type::Truth))
     }
 

@@ -153,7 +153,8 @@ impl Lowering<'_> {
             kind: SymbolKind::Column,
             value_type: Some(value_type),
         });
-        Some(ValueExpr::typed(value_type, DynamicExpr::Cell(Box::new(row), table.clone(), index as u32)))
+        let read = DynamicExpr::Cell(Box::new(row), table.clone(), index as u32);
+        Some(self.traced_cell(ValueExpr::typed(value_type, read)))
     }
 
     /// Finds a value that the rule's event declares. Its type is absent if its declaration has an error.

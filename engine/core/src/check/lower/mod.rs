@@ -25,6 +25,7 @@ mod searches;
 mod sites;
 mod statistics;
 mod steps;
+mod tracing;
 mod types;
 mod values;
 
@@ -34,6 +35,7 @@ pub use context::Context;
 pub use functions::FUNCTIONS;
 pub use lookup::BUILT_IN_EVENTS;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use tracing::Tracing;
 pub use types::TYPES;
 
 use self::scope::Scope;

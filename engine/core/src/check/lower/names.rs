@@ -96,7 +96,10 @@ impl Lowering<'_> {
         let error = Diagnostic::error(name.span, format!("`{text}` is {}: say whose", symbol.kind.described()));
         match (symbol.kind, self.context) {
             (SymbolKind::Constant, _) => match &self.environment.constants[symbol.index] {
-                Some(value) => Some(ValueExpr::constant(value.clone())),
+                Some(value) => {
+                    self.trace_read_of_constant(symbol.index);
+                    Some(ValueExpr::constant(value.clone()))
+                }
                 None => self.unchecked(name),
             },
             (SymbolKind::Table, _) => Some(ValueExpr::constant(self.environment.tables[symbol.id()].list.clone())),

@@ -37,8 +37,8 @@ impl Lowering<'_> {
                 let pair = Box::new([self.number(left), self.number(right)]);
                 return Some(ValueExpr::Number(fold::number(NumberExpr::Maths(Maths::Power, pair))));
             }
-            Operator::And => fold::and(self.condition(left), self.condition(right)),
-            Operator::Or => fold::or(self.condition(left), self.condition(right)),
+            Operator::And => fold::and(self.truth(left), self.truth(right)),
+            Operator::Or => fold::or(self.truth(left), self.truth(right)),
             Operator::In => return self.contains(left, right),
             Operator::Equal => self.comparison(Relation::Equal, left, right)?,
             Operator::NotEqual => self.comparison(Relation::NotEqual, left, right)?,
@@ -125,6 +125,7 @@ impl Lowering<'_> {
             let error = Diagnostic::error(left.span.to(right.span), "comparisons do not chain");
             return self.fail(error.hint("join two with `and`"));
         }
+        self.trace_comparison(left.span, right.span);
         let [(_, first), (_, second)] = self.values([left, right], None).try_into().ok()?;
         let (first, second) = (first?, second?);
         let is_written_group = |(expr, value): &(&Expr, &ValueExpr)| {

@@ -67,7 +67,7 @@ impl Lowering<'_> {
             ExprKind::Name(name) => self.named_value(name, wanted),
             ExprKind::Field(receiver, name) => self.field(receiver, name),
             ExprKind::Negate(operand) => self.negate(operand),
-            ExprKind::Not(operand) => Some(ValueExpr::Truth(fold::not(self.condition(operand)))),
+            ExprKind::Not(operand) => Some(ValueExpr::Truth(fold::not(self.truth(operand)))),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, wanted),
             ExprKind::Call(function, arguments) => self.call(function, arguments, wanted, expr.span),
             ExprKind::Ask(question, who, name) => self.question(*question, who, name),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Eval, Frame};
 use crate::catalog::{
-    AbilityId, ArchetypeId, Call, DynamicExpr, EffectId, EventName, Id, MemberType, NameType, Named, TagId, TagsExpr,
-    Value,
+    AbilityId, ArchetypeId, Call, Cell, DataTable, DynamicExpr, EffectId, EventName, Id, Matrix, MemberType, NameType,
+    Named, TagId, TagsExpr, Value, ValueExpr,
 };
 use crate::world::parts::{TagList, add_tags};
 use crate::world::state::UnitRef;
@@ -22,10 +22,7 @@ impl Eval<'_> {
                 Some(unit) => self.state.fields.get(unit, *field).clone(),
                 None => self.catalog.fields[*field].default.value_type().empty_value(),
             },
-            DynamicExpr::Cell(row, table, column) => match self.dynamic(row, frame).name() {
-                Some(row) => table.cell(row, *column).value.clone(),
-                None => table.columns[*column as usize].value_type.empty_value(),
-            },
+            DynamicExpr::Cell(row, table, column) => self.table_cell(row, (table, *column), frame, |_| {}),
             DynamicExpr::OfList(of) => self.of_list(&of.0, &of.1, frame),
             _ => self.rarer_dynamic(expression, frame),
         }
@@ -66,11 +63,8 @@ impl Eval<'_> {
             DynamicExpr::EventPoint => Value::Point(frame.event.and_then(|event| {
                 event.point.copied().or_else(|| Some(state.unit(state.live(event.target.get())?).position))
             })),
-            DynamicExpr::Matrix(matrix, arguments) => {
-                let arguments = arguments.each_ref().map(|argument| self.value(argument, frame));
-                self.count_work(1);
-                matrix.cell(&arguments).map_or(&matrix.default, |cell| &cell.value).clone()
-            }
+            DynamicExpr::Matrix(matrix, arguments) => self.matrix_cell(matrix, arguments, frame, |_| {}),
+            DynamicExpr::Traced(traced) => self.traced(traced, frame),
             DynamicExpr::Namesake(inner, name_type, indexes) => {
                 let namesake =
                     |value: &Value| Value::Name(*name_type, value.name().and_then(|index| indexes[index as usize]));
@@ -97,6 +91,31 @@ impl Eval<'_> {
             | DynamicExpr::Cell(..)
             | DynamicExpr::OfList(_) => self.dynamic(expression, frame),
         }
+    }
+
+    /// Reads a column of a row, and tells `note` which cell that was.
+    pub(super) fn table_cell(
+        &mut self,
+        row: &DynamicExpr,
+        (table, column): (&DataTable, u32),
+        frame: &Frame,
+        note: impl FnOnce(&Cell),
+    ) -> Value {
+        let cell = self.dynamic(row, frame).name().map(|row| table.cell(row, column)).inspect(|cell| note(cell));
+        cell.map_or_else(|| table.columns[column as usize].value_type.empty_value(), |cell| cell.value.clone())
+    }
+
+    /// Reads a matrix, and tells `note` which cell that was, unless it gave its default.
+    pub(super) fn matrix_cell(
+        &mut self,
+        matrix: &Matrix,
+        arguments: &[ValueExpr; 2],
+        frame: &Frame,
+        note: impl FnOnce(&Cell),
+    ) -> Value {
+        let arguments = arguments.each_ref().map(|argument| self.value(argument, frame));
+        self.count_work(1);
+        matrix.cell(&arguments).inspect(|cell| note(cell)).map_or(&matrix.default, |cell| &cell.value).clone()
     }
 
     /// Gives a formula its arguments and its `let` values as locals, and then runs `inside` in its frame.

@@ -11,6 +11,7 @@ mod numbers;
 mod pools;
 mod reads;
 mod stats;
+mod traced;
 
 pub use abilities::Costs;
 pub use admission::Denial;

@@ -121,6 +121,7 @@ impl Run<'_> {
                     }
                 }
                 Instruction::Jump(line) => go_to!(*line),
+                Instruction::Reach(marker) => self.catalog.trace.iter().for_each(|trace| trace.reach(marker)),
                 Instruction::Line(line) => match self.walk_line(&body.lines[*line as usize], depth, frame) {
                     Flow::Next if self.journal.explains() => {
                         if let Operation::Let(local, _) = body.lines[*line as usize].operation {

@@ -2,7 +2,7 @@
 
 use super::instructions::Exit;
 use super::{Attempt, Run, RunningBody};
-use crate::catalog::{EventId, EventKind, EventName, Node, Phase, Refusal, Role, Rule};
+use crate::catalog::{EventId, EventKind, EventName, Node, Phase, PointKind, Refusal, Role, Rule};
 use crate::journal::{Mark, Outcome, Record, Verdict};
 use crate::number::Number;
 use crate::world::eval::Frame;
@@ -176,7 +176,11 @@ impl Run<'_> {
         } else if rule.is_filtered && !event.passes(rule, &self.scratch.added_tags) {
             return Some(Verdict::TagsDiffer);
         }
-        (!running.begin_rule(held, rule)).then_some(Verdict::StillRunning)
+        if running.begin_rule(held, rule) {
+            return None;
+        }
+        self.catalog.trace.iter().for_each(|trace| trace.reach_point(rule.span, PointKind::StillRunning));
+        Some(Verdict::StillRunning)
     }
 
     /// Tests a filter that has something to evaluate, or that picks among an event's parts.

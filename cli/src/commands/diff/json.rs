@@ -1,0 +1,63 @@
+//! This module writes the report of `ledger diff` as one JSON document.
+
+use anyhow::Result;
+use ledger_tools::balance::RulesChange;
+use serde::Serialize;
+
+use super::{Named, Problem, Report};
+use crate::figures::{DifferenceJson, float, unit_name};
+use crate::output;
+use crate::running::json::Varied;
+
+/// This is the whole document.
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    passed: bool,
+    changes: Vec<RulesChangeJson<'a>>,
+    failing: &'a [Problem],
+    already_failing: usize,
+    measures: Vec<MeasureJson<'a>>,
+    not_compared: &'a [Problem],
+}
+
+/// This is one way in which the rules differ.
+#[derive(Serialize)]
+struct RulesChangeJson<'a> {
+    #[serde(flatten)]
+    change: &'a RulesChange,
+    text: String,
+}
+
+/// This is how one measure moved.
+#[derive(Serialize)]
+struct MeasureJson<'a> {
+    #[serde(flatten)]
+    trial: &'a Named,
+    vary: Varied,
+    name: &'a str,
+    unit: &'static str,
+    relative: Option<f64>,
+    #[serde(flatten)]
+    difference: DifferenceJson,
+}
+
+pub fn print(report: &Report) -> Result<()> {
+    let changes =
+        report.changes.iter().map(|it| RulesChangeJson { change: it, text: it.words(|it| format!("`{it}`")) });
+    let measures = report.measures.iter().map(|(trial, measure)| MeasureJson {
+        trial,
+        vary: Varied(measure.varied.clone()),
+        name: &measure.name,
+        unit: unit_name(measure.unit),
+        relative: measure.relative().map(float),
+        difference: measure.difference.into(),
+    });
+    output::print_json(&ReportJson {
+        passed: report.failing.is_empty(),
+        changes: changes.collect(),
+        failing: &report.failing,
+        already_failing: report.already_failing,
+        measures: measures.collect(),
+        not_compared: &report.not_compared,
+    })
+}
