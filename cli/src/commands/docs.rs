@@ -15,6 +15,7 @@ use crate::site::{Section, Site};
 const FIRST: &[&str] = &[
     "tutorial",
     "loot-tutorial",
+    "balancing",
     "language",
     "effects-and-abilities",
     "events-and-actions",
