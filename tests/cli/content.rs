@@ -9,6 +9,11 @@ fn every_recipe_passes() {
 }
 
 #[test]
+fn the_plays_notice_nine_changes_in_ten() {
+    in_repository("mutate content --at-least 90%").exits(0);
+}
+
+#[test]
 fn every_play_of_the_contract_passes() {
     let ran = in_repository("play tests/contract").exits(0);
     assert!(ran.last_line().ends_with("all passing"), "{ran}");
