@@ -194,10 +194,11 @@ impl Lowering<'_> {
 
 /// Says how to use a name of the kind that was found, where it is often taken for the kind wanted.
 fn advice(found: SymbolKind, wanted: SymbolKind, name: &str) -> Option<String> {
-    use SymbolKind::{Ability, Effect, Pool, Stat, Tag};
+    use SymbolKind::{Ability, Archetype, Effect, Pool, Stat, Tag};
     Some(match (found, wanted) {
         (Pool, Stat) => "a pool moves by `deal`, `heal`, `set` and `add`; its maximum may be a stat".to_owned(),
         (Effect, Tag) => format!("test for the effect with `has {name}`, or declare a tag too with `tags {name}`"),
+        (Archetype, Tag) => format!("test for it with `u.archetype = {name}`, or give it a tag with `tags {name}`"),
         (Tag, Effect) => format!("test for the tag with `is {name}`, or pick effects by it with `tagged {name}`"),
         (Ability, Effect) => format!("an ability is given with `grants {name}`, and used with `act`"),
         (Effect, Ability) => format!("an effect is held from the start with `has {name}`, or put on with `apply`"),
