@@ -36,6 +36,7 @@ test("bad cells are marked and explained, F8 goes to each, and a fix mends one",
   assert.equal(await sheet.active(), "506 3");
   await it.says(".sheet-remarks", /Power.*blank/);
   await sheet.type("1", "Enter");
+  await it.status(/1 error/);
   await it.press("Go to the problem");
   await it.press("Change to Blunt");
   await it.passes();

@@ -129,21 +129,20 @@ impl Editor {
 fn fix_line(editor: &Editor) {
     let (offsets, line) = (editor.with_text(Offsets::new), editor.view.doc().line_at(editor.view.cursor()));
     let bytes = offsets.byte(line.start())..=offsets.byte(line.end());
-    if !fix(editor, |_, problem| problem.path == editor.path && bytes.contains(&problem.range.start)) {
-        editor.app.notify("There is no fix to offer on this line");
-    }
+    fix(editor, |_, problem| problem.path == editor.path && bytes.contains(&problem.range.start));
 }
 
-/// Applies the fix of the first problem that is chosen and has one.
-fn fix(editor: &Editor, chosen: impl Fn(usize, &Problem) -> bool) -> bool {
+/// Applies the fix of the first problem that is chosen and has one, or says why it cannot.
+fn fix(editor: &Editor, chosen: impl Fn(usize, &Problem) -> bool) {
     let app = editor.app;
     let current = app.problems.get_untracked().filter(|problems| app.files.read_untracked() == problems.job.files);
-    let Some(problems) = current else { return false };
+    let Some(problems) = current else { return app.notify("The last edit is still being checked; try again") };
     let mut candidates = problems.list.iter().enumerate().filter(|(index, problem)| chosen(*index, problem));
-    let Some(fix) = candidates.find_map(|(_, problem)| problem.fix.as_ref()) else { return false };
+    let Some(fix) = candidates.find_map(|(_, problem)| problem.fix.as_ref()) else {
+        return app.notify("There is no fix to offer on this line");
+    };
     app.apply(&fix.edits);
     editor.view.focus();
-    true
 }
 
 impl App {
