@@ -98,10 +98,10 @@ pub(super) fn declarations(text: &str) -> impl Iterator<Item = (u32, &str)> {
     code_lines(text, 0).filter(|(_, line)| indent_of(line).is_empty() && !closes_a_bracket(line))
 }
 
-/// Chooses the play to show for a byte of its file, by its place among the file's plays and trials. A line that several
+/// Chooses the play to show for a byte of its file, by its place among the file's tests. A line that several
 /// may run keeps the current one, if that can run it.
 pub fn play_for(text: &str, offset: u32, current: u32) -> Option<u32> {
-    let is_test = |word: &str| matches!(word, "play" | "trial");
+    let is_test = |word: &str| matches!(word, "play" | "trial" | "search");
     let words = || declarations(text).map(|(start, line)| (start, first_word(line)));
     let (above, below) = (|| words().take_while(|head| head.0 <= offset), words().skip_while(|head| head.0 <= offset));
     let tests_above = above().filter(|head| is_test(head.1)).count() as u32;

@@ -92,6 +92,12 @@ fn a_click_finds_the_step_wherever_its_line_stands() {
 }
 
 #[test]
+fn a_search_has_a_place_among_the_tests() {
+    let text = "search \"s\"\n  moves up to 1\n    advance 1s\nplay \"p\"\n  advance 2s\n";
+    assert_eq!(["1s", "2s"].map(|step| play_for(text, text.find(step).unwrap() as u32, 0)), [Some(0), Some(1)]);
+}
+
+#[test]
 fn a_shared_line_keeps_the_play_on_show_if_that_runs_it() {
     let plays = |text| [0, 1, 2].map(|current| play_for(FILE, offset(text), current).unwrap());
     assert_eq!(plays("advance"), [0, 1, 0]);
