@@ -1,10 +1,9 @@
 //! This module writes the report of `ledger diff` as one JSON document.
 
 use anyhow::Result;
-use ledger_tools::balance::RulesChange;
+use ledger_tools::balance::{PatchReport, RulesChange, TestName, TestProblem};
 use serde::Serialize;
 
-use super::{Named, Problem, Report};
 use crate::figures::{DifferenceJson, float, unit_name};
 use crate::output;
 use crate::running::json::Varied;
@@ -14,10 +13,10 @@ use crate::running::json::Varied;
 struct ReportJson<'a> {
     passed: bool,
     changes: Vec<RulesChangeJson<'a>>,
-    failing: &'a [Problem],
+    failing: Vec<ProblemJson<'a>>,
     already_failing: usize,
     measures: Vec<MeasureJson<'a>>,
-    not_compared: &'a [Problem],
+    not_compared: Vec<ProblemJson<'a>>,
 }
 
 /// This is one way in which the rules differ.
@@ -28,11 +27,19 @@ struct RulesChangeJson<'a> {
     text: String,
 }
 
+/// This is a test that fails, or that could not be compared.
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    #[serde(flatten)]
+    test: &'a TestName,
+    message: &'a str,
+}
+
 /// This is how one measure moved.
 #[derive(Serialize)]
 struct MeasureJson<'a> {
     #[serde(flatten)]
-    trial: &'a Named,
+    trial: &'a TestName,
     vary: Varied,
     name: &'a str,
     unit: &'static str,
@@ -41,7 +48,7 @@ struct MeasureJson<'a> {
     difference: DifferenceJson,
 }
 
-pub fn print(report: &Report) -> Result<()> {
+pub fn print(report: &PatchReport) -> Result<()> {
     let changes =
         report.changes.iter().map(|it| RulesChangeJson { change: it, text: it.words(|it| format!("`{it}`")) });
     let measures = report.measures.iter().map(|(trial, measure)| MeasureJson {
@@ -55,9 +62,13 @@ pub fn print(report: &Report) -> Result<()> {
     output::print_json(&ReportJson {
         passed: report.failing.is_empty(),
         changes: changes.collect(),
-        failing: &report.failing,
+        failing: problems(&report.failing),
         already_failing: report.already_failing,
         measures: measures.collect(),
-        not_compared: &report.not_compared,
+        not_compared: problems(&report.not_compared),
     })
+}
+
+fn problems(problems: &[TestProblem]) -> Vec<ProblemJson<'_>> {
+    problems.iter().map(|TestProblem { test, message }| ProblemJson { test, message }).collect()
 }

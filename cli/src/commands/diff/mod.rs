@@ -6,17 +6,15 @@ mod prose;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ledger_core::check::{Compilation, check, relative};
-use ledger_core::syntax::{FileKind, Span};
-use ledger_tools::balance::{MeasureDifference, Rules, RulesChange, TrialComparison, check_in_place, compare_trial};
-use ledger_tools::play::TrialPlan;
-use serde::Serialize;
+use ledger_core::check::{Compilation, check};
+use ledger_core::syntax::FileKind;
+use ledger_tools::balance::{Comparison, PatchReport, Rules};
 
 use crate::diagnostics::{self, Shown};
 use crate::disk::Disk;
 use crate::exit::{Verdict, WrongCall};
 use crate::paths;
-use crate::running::{self, Outcome, Test, trial};
+use crate::running::trial;
 
 /// These are the arguments of `ledger diff`.
 #[derive(clap::Args)]
@@ -51,34 +49,6 @@ struct Folder {
     files: Vec<String>,
 }
 
-/// This is all that a patch does. Its paths start at the folders.
-#[derive(Default)]
-struct Report {
-    changes: Vec<RulesChange>,
-    failing: Vec<Problem>,
-    /// This many more tests fail in both folders.
-    already_failing: usize,
-    /// The largest relative change comes first.
-    measures: Vec<(Named, MeasureDifference)>,
-    not_compared: Vec<Problem>,
-}
-
-/// This says which test it is. A play file that has errors has no title.
-#[derive(Clone, Serialize)]
-struct Named {
-    title: Option<String>,
-    file: String,
-    line: u32,
-}
-
-/// This is a test, with why it fails or could not be compared.
-#[derive(Serialize)]
-struct Problem {
-    #[serde(flatten)]
-    test: Named,
-    message: String,
-}
-
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let (old, new) = (Folder::open(&arguments.old)?, Folder::open(&arguments.new)?);
     let changes = match (old.rules(), new.rules()) {
@@ -88,13 +58,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             return diagnostics::report_errors(&broken, arguments.format == Format::Json);
         }
     };
-    let (mut report, mut shown) = (Report { changes, ..Report::default() }, Shown::default());
+    let (mut report, mut shown) = (PatchReport { changes, ..PatchReport::default() }, Shown::default());
+    let options = trial::options(arguments.runs, false);
+    let comparison = Comparison { versions: [(&Disk, &old.path), (&Disk, &new.path)], options, drive: &trial::drive };
     for path in new.files_of(FileKind::Play) {
         let compilation = check(path, &Disk);
         shown.show_encoding_warnings(&compilation);
-        report.add_file(&compilation, [&old, &new], arguments.runs);
+        comparison.add_file(&compilation, &mut report);
     }
-    report.measures.sort_by_key(|(_, measure)| measure.rank());
     match arguments.format {
         Format::Text => prose::print_text(&report)?,
         Format::Markdown => prose::print_markdown(&report)?,
@@ -119,74 +90,4 @@ impl Folder {
     fn rules(&self) -> Result<Rules, Vec<Compilation>> {
         Rules::read(&self.path, &self.files_of(FileKind::Ledger).collect::<Vec<_>>(), &Disk)
     }
-
-    /// Gives a path as it is from this folder.
-    fn inside(&self, path: &str) -> String {
-        relative(&format!("{}/", self.path), path)
-    }
-}
-
-impl Report {
-    /// Runs the tests of one of the new folder's play files.
-    fn add_file(&mut self, compilation: &Compilation, [old, new]: [&Folder; 2], runs: Option<u32>) {
-        let sources = &compilation.sources;
-        let old_path = Path::new(&old.path).join(new.inside(&compilation.path)).to_string_lossy().into_owned();
-        let named = |title: Option<&String>, span: Span| Named {
-            title: title.cloned(),
-            file: new.inside(sources.path(span)),
-            line: sources.line(span),
-        };
-        let as_it_was = Path::new(&old_path).exists().then(|| check(&old_path, &Disk));
-        if let Some(error) = compilation.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-            let problem = Problem { test: named(None, error.span), message: error.message.clone() };
-            return self.add_failure(problem, as_it_was.is_some_and(|old| old.has_errors()));
-        }
-        let text = sources.iter().last().map_or("", |(_, source)| &source.text);
-        let under_old_rules = check_in_place(&old_path, text, &Disk);
-        let tests = running::tests(compilation, None);
-        for (index, &test) in tests.iter().enumerate() {
-            let (outcome, name) = (test.run(false), named(Some(&test.script.title), test.script.span));
-            if let Some(finding) = outcome.findings().first() {
-                let namesakes_before = tests[..index].iter().filter(|it| it.script.title == test.script.title).count();
-                let old_tests = as_it_was.iter().flat_map(|old| running::tests(old, None));
-                let old_test = old_tests.filter(|it| it.script.title == test.script.title).nth(namesakes_before);
-                let problem = Problem { test: name.clone(), message: finding.failure.message.clone() };
-                self.add_failure(problem, old_test.is_some_and(|old| !old.run(false).passed()));
-            }
-            if let Some(TrialComparison { measures, problem }) =
-                compare(test, &outcome, (&under_old_rules, index), runs)
-            {
-                self.measures.extend(measures.into_iter().map(|measure| (name.clone(), measure)));
-                self.not_compared.extend(problem.map(|message| Problem { test: name, message }));
-            }
-        }
-    }
-
-    fn add_failure(&mut self, problem: Problem, failed_before: bool) {
-        if failed_before { self.already_failing += 1 } else { self.failing.push(problem) }
-    }
-}
-
-/// Compares a test with the same under the old rules, if it is a trial. A `solve` keeps the value that it has now.
-fn compare(
-    test: Test,
-    outcome: &Outcome,
-    (under_old_rules, index): (&Compilation, usize),
-    runs: Option<u32>,
-) -> Option<TrialComparison> {
-    let (Outcome::Trial(combinations), Some(new)) = (outcome, test.plan()) else { return None };
-    let Some(old) = TrialPlan::of(under_old_rules, index) else {
-        let error = under_old_rules.diagnostics.iter().find(|diagnostic| diagnostic.is_error())?;
-        let problem = format!("its file does not compile under the old rules: {}", error.message);
-        return Some(TrialComparison { measures: Vec::new(), problem: Some(problem) });
-    };
-    let settings: Vec<_> = combinations.iter().filter(|it| it.runs > 0).map(|it| it.setting as usize).collect();
-    let drive = |driver| trial::drive(driver, &test.script.title);
-    let mut comparison = compare_trial([&old, &new], &settings, trial::options(runs, false), &drive);
-    if settings.len() < new.combinations() {
-        comparison
-            .problem
-            .get_or_insert_with(|| "some of its combinations make no runs under the new rules".to_owned());
-    }
-    Some(comparison)
 }

@@ -1,19 +1,18 @@
 //! This module writes the report of `ledger diff` for people, as text or as Markdown.
 
 use anyhow::Result;
-use ledger_tools::balance::MeasureDifference;
+use ledger_tools::balance::{MeasureDifference, PatchReport, TestName, TestProblem};
 use ledger_tools::play::MeasureUnit;
 
-use super::{Named, Problem, Report};
 use crate::figures::{NONE, figures, signed};
-use crate::output::{Output, STRONG, counted, marked, printable};
+use crate::output::{Output, STRONG, marked, printable};
 use crate::running::text::varied;
 use crate::table::Table;
 
 /// A quote writes a text of the user's so that it stays text.
 type Quote = fn(&str) -> String;
 
-pub fn print_text(report: &Report) -> Result<()> {
+pub fn print_text(report: &PatchReport) -> Result<()> {
     let mut output = Output::styled();
     for (title, items) in lists(report, |text| format!("`{}`", printable(text)), printable) {
         output.line(format_args!("{STRONG}{title}{STRONG:#}"));
@@ -24,11 +23,11 @@ pub fn print_text(report: &Report) -> Result<()> {
         output.line(format_args!("{STRONG}Measures{STRONG:#}"));
         table(report, printable).write(&mut output);
     }
-    output.line(marked(report.failing.is_empty(), summary(report)));
+    output.line(marked(report.failing.is_empty(), report.summary()));
     output.finish()
 }
 
-pub fn print_markdown(report: &Report) -> Result<()> {
+pub fn print_markdown(report: &PatchReport) -> Result<()> {
     let mut output = Output::raw();
     for (title, items) in lists(report, code, code) {
         output.line(format_args!("## {title}\n"));
@@ -43,7 +42,7 @@ pub fn print_markdown(report: &Report) -> Result<()> {
         rows.iter().for_each(|row| output.line(format_args!("| {} |", row.join(" | "))));
         output.line("");
     }
-    output.line(summary(report) + ".");
+    output.line(report.summary() + ".");
     output.finish()
 }
 
@@ -56,9 +55,9 @@ fn code(text: &str) -> String {
 }
 
 /// Gives the lists that have any items, each after its title. `rules` quotes the rules, and `plain` any other text.
-fn lists(report: &Report, rules: Quote, plain: Quote) -> Vec<(&'static str, Vec<String>)> {
+fn lists(report: &PatchReport, rules: Quote, plain: Quote) -> Vec<(&'static str, Vec<String>)> {
     let place = |file: &str, line: u32| plain(&format!("{file}:{line}"));
-    let problem = |Problem { test: Named { title, file, line }, message }: &Problem| {
+    let problem = |TestProblem { test: TestName { title, file, line }, message }: &TestProblem| {
         let title = title.as_ref().map(|title| plain(title) + ": ").unwrap_or_default();
         format!("{}: {title}{}", place(file, *line), plain(message))
     };
@@ -72,8 +71,8 @@ fn lists(report: &Report, rules: Quote, plain: Quote) -> Vec<(&'static str, Vec<
     lists
 }
 
-fn table(report: &Report, quote: Quote) -> Table {
-    let row = |(trial, measure): &(Named, MeasureDifference)| {
+fn table(report: &PatchReport, quote: Quote) -> Table {
+    let row = |(trial, measure): &(TestName, MeasureDifference)| {
         let &MeasureDifference { difference, unit, .. } = measure;
         let means = difference.map(|it| [it.before, it.after].map(|mean| unit.show(mean)));
         let [before, after] = means.unwrap_or([NONE; 2].map(String::from));
@@ -86,18 +85,4 @@ fn table(report: &Report, quote: Quote) -> Table {
     };
     let head = ["measure", "old", "new", "change", "relative", "95% interval", "pairs", "trial"];
     Table { head: head.map(String::from).into(), rows: report.measures.iter().map(row).collect() }
-}
-
-fn summary(report: &Report) -> String {
-    let moved = report.measures.iter().filter(|(_, measure)| !measure.is_unclear()).count();
-    let mut summary = format!(
-        "{} to the rules, {} now failing, {moved} of {} clearly moved",
-        counted(report.changes.len(), "change"),
-        counted(report.failing.len(), "test"),
-        counted(report.measures.len(), "measure"),
-    );
-    if report.already_failing > 0 {
-        summary += &format!("; {} failed before too", counted(report.already_failing, "other test"));
-    }
-    summary
 }

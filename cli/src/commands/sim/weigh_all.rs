@@ -1,7 +1,6 @@
 //! `ledger sim --weigh-all` ranks every number that a trial reaches by what it does to each measure.
 
 use anyhow::{Context, Result, bail};
-use ledger_core::number::Number;
 use ledger_tools::balance::{MeasureWeights, NumberWeight, PlayFile, SettingWeights, WeighAll, WeightsReport};
 use ledger_tools::play::Totals;
 use serde::Serialize;
@@ -133,10 +132,7 @@ fn write(test: Test, report: &WeightsReport, output: &mut Output) {
 
 /// Ranks the numbers that changed a measure in any run, and counts the others.
 fn table(measure: &MeasureWeights, label: &str, report: &WeightsReport) -> Table {
-    let has_no_effect = |weight: &&NumberWeight| {
-        weight.difference.is_some_and(|it| it.mean == Number::ZERO && it.interval.is_none_or(|[low, high]| low == high))
-    };
-    let (idle, shown): (Vec<_>, Vec<_>) = measure.weights.iter().partition(has_no_effect);
+    let (idle, shown): (Vec<&NumberWeight>, Vec<_>) = measure.weights.iter().partition(|weight| weight.is_idle());
     let row = |weight: &NumberWeight| {
         let [change, interval, pairs] = figures(weight.difference, measure.unit);
         let is_unclear = weight.difference.is_some_and(|it| it.interval.is_some() && !it.is_clear());

@@ -13,6 +13,7 @@ mod mutation;
 mod numbers;
 mod outline;
 mod pairing;
+mod patch;
 mod play_file;
 mod weights;
 
@@ -24,8 +25,9 @@ use std::fmt;
 pub use changes::{Change, ChangeKind};
 pub use coverage::{ConditionCoverage, Coverage, CoverageReport, FileCoverage, LineCoverage};
 pub use diff::{Rules, RulesChange, RulesChangeKind};
-pub use measures::{MeasureDifference, TrialComparison, check_in_place, compare_trial};
+pub use measures::MeasureDifference;
 pub use mutation::{Baseline, Fate, Mutation, MutationReport, Survivor};
+pub use patch::{Comparison, PatchReport, TestName, TestProblem};
 pub use play_file::PlayFile;
 use serde::{Deserialize, Serialize};
 pub use weights::{LeftOut, MeasureWeights, NumberWeight, SettingWeights, WeighAll, Weighed, WeightsReport};
@@ -36,7 +38,7 @@ use crate::play::{TrialDriver, TrialOptions};
 pub type Drive<'a> = &'a dyn Fn(TrialDriver) -> TrialDriver;
 
 /// These options suit a trial whose runs are all made on one thread.
-const ON_ONE_THREAD: TrialOptions =
+pub const ON_ONE_THREAD: TrialOptions =
     TrialOptions { runs: None, counts_damage: false, max_batches: 1, batch_cost: 20_000 };
 
 /// A refusal says, in a sentence, why a question cannot be answered: it is past a limit, or its tests do not pass.

@@ -75,6 +75,13 @@ pub struct NumberWeight {
     pub difference: Option<Difference>,
 }
 
+impl NumberWeight {
+    /// Says whether moving the number changed the measure in no run.
+    pub fn is_idle(&self) -> bool {
+        self.difference.is_some_and(|it| it.mean == Number::ZERO && it.interval.is_none_or(|[low, high]| low == high))
+    }
+}
+
 /// This is a number that has no weights, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeftOut {

@@ -1,7 +1,8 @@
 use ledger_core::number::Number;
 
 use super::{MOVES, RULES, against, files};
-use crate::balance::{ON_ONE_THREAD, Rules, compare_trial};
+use crate::balance::measures::compare_trial;
+use crate::balance::{ON_ONE_THREAD, Rules};
 use crate::play::TrialPlan;
 
 /// Says how the game differs after some replacements in its rules and its sheet.
