@@ -1,42 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { AxeBuilder } from "@axe-core/playwright";
-import { eventually, link, play, RULES, SMALL, useSite } from "./playground.mjs";
+import { assertAccessible, numbers, showLab, simulate, useLab } from "./lab.mjs";
+import { eventually, link, play, RULES, SMALL } from "./playground.mjs";
 import { DESKTOP, PHONE } from "./site.mjs";
 
-const suite = useSite();
-const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const LEDGER = process.env.LEDGER_BIN ?? inRepository("target/debug/ledger");
-
-function simulate(recipe) {
-  const file = inRepository(`content/cookbook/mechanics/${recipe}.play`);
-  return JSON.parse(execFileSync(LEDGER, ["sim", file, "--format", "json"])).trials[0].combinations;
-}
-
-async function showLab(it) {
-  if (it.page.viewportSize().width < DESKTOP.width) await it.page.locator("[data-pane=inspect]").click();
-  await it.page.getByRole("tab", { name: "Lab" }).click();
-  return it;
-}
-
-async function openRecipe(name, profile) {
-  const it = await suite.open("", profile);
-  await it.openRecipe(name);
-  await it.says(".lab-status", /^Passing/);
-  return showLab(it);
-}
-
-async function openTrial(head, ...lines) {
-  const text = `catalog a.ledger\n\ntrial ${head}\n${lines.map((line) => `  ${line}\n`).join("")}`;
-  return showLab(await suite.open(link({ "a.ledger": RULES, "a.play": text })));
-}
-
-/** The unrounded numbers in a part of the Lab. */
-function numbers(it, selector) {
-  return it.page.locator(`${selector} data`).evaluateAll((found) => found.map((data) => Number(data.value)));
-}
+const { suite, openRecipe, openTrial } = useLab();
 
 for (const recipe of ["time-to-kill", "armour-duel", "crit-tradeoff"]) {
   test(`every number of ${recipe} is that of ledger sim`, async () => {
@@ -174,13 +142,12 @@ test("a pin stays with its trial when trials are reordered, cut and pasted, or r
   await it.edit("a.play", first + second, second + trial("first", 11));
   await shows("first", /^11\+1mean/);
   await it.page.locator("#lab-trial").press("ArrowUp");
-  await shows("second", /^500mean/);
-  assert.equal(await it.page.locator("#lab-pin").getAttribute("aria-pressed"), "false");
+  await shows("second", /^500samemean/);
 
   await it.edit("a.play", trial("first", 11), "");
   await it.says(".lab-bar h2", "second");
   await it.edit("a.play", second, trial("first", 12) + second);
-  await shows("second", /^500mean/);
+  await shows("second", /^500samemean/);
   await it.page.locator("#lab-trial").press("ArrowUp");
   await shows("first", /^12\+2mean/);
   await it.edit("a.play", trial("first", 12), trial("opening", 13));
@@ -274,8 +241,6 @@ for (const [colorScheme, viewport] of [["light", DESKTOP], ["dark", DESKTOP], ["
     await it.edit("crit-tradeoff.play", "CritChance = odds", "CritChance = odds + 20%");
     await showLab(it);
     await it.says(".lab-status", /^Failing/);
-    const { violations } = await new AxeBuilder({ page: it.page }).analyze();
-    assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target}`)), []);
-    assert.equal(await it.page.locator(".lab-body").evaluate((body) => body.scrollWidth - body.clientWidth), 0);
+    await assertAccessible(it);
   });
 }

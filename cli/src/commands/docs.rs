@@ -26,6 +26,7 @@ const FIRST: &[&str] = &[
     "grammar",
     "playground",
     "reading-a-run",
+    "lab",
     "cli",
     "editors",
     "rust",

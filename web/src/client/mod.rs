@@ -13,10 +13,12 @@ use web_sys::{Event, MessageEvent, Worker};
 
 use crate::browser::{field, listen};
 use crate::messages;
-use crate::state::{App, Problems, Run, restart_timer};
+use crate::state::{App, Overlay, Problems, Run, restart_timer};
 
 /// Typing must pause for this long before it is run.
 const DEBOUNCE: Duration = Duration::from_millis(150);
+/// Coverage is asked for once a verdict has stood this long, so that a stream of edits never waits for it.
+const COVERAGE_DELAY: Duration = Duration::from_millis(400);
 const WATCH_PERIOD: Duration = Duration::from_millis(250);
 /// Periods are counted, rather than time, so that a laptop's sleep is not taken for silence.
 const MAX_SILENT_PERIODS: u32 = 24;
@@ -227,6 +229,11 @@ fn receive(app: App, reply: Reply) {
         Reply::Checked(checked) => take_problems(app, checked),
         Reply::Recorded(recorded) => take_run(app, recorded),
         Reply::Tested(verdict) => take_verdict(app, verdict),
+        Reply::Covered(covered) => {
+            if let Some(job) = newest_job(app, covered.job) {
+                app.unrun_lines.set(Some(Arc::new(Overlay::of_unrun(job, &covered))));
+            }
+        }
         Reply::Response { ticket, response } => {
             let then = app.client().write_value().waiting.remove(&ticket);
             if let (Some(then), Some(response)) = (then, response) {
@@ -283,12 +290,22 @@ fn take_verdict(app: App, verdict: Verdict) {
         mark("ledger:verdict");
         if verdict.complete && newest_job(app, verdict.job).is_some() {
             finish(app);
+            let id = verdict.job;
+            set_timeout(move || ask_for_coverage(app, id), COVERAGE_DELAY);
         }
         app.verdict.set(Some(Arc::new(verdict)));
     } else if newest_job(app, verdict.job).is_some() {
         // The open file cannot run, so it keeps the marks of its last good run. The other files have been tested.
         let Verdict { job, marks, .. } = Verdict::clone(&app.verdict.get_untracked().unwrap_or_default());
         app.verdict.set(Some(Arc::new(Verdict { job, marks, ..verdict })));
+    }
+}
+
+/// Asks which lines a job's tests miss, unless it has been replaced or that is known for its text.
+fn ask_for_coverage(app: App, id: u32) {
+    let Some(known) = app.unrun_lines.try_get_untracked() else { return };
+    if let Some(job) = newest_job(app, id).filter(|job| known.is_none_or(|known| known.job.files != job.files)) {
+        app.client().with_value(|client| client.send(Request::Cover(Job::clone(&job))));
     }
 }
 

@@ -1,4 +1,4 @@
-//! This module draws over the text: problems, pass and fail marks, and the lines highlighted by the playhead.
+//! This module draws over the text: problems, pass and fail marks, overlays, and the lines highlighted by the playhead.
 
 use ledger_core::syntax::Span;
 use ledger_worker::protocol::{Failure, Problem};
@@ -11,17 +11,26 @@ use super::element::{add, add_prose, element};
 use super::layer::{Decorations, Layer};
 use super::offsets::{OffsetMap, Offsets};
 use crate::browser::object;
-use crate::state::Run;
+use crate::state::{Overlay, Run};
 
 /// A file with more problems or failures than this has one cause behind them.
 const MAX_EXPLAINED: usize = 100;
 
+/// This draws one layer from the page's signals.
+type Draw = fn(&Editor, &Layer);
+
 /// Keeps an editor's layers drawn while it is in view. A project may have hundreds of editors that are not.
-pub fn follow(editor: &Editor, [problems, marks, highlights]: [Layer; 3]) {
+pub fn follow(editor: &Editor, [problems, marks, unrun, numbers, highlights]: [Layer; 5]) {
     let (app, path) = (editor.app, StoredValue::new(editor.path.clone()));
     let is_shown =
         Memo::new(move |_| [app.rules_file, app.play_file].iter().any(|shown| *shown.read() == *path.read_value()));
-    for (layer, draw) in [(problems, draw_problems as fn(&Editor, &Layer)), (marks, draw_marks)] {
+    let layers: [(Layer, Draw); 4] = [
+        (problems, draw_problems),
+        (marks, draw_marks),
+        (unrun, |editor, layer| draw_overlay(editor, layer, editor.app.unrun_lines.get().as_deref())),
+        (numbers, |editor, layer| draw_overlay(editor, layer, editor.app.number_marks.get().as_deref())),
+    ];
+    for (layer, draw) in layers {
         let editor = editor.clone();
         Effect::new(move || match is_shown.get() {
             true => draw(&editor, &layer),
@@ -79,6 +88,21 @@ fn draw_marks(editor: &Editor, layer: &Layer) {
                 }
             }
         });
+    }
+    layer.show(&editor.view, decorations);
+}
+
+fn draw_overlay(editor: &Editor, layer: &Layer, overlay: Option<&Overlay>) {
+    let mut decorations = Decorations::new(editor.view.doc());
+    if let Some(Overlay { job, marks }) = overlay {
+        if !editor.with_text(|now| job.files.get(&editor.path).is_some_and(|then| then == now)) {
+            return;
+        }
+        let offsets = editor.with_text(Offsets::new);
+        for mark in marks.iter().filter(|mark| mark.path == editor.path) {
+            let [from, to] = mark.bytes.map(|byte| offsets.units(byte));
+            decorations.titled_mark(from, to, mark.class, &mark.title);
+        }
     }
     layer.show(&editor.view, decorations);
 }

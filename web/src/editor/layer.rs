@@ -71,6 +71,14 @@ impl Decorations {
         }
     }
 
+    /// Does likewise, with a sentence to show on hover.
+    pub fn titled_mark(&mut self, from: u32, to: u32, class: &str, title: &str) {
+        let spec = object(&[("class", class.into()), ("attributes", object(&[("title", title.into())]))]);
+        if from < to {
+            self.ranges.push(&Decoration::mark(&spec).range(from, to));
+        }
+    }
+
     /// Gives a class to the line that holds a position.
     pub fn line(&mut self, position: u32, class: &str) {
         let start = self.doc.line_at(position).start();

@@ -78,7 +78,7 @@ impl Editor {
 #[component]
 fn FileEditor(path: String) -> impl IntoView {
     let app = App::get();
-    let layers = [Layer::define(), Layer::define(), Layer::define()];
+    let layers: [Layer; 5] = std::array::from_fn(|_| Layer::define());
     let extensions = array([extensions(app, &path), array(layers.iter().map(|layer| layer.extension.clone()))]);
     let text = app.files.with_untracked(|files| JsValue::from_str(files.get(&path).map_or("", String::as_str)));
     let view = EditorView::new(&object(&[("doc", text), ("extensions", extensions)]));

@@ -1,15 +1,16 @@
-//! This module draws what surrounds a trial's figures: its title and controls, its progress, and what went wrong.
+//! This module draws what surrounds the figures: the views, the title, the controls and the progress.
 
-use ledger_tools::play::{Progress, RunFailure, TrialEnding};
-use ledger_tools::timeline::view::Position;
-use ledger_worker::protocol::Sample;
+use ledger_tools::play::TrialEnding;
+use ledger_worker::study::StudyProgress;
 use leptos::prelude::document;
+use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::dom::{Node, html, icon, span};
-use super::report::{self, ReportView};
-use super::state::{Outcome, State, Trial};
-use super::{Action, Lab, counted, focus, grouped};
+use super::report::ReportView;
+use super::state::{State, Trial, View};
+use super::studies::Topic;
+use super::{Action, Lab, counted, findings, focus, grouped, troubles};
 use crate::icon::{CHECK, CROSS};
 
 const PIN: &str = "M5.5 2.5h5M6.3 2.5v4L4 9.5h8L9.7 6.5v-4M8 9.5V14";
@@ -21,7 +22,7 @@ pub struct Parts {
     body: Node,
 }
 
-/// Puts new parts in the page, and keeps the focus on the control that had it.
+/// Puts new parts in the page, keeps open what was unfolded, and keeps the focus on the control that had it.
 pub fn show(root: &Element, drawn: Parts) {
     if root.first_element_child().is_none() {
         let frame = Node(root.clone());
@@ -30,6 +31,18 @@ pub fn show(root: &Element, drawn: Parts) {
         frame.add(html("div", "lab-body").with("tabindex", "0").with("role", "group").with("aria-label", "Results"));
     }
     let focused = document().active_element().filter(|element| root.contains(Some(element)));
+    if let Ok(unfolded) = root.query_selector_all("details[open] > summary") {
+        for summary in (0..unfolded.length()).filter_map(|index| unfolded.item(index)) {
+            let same = format!("details:has(> #{})", summary.unchecked_ref::<Element>().id());
+            drawn
+                .body
+                .0
+                .query_selector(&same)
+                .into_iter()
+                .flatten()
+                .for_each(|details| _ = Node(details).flag("open", true));
+        }
+    }
     let mut slot = root.first_element_child();
     for part in [drawn.bar, drawn.status, drawn.body] {
         let Some(element) = slot else { break };
@@ -42,24 +55,42 @@ pub fn show(root: &Element, drawn: Parts) {
 }
 
 /// Redraws the progress alone, which changes with every batch.
-pub fn show_progress(now: Progress) {
-    if let Some(element) = document().get_element_by_id("lab-progress") {
-        let _ = element.replace_with_with_node_1(&progress(now).0);
+pub fn show_progress(state: &State) {
+    if let Some((element, now)) = document().get_element_by_id("lab-progress").zip(progress(state)) {
+        let _ = element.replace_with_with_node_1(&now.0);
     }
 }
 
 pub fn draw(lab: Lab, state: &State) -> Parts {
-    let Some(trial) = state.trials.get(state.shown) else {
-        return Parts { bar: span("", ""), status: span("", ""), body: introduction(lab, state) };
+    let trial = state.trials.get(state.shown);
+    let (status, body) = match (state.topic(), state.view, trial) {
+        (Some(topic), ..) => findings::draw(lab, state, &topic),
+        (None, View::Results, Some(trial)) => (status(state, trial), results(lab, state, trial)),
+        (None, View::Results | View::Weights, None) => (span("", ""), introduction(lab, state)),
+        (None, View::Weights, Some(_)) => (span("", ""), hint("Only a trial has measures to weigh its numbers by.")),
+        (None, ..) if state.pin.is_some() => (span("", ""), hint("Pinned. Now make an edit, to see what it does.")),
+        (None, ..) => (span("", ""), hint("Press Pin, and then edit. Every trial of the project is run both ways.")),
     };
+    Parts { bar: html("div", "").child(views(lab, state)).child(bar(lab, state)), status, body }
+}
+
+fn results(lab: Lab, state: &State, trial: &Trial) -> Node {
     let is_current = state.current_outcome(state.shown).is_some();
     let body = html("div", if is_current { "lab-results" } else { "lab-results outdated" });
     if let Some(outcome) = &trial.outcome {
-        body.add(failures(lab, outcome, state.combination));
+        body.add(troubles::failures(lab, &outcome.run, &outcome.results, state.combination));
+        body.add(troubles::unmet(lab, &outcome.run, &outcome.results.report, state.combination));
         let pinned = trial.pinned.as_ref().map(|pinned| &pinned.results.report);
-        ReportView::new(lab, state, &outcome.results.report, pinned).into_iter().for_each(|report| report.draw(&body));
+        ReportView::new(lab, state, &outcome.run, &outcome.results.report, pinned)
+            .into_iter()
+            .for_each(|report| report.draw(&body));
     }
-    Parts { bar: bar(lab, state, trial), status: status(state, trial), body }
+    body
+}
+
+/// Says what to do for a view to have something to show. It takes the room of results, so that the views stay in place.
+fn hint(text: &str) -> Node {
+    html("div", "lab-results").child(html("p", "empty").text(text))
 }
 
 /// Draws what a file with no trial shows.
@@ -73,52 +104,97 @@ fn introduction(lab: Lab, state: &State) -> Node {
     html("div", "empty").child(html("p", "").text(about)).child(buttons)
 }
 
-/// Draws the toolbar: the trial's title or a choice of trials, the progress, and the pin.
-fn bar(lab: Lab, state: &State, trial: &Trial) -> Node {
-    let bar = html("div", "toolbar");
-    if state.trials.len() == 1 {
-        bar.add(html("h2", "truncate").with("title", &trial.head.title).text(&trial.head.title));
-    } else {
-        let chooser = html("select", "field").with("id", "lab-trial").with("aria-label", "Trial");
-        for (index, trial) in state.trials.iter().enumerate() {
-            let failed = state.current_outcome(index).is_some_and(|outcome| !outcome.results.report.passed());
-            let option = html("option", "").text(if failed { "✗ " } else { "" }).text(&trial.head.title);
-            chooser.add(option.flag("selected", index == state.shown));
-        }
-        bar.add(lab.on("change", Action::ShowTrial, chooser));
+/// Draws the choice of views, and the pin.
+fn views(lab: Lab, state: &State) -> Node {
+    let views = html("div", "lab-views").with("role", "group").with("aria-label", "View");
+    for (view, name, about) in [
+        (View::Results, "Results", "The trials and searches of the open play file"),
+        (View::Weights, "Weights", "Which numbers in the rules move a measure most"),
+        (View::Changes, "Changes", "What the edits since the pin have done"),
+        (View::Untested, "Untested", "Which changes to the rules no play would notice"),
+    ] {
+        let button = lab.button(name, "button quiet small", Action::ShowView(view)).with("title", about);
+        views.add(button.with("aria-pressed", &(view == state.view).to_string()).text(name));
     }
-    bar.add(span("spacer", ""));
-    if state.running.is_some() {
-        bar.add(progress(state.pool.progress));
+    let pin = lab.button("pin", "button small", Action::TogglePin).child(icon(PIN)).text("Pin");
+    let pin = pin.with("title", "Keep the project as it is, to compare with after an edit");
+    let pin = pin.flag("disabled", state.pin.is_none() && !state.is_current);
+    views.child(span("spacer", "")).child(pin.with("aria-pressed", &state.pin.is_some().to_string()))
+}
+
+/// Draws the toolbar: a title or a choice of trials and searches, and the progress.
+fn bar(lab: Lab, state: &State) -> Node {
+    let heading = |title: &str| html("h2", "truncate").with("title", title).text(title);
+    let title = match (state.view, &state.trials[..]) {
+        (View::Changes, _) => heading("What the edits since the pin have done"),
+        (View::Untested, _) => heading("Changes that no play would notice"),
+        (_, []) => return span("", ""),
+        (_, [only]) => heading(&only.head.title),
+        _ => chooser(lab, state),
+    };
+    let bar = html("div", "toolbar").child(title).child(span("spacer", ""));
+    if let Some(progress) = progress(state) {
+        bar.add(progress);
         bar.add(lab.button("run", "button", Action::Cancel).text("Cancel"));
     } else if state.paused.is_some() {
         bar.add(lab.button("run", "button primary", Action::Run).text("Run"));
     }
-    let is_pinned = trial.pinned.is_some();
-    let can_pin = is_pinned
-        || trial.outcome.as_ref().is_some_and(|outcome| outcome.results.report.ending == TrialEnding::Complete);
-    let pin = lab.button("pin", "button", Action::TogglePin).child(icon(PIN)).text("Pin").flag("disabled", !can_pin);
-    let pin = pin.with("title", "Keep these results, to compare with those after an edit");
-    bar.child(pin.with("aria-pressed", if is_pinned { "true" } else { "false" }))
+    bar
 }
 
-fn progress(Progress { done, total, .. }: Progress) -> Node {
+fn chooser(lab: Lab, state: &State) -> Node {
+    let chooser = html("select", "field").with("id", "lab-trial").with("aria-label", "Trial or search");
+    for (index, trial) in state.trials.iter().enumerate() {
+        let failed = state.current_marks(index).is_some_and(|marks| marks.iter().any(|mark| mark.failure.is_some()));
+        let option = html("option", "").text(if failed { "✗ " } else { "" }).text(&trial.head.title);
+        chooser.add(option.flag("selected", index == state.shown));
+    }
+    lab.on("change", Action::ShowTrial, chooser)
+}
+
+/// Draws the progress of the study under way or, with none, of the trial.
+fn progress(state: &State) -> Option<Node> {
+    let (StudyProgress { done, total }, noun) = match &state.studies.running {
+        Some((Topic::Search(..), _)) => (state.studies.progress, "move"),
+        Some((Topic::Weights(..), _)) => (state.studies.progress, "number"),
+        Some((Topic::Untested, _)) => (state.studies.progress, "change"),
+        Some((Topic::Changes, _)) => (state.studies.progress, "run"),
+        None => state
+            .running
+            .map(|_| state.pool.progress)
+            .map(|it| (StudyProgress { done: it.done, total: it.total }, "run"))?,
+    };
     let meter = html("progress", "").with("value", &done.to_string()).with("max", &total.to_string());
-    let count =
-        if total == 0 { "Starting".to_owned() } else { format!("{} of {}", grouped(done), counted(total, "run")) };
-    html("label", "lab-progress").with("id", "lab-progress").child(span("", &count)).child(meter)
+    let (count, is_known) = match (done, total) {
+        (0, 0) => ("Starting".to_owned(), true),
+        (_, 0) => (counted(done, noun), false),
+        _ => (format!("{} of {}", grouped(done), counted(total, noun)), true),
+    };
+    let label = html("label", "lab-progress").with("id", "lab-progress").child(span("", &count));
+    Some(if is_known { label.child(meter) } else { label })
+}
+
+/// Draws a chip that says whether something passes.
+pub fn verdict_chip(passes: bool) -> Node {
+    let (class, path, word) = if passes { ("chip good", CHECK, "Passing") } else { ("chip bad", CROSS, "Failing") };
+    html("span", class).child(icon(path)).text(word)
+}
+
+/// Draws a chip that says why there are no current results.
+pub fn waiting_chip(state: &State) -> Node {
+    match state.paused {
+        _ if !state.is_current => span("chip", "Edited"),
+        Some(why) => span("chip warn", why),
+        None => span("chip", "Running"),
+    }
 }
 
 /// Draws the line that says how the trial went, and how large it is.
 fn status(state: &State, trial: &Trial) -> Node {
     let chip = match state.current_outcome(state.shown) {
         Some(outcome) if outcome.results.report.ending == TrialEnding::TooLarge => span("chip warn", "Too large"),
-        Some(outcome) if outcome.results.report.passed() => {
-            html("span", "chip good").child(icon(CHECK)).text("Passing")
-        }
-        Some(_) => html("span", "chip bad").child(icon(CROSS)).text("Failing"),
-        None if state.is_current => state.paused.map_or_else(|| span("chip", "Running"), |why| span("chip warn", why)),
-        None => span("chip", "Edited"),
+        Some(outcome) => verdict_chip(outcome.results.report.passed()),
+        None => waiting_chip(state),
     };
     let size = trial.head.trial.unwrap_or_default();
     let line = html("p", "").child(chip).text(" ").text(&counted(size.runs, "run"));
@@ -131,50 +207,4 @@ fn status(state: &State, trial: &Trial) -> Node {
         (Some(outcome), Some(pinned)) if std::rc::Rc::ptr_eq(outcome, pinned) => " · pinned: now make an edit",
         _ => "",
     })
-}
-
-/// Draws a paragraph in which code stands between backticks.
-fn prose(text: &str) -> Node {
-    let parts = text.split('`').zip(["span", "code"].into_iter().cycle());
-    parts.fold(html("p", ""), |paragraph, (part, name)| paragraph.child(html(name, "").text(part)))
-}
-
-/// Lists an item for each line that failed. It tells of the chosen combination, if that is one that failed there.
-fn failures(lab: Lab, outcome: &Outcome, chosen: usize) -> Node {
-    let list = html("ul", "lab-troubles");
-    let (reports, ending) = (&outcome.results.report.combinations, outcome.results.report.ending);
-    let last_failure = reports.last().and_then(|report| report.failures.last());
-    for mark in outcome.results.marks.iter().filter(|mark| mark.failure.is_some()) {
-        let failed_in = |combination: usize| {
-            let report = reports.get(combination)?;
-            Some((report, report.failures.iter().find(|it| it.failure.span == mark.span)?))
-        };
-        let stop = last_failure.filter(|last| ending == TrialEnding::Stopped && last.failure.span == mark.span);
-        let found = stop.zip(reports.last()).map(|(stop, report)| (report, stop));
-        let found = found.or_else(|| failed_in(chosen)).or_else(|| (0..reports.len()).find_map(failed_in));
-        let Some((report, RunFailure { setting, run, failure })) = found else { continue };
-        let circumstance = match run {
-            _ if ending == TrialEnding::TooLarge => Some("This trial is too large to run".to_owned()),
-            Some(run) if stop.is_some() => Some(format!("Run {run} ended the trial")),
-            Some(_) if report.failed_runs > 0 => Some(format!("{} failed", counted(report.failed_runs, "run"))),
-            _ => None,
-        };
-        let varied =
-            Some(report::varied(report)).filter(|varied| !varied.is_empty() && ending != TrialEnding::TooLarge);
-        let mut message: String = varied.into_iter().chain(circumstance).map(|part| part + ": ").collect();
-        message += &failure.message;
-        if let failing @ 2.. = (0..reports.len()).filter_map(failed_in).count() {
-            message += &format!(" ({failing} combinations fail here)");
-        }
-        let run = run.map(|run| (Sample { combination: *setting, run }, failure.step as u32));
-        let place = lab.button(&format!("line-{}", mark.span.start), "button quiet small", Action::Reveal(mark.span));
-        let item = html("li", "").child(prose(&message)).child(place.text(&outcome.run.place(mark.span)));
-        if let Some((sample, step)) = run {
-            let action = Action::Open(sample, Position::after(step));
-            let open = lab.button(&format!("failed-{}", mark.span.start), "button small", action);
-            item.add(open.text(&format!("Open run {}", sample.run)));
-        }
-        list.add(item);
-    }
-    list
 }

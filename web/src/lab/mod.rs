@@ -1,12 +1,19 @@
-//! The Lab tab runs the play file's trials on workers of its own, and shows what they found.
+//! The Lab tab runs trials, searches and other studies on workers of its own, and shows what they found.
 
 mod charts;
 mod dom;
+mod edits;
+mod figures;
+mod findings;
 mod frame;
 mod pool;
 mod report;
 mod starter;
 mod state;
+mod studies;
+mod troubles;
+
+use std::sync::Arc;
 
 use dom::Node;
 use ledger_core::syntax::Span;
@@ -16,7 +23,7 @@ use ledger_worker::protocol::Sample;
 use leptos::html::Div;
 use leptos::prelude::*;
 pub use starter::trial_from;
-use state::State;
+use state::{State, View};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, Worker};
 
@@ -39,6 +46,9 @@ enum Action {
     ShowTrial,
     ShowMeasure(usize),
     ShowCombination(usize),
+    /// This shows the combination that its `select` has chosen.
+    ChooseCombination,
+    ShowView(View),
     Cancel,
     Run,
     TogglePin,
@@ -46,6 +56,12 @@ enum Action {
     /// This opens the run of this combination that its form names.
     OpenNumbered(u32),
     Reveal(Span),
+    /// This shows a line of the file that its button's `value` names.
+    RevealLine(u32),
+    /// This opens the play that the shown search found.
+    OpenFound,
+    /// This writes the value that a `solve` has in this setting into the rules.
+    WriteSolved(u32),
     AddTrial,
     OpenExample,
 }
@@ -83,23 +99,30 @@ impl Lab {
         state.follow(self.app, &|worker| self.listen_to(worker));
         let Some(root) = self.root.get_untracked().filter(|_| std::mem::take(&mut state.changed)) else { return };
         let drawn = frame::draw(self, &state);
+        let marks = findings::overlay(&state).map(Arc::new);
+        if marks.is_some() || self.app.number_marks.read_untracked().is_some() {
+            self.app.number_marks.set(marks);
+        }
         // Taking the focused element away fires events.
         drop(state);
         frame::show(&root, drawn);
     }
 
-    /// Passes a new worker's messages and errors to the pool.
+    /// Passes a new worker's messages and errors to the pool and the studies, of which one knows it.
     fn listen_to(self, worker: &Worker) {
         for name in ["message", "error"] {
             let sender = worker.clone();
             listen(worker, name, move |event: Event| {
                 event.prevent_default();
                 let Some(mut state) = self.state.try_write_value() else { return };
-                let ending = state.pool.receive(&sender, &event);
-                frame::show_progress(state.pool.progress);
-                if let (Some(trial), Some(ending)) = (state.running, ending) {
-                    drop(state);
+                let trial_ending = state.running.zip(state.pool.receive(&sender, &event));
+                let study_ending = state.studies.receive(&sender, &event);
+                frame::show_progress(&state);
+                drop(state);
+                if let Some((trial, ending)) = trial_ending {
                     self.finish_trial(trial, ending);
+                } else if let Some(ending) = study_ending {
+                    self.update(&mut |state| (state.paused, state.changed) = (ending.err(), true));
                 }
             });
         }
@@ -120,18 +143,43 @@ impl Lab {
     fn act(self, action: Action, event: &Event) {
         let (app, target) = (self.app, field(event, "target"));
         let shown = || self.state.read_value().shown_outcome();
+        let open_run = |sample, position| {
+            let play = self.state.read_value().shown_play();
+            play.into_iter().for_each(|play| self.open(play, sample, position));
+        };
         match action {
-            Action::Open(sample, position) => self.open(sample, position),
+            Action::Open(sample, position) => open_run(sample, position),
             Action::OpenNumbered(combination) => {
                 event.prevent_default();
                 let run = field(&field(&target, "run"), "valueAsNumber").as_f64().unwrap_or_default() as u32;
-                self.open(Sample { combination, run }, Position::END);
+                open_run(Sample { combination, run }, Position::END);
             }
             Action::Reveal(span) => {
                 if let Some(outcome) = shown()
                     && let Some(source) = outcome.run.sources.get(span.file)
                 {
                     app.reveal_in(&source.path, &source.text, span.start..span.end);
+                }
+            }
+            Action::RevealLine(line) => {
+                let path = field(&field(event, "currentTarget"), "value").as_string().unwrap_or_default();
+                let studied = self.state.read_value().shown_study();
+                if let Some(text) = studied.as_ref().and_then(|studied| studied.run.job.files.get(&path)) {
+                    let before = text.split_inclusive('\n').take(line.saturating_sub(1) as usize);
+                    let start = before.map(str::len).sum::<usize>() as u32;
+                    app.reveal_in(&path, text, start..start);
+                }
+            }
+            Action::OpenFound => {
+                let studied = self.state.read_value().shown_study();
+                let search = self.state.read_value().shown_play();
+                if let Some(play) = studied.zip(search).and_then(|(it, search)| edits::keep_found(app, &it, search)) {
+                    self.open(play, Sample::default(), Position::END);
+                }
+            }
+            Action::WriteSolved(setting) => {
+                if let Some((outcome, play)) = shown().zip(self.state.read_value().shown_play()) {
+                    edits::write_solved(app, &outcome.run, play, setting);
                 }
             }
             Action::AddTrial => starter::add_trial(app),
@@ -143,9 +191,8 @@ impl Lab {
         }
     }
 
-    /// Puts a run of the shown trial in the timeline, and gives the arena and the readouts their room back.
-    fn open(self, sample: Sample, position: Position) {
-        let Some(play) = self.state.read_value().shown_play() else { return };
+    /// Puts a play, or a run of a trial, in the timeline, and gives the arena and the readouts their room back.
+    fn open(self, play: u32, sample: Sample, position: Position) {
         self.app.choose_run(play, sample, Seek::To(position));
         self.app.tab.set(Tab::Why);
         // In a wide embed the arena is always in view, and the other half would show nothing in its place.

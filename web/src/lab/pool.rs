@@ -16,7 +16,7 @@ use crate::messages;
 const MAX_RUNNERS: usize = 8;
 /// The driver hands out this many batches for each runner, so that none waits for its next.
 const BATCHES_PER_RUNNER: usize = 2;
-const FAILED: &str = "The Lab’s workers stopped answering.";
+pub const FAILED: &str = "The Lab’s workers stopped answering.";
 
 /// A worker pool is one worker that holds the trial's driver, and others, its runners, that run the batches.
 #[derive(Default)]

@@ -29,6 +29,7 @@ impl App {
         self.problems.set(None);
         self.run.set(None);
         self.verdict.set(None);
+        self.unrun_lines.set(None);
         self.frame.set(None);
         self.stale.set(false);
         self.look_at(String::new(), play_file, moment);

@@ -19,7 +19,7 @@ use ledger_tools::share::{Moment, Project};
 use ledger_tools::timeline::view::{Frame, Position, Seek};
 use ledger_worker::protocol::{Files, Sample, Verdict};
 use leptos::prelude::*;
-pub use run::{Problems, Run};
+pub use run::{Overlay, OverlayMark, Problems, Run};
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -51,6 +51,9 @@ pub struct App {
     pub run: RwSignal<Option<Arc<Run>>>,
     /// This says how the plays of `run` went, once that is known.
     pub verdict: RwSignal<Option<Arc<Verdict>>>,
+    /// These mark the lines that no test runs, and the numbers that the Lab has something to say of.
+    pub unrun_lines: RwSignal<Option<Arc<Overlay>>>,
+    pub number_marks: RwSignal<Option<Arc<Overlay>>>,
     /// This says whether `run` is of older text, because the present text cannot run.
     pub stale: RwSignal<bool>,
     /// This says whether a job has lasted long enough to be noticed.
@@ -134,6 +137,8 @@ impl App {
             problems: RwSignal::default(),
             run: RwSignal::default(),
             verdict: RwSignal::default(),
+            unrun_lines: RwSignal::default(),
+            number_marks: RwSignal::default(),
             stale: RwSignal::default(),
             slow: RwSignal::default(),
             position: RwSignal::default(),

@@ -5,7 +5,7 @@ use ledger_tools::play::{TrialDriver, TrialOptions, TrialPlan};
 use ledger_web::lab::{Lab, trial_from};
 use ledger_web::state::{App, Run, Tab};
 use ledger_worker::Session;
-use ledger_worker::lab::{LabReply, LabRequest, LabWorker, TrialResults};
+use ledger_worker::lab::{LabReply, LabRequest, LabWorker, TrialResults, write_solved};
 use ledger_worker::protocol::{Job, Reply, Request, Sample};
 use leptos::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -140,7 +140,7 @@ async fn results_show_for_the_chosen_measure_and_combination() {
     page.find("#lab-row-1").await.click();
     page.find("#lab-measure-1").await.click();
     assert_eq!(page.texts("tbody tr:has(:checked) td").await, ["100%", "70.08% to 100%"]);
-    assert_eq!(page.texts(".lab-bars li").await, ["Yes9 runs100%", "No0 runs0%", "none: deal30100%"]);
+    assert_eq!(page.texts(".lab-bars li").await, ["Yes9 runs100%", "No0 runs0%", "deal30100%"]);
 }
 
 #[wasm_bindgen_test]
@@ -154,4 +154,32 @@ async fn a_pin_is_compared_by_value_and_not_by_place() {
     assert!(page.texts(".lab-status").await[0].ends_with("showing earlier results"));
     lab.finish_trial(0, Ok(results(&job(&edited))));
     assert_eq!(page.texts("tbody td:nth-child(3)").await, ["–", "−10", "same"]);
+}
+
+/// Gives the file that holds `Arms.Axe.Harm` once the value 2.125 has been written there, or why it cannot be.
+fn with_solved_cell(table: &str, sheet: &str) -> Result<String, String> {
+    let play = "catalog a.ledger\ntrial \"t\" runs 1
+  solve Arms.Axe.Harm from 0 to 4 by 0.125 for mean(m) = 2.125\n  measure m = Arms.Axe.Harm\n";
+    let rules = format!("table Arms(Name: key, Cost = 1, Harm = 1){table}\n");
+    let files = files(&[("a.ledger", &rules), ("a.csv", sheet), ("a.play", play)]);
+    let job = Job { files, ..job("") };
+    let sample = Sample { combination: results(&job).report.combinations[0].setting, run: 0 };
+    let (label, edit) = write_solved(&Job { sample, ..job.clone() })?;
+    assert_eq!(label, "Set Arms.Axe.Harm to 2.125");
+    let mut text = job.files[&edit.path].clone();
+    text.replace_range(edit.range.start as usize..edit.range.end as usize, &edit.text);
+    Ok(text.lines().last().unwrap().trim().to_owned())
+}
+
+#[wasm_bindgen_test]
+fn a_solved_cell_is_spelt_as_its_file_needs() {
+    let in_sheet = |sheet| with_solved_cell(" from \"a.csv\"", sheet);
+    assert_eq!(in_sheet("Name,Cost,Harm\nAxe,3,\"7\"\n").unwrap(), "Axe,3,\"2.125\"");
+    assert_eq!(in_sheet("Name;Cost;Harm\nAxe;3;7\n").unwrap(), "Axe;3;2,125");
+    assert_eq!(in_sheet("Name,Harm,Cost\nAxe,,3\n").unwrap(), "Axe,2.125,3");
+    assert_eq!(in_sheet("Name,Cost,Harm\nAxe,3\n").unwrap(), "Axe,3,2.125");
+    assert_eq!(in_sheet("Name;Cost;Harm\nAxe\n").unwrap(), "Axe;;2,125");
+    assert_eq!(with_solved_cell("\n  Axe | 3 | 7 # heavy", "").unwrap(), "Axe | 3 | 2.125 # heavy");
+    assert_eq!(with_solved_cell("\n  Axe | 3", "").unwrap(), "Axe | 3 | 2.125");
+    assert_eq!(with_solved_cell("\n  Axe | 3 | 2.1250", "").unwrap_err(), "Arms.Axe.Harm is 2.125 already");
 }

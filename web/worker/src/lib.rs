@@ -1,6 +1,7 @@
-//! The playground's worker. The page links only [`protocol`] and the messages of [`lab`].
+//! The playground's worker. The page links only [`protocol`] and the messages of [`lab`] and [`study`].
 
 mod assist;
+mod coverage;
 mod file_tester;
 pub mod lab;
 mod marks;
@@ -9,5 +10,6 @@ mod problems;
 mod project_tester;
 pub mod protocol;
 mod session;
+pub mod study;
 
 pub use session::Session;

@@ -1,11 +1,12 @@
 //! Connects a session to the page's messages, and works in slices so that a newer job can always get in.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::{Date, Uint8Array};
 use ledger_worker::lab::LabWorker;
 use ledger_worker::protocol::{Message, Reply};
+use ledger_worker::study::{Study, StudyReply};
 use ledger_worker::{Session, preview};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -14,6 +15,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 /// How long a question can be kept waiting by a job.
 const SLICE_MS: f64 = 8.0;
 const HEARTBEAT_MS: f64 = 250.0;
+const PROGRESS_MS: f64 = 50.0;
 
 struct Worker {
     session: Session,
@@ -60,6 +62,7 @@ impl Worker {
                 let reply = self.lab.answer(request).map_err(|_| "the Lab's request could not be carried out")?;
                 reply.iter().try_for_each(send)?;
             }
+            Message::Study(study) => run_study(&study)?,
         }
         self.set_alarm()
     }
@@ -85,6 +88,18 @@ impl Worker {
         }
         Ok(())
     }
+}
+
+/// Runs a study to its end, and sends its progress on the way.
+fn run_study(study: &Study) -> Result<(), JsValue> {
+    let last_sent_ms = Cell::new(0.0);
+    let finding = study.run(&|progress| {
+        if (Date::now() - last_sent_ms.get()).abs() > PROGRESS_MS {
+            last_sent_ms.set(Date::now());
+            let _ = send(&StudyReply::Progress(progress));
+        }
+    });
+    send(&StudyReply::Finished(finding))
 }
 
 /// Runs a recipe for `js/preview.ts`, and gives the encoded replies that make up its opening view.

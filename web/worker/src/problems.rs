@@ -16,6 +16,11 @@ pub fn check(job: &Job) -> (Vec<Problem>, Vec<Compilation>) {
     (problems.collect(), compilations)
 }
 
+/// Compiles a job's play file along with the others, so that its spans name the same files as those of the page's run.
+pub fn check_open_file(job: &Job) -> Option<Compilation> {
+    check(job).1.into_iter().find(|compilation| compilation.path == job.play_file)
+}
+
 fn problem(diagnostic: &Diagnostic, sources: &Sources) -> Problem {
     let Diagnostic { message, span, labels, hints, fix, .. } = diagnostic;
     let elsewhere = labels

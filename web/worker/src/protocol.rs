@@ -11,21 +11,25 @@ use ledger_tools::timeline::view::{Answer, Query, Summary};
 use serde::{Deserialize, Serialize};
 
 use crate::lab::LabRequest;
+use crate::study::Study;
 
 pub type Files = BTreeMap<String, String>;
 
-/// All that the page can send. A worker serves either a session or the Lab, and after [`Reply::Ready`] sends only that
+/// All that the page can send. A worker serves a session, the Lab's trials or its studies, and after [`Reply::Ready`] sends only that
 /// one's replies.
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     Session(Request),
     Lab(LabRequest),
+    Study(Study),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Cancels the job in hand.
     Run(Job),
+    /// This asks which lines of a job's rules no test runs. A job in hand or a later one cancels it.
+    Cover(Job),
     /// Every question gets one [`Reply::Response`] with its ticket.
     Ask { ticket: u32, question: Question },
 }
@@ -61,6 +65,8 @@ pub enum Question {
     Assist { files: Files, path: String, offset: u32, service: Service },
     /// Turns the bytes of a file that is being opened into text.
     Decode(Vec<u8>),
+    /// Asks how to write into the rules the value that the `solve` of this job's trial has in the job's sample.
+    WriteSolved(Job),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,6 +92,8 @@ pub enum Response {
     Edits(Result<Vec<Edit>, String>),
     /// The file's text, or why it has none.
     Decoded(Result<DecodedFile, String>),
+    /// This is the edit, after a phrase that says what it does, or else why there can be none.
+    Solved(Result<(String, Edit), String>),
 }
 
 /// The text of a file that is being opened.
@@ -105,6 +113,7 @@ pub enum Reply {
     Checked(Checked),
     Recorded(Recorded),
     Tested(Verdict),
+    Covered(Covered),
     Response {
         ticket: u32,
         response: Option<Response>,
@@ -164,6 +173,7 @@ pub struct PlayHead {
     pub title: String,
     pub span: Span,
     pub trial: Option<TrialSize>,
+    pub is_search: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -183,6 +193,14 @@ pub struct Verdict {
     pub files: Vec<FileVerdict>,
     /// This is false while anything is still running, and another verdict then follows.
     pub complete: bool,
+}
+
+/// This says which lines of a job's rules no test ran.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Covered {
+    pub job: u32,
+    /// These are the numbers of those lines, by path.
+    pub unrun: BTreeMap<String, Vec<u32>>,
 }
 
 /// This says how the plays and trials of one file went.
@@ -220,15 +238,16 @@ impl Verdict {
         }
     }
 
-    /// Fills in a trial that was left out of the job's play file, which has this path.
-    pub fn add_trial(&mut self, path: &str, play: u32, marks: &[Mark]) {
+    /// Fills in a trial or a search that was left out of the job's play file, which has this path.
+    pub fn fill_in(&mut self, path: &str, play: u32, is_search: bool, marks: &[Mark]) {
         for mark in marks {
             let place = self.marks.partition_point(|other| other.span.start < mark.span.start);
             self.marks.insert(place, mark.clone());
         }
         if let Some(file) = self.files.iter_mut().find(|file| file.path == path) {
             file.left_out.retain(|&other| other != play);
-            file.totals.add_trial(marks.iter().all(|mark| mark.failure.is_none()));
+            let add = if is_search { Totals::add_search } else { Totals::add_trial };
+            add(&mut file.totals, marks.iter().all(|mark| mark.failure.is_none()));
             file.first_failure = self.marks.iter().find_map(|mark| mark.failure.clone());
         }
     }

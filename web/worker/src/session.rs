@@ -5,6 +5,7 @@ use ledger_core::syntax::{FileText, decode};
 use ledger_tools::listing;
 use ledger_tools::timeline::{Baseline, Timeline};
 
+use crate::coverage::CoverageTester;
 use crate::project_tester::ProjectTester;
 use crate::protocol::{Checked, DecodedFile, Job, PlayHead, Question, Recorded, Reply, Request, Response};
 use crate::{assist, lab, problems};
@@ -30,6 +31,8 @@ enum Task {
     /// This reports the marks that the tester already has, if it has them.
     Recall,
     Test,
+    /// The page asks for this apart, once the edits have paused.
+    Cover(Box<CoverageTester>),
 }
 
 struct Run {
@@ -46,6 +49,10 @@ impl Session {
         match request {
             Request::Run(job) => {
                 self.task = Some(Task::Check(job));
+                None
+            }
+            Request::Cover(job) => {
+                self.task.get_or_insert_with(|| Task::Cover(Box::new(CoverageTester::new(job))));
                 None
             }
             Request::Ask { ticket, question } => Some(Reply::Response { ticket, response: self.answer(question) }),
@@ -75,6 +82,10 @@ impl Session {
                 let is_over = verdict.as_ref().is_some_and(|verdict| verdict.complete);
                 ((!is_over).then_some(Task::Test), verdict.map(Reply::Tested))
             }
+            Task::Cover(mut tester) => match tester.work(SLICE.into()) {
+                Some(covered) => (None, Some(Reply::Covered(covered))),
+                None => (Some(Task::Cover(tester)), None),
+            },
         };
         self.task = next;
         reply
@@ -105,6 +116,7 @@ impl Session {
                 None
             }
             Question::Assist { files, path, offset, service } => Some(assist::answer(&files, &path, offset, service)),
+            Question::WriteSolved(job) => Some(Response::Solved(lab::write_solved(&job))),
             Question::Decode(bytes) => Some(Response::Decoded(decode_file(&bytes))),
         }
     }
@@ -140,7 +152,12 @@ impl Run {
             plays: plays
                 .iter()
                 .flatten()
-                .map(|play| PlayHead { title: play.title.clone(), span: play.span, trial: lab::size_of(play) })
+                .map(|play| PlayHead {
+                    title: play.title.clone(),
+                    span: play.span,
+                    trial: lab::size_of(play),
+                    is_search: play.search.is_some(),
+                })
                 .collect(),
             play: self.play as u32,
             sample: self.sample.clone(),

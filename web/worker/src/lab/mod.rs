@@ -1,12 +1,14 @@
 //! This module is a worker's part in the Lab: it either holds a trial's driver, or runs the batches that it hands out.
 
 mod protocol;
+mod solved;
 
 use ledger_core::catalog::Script;
 use ledger_core::check::Compilation;
 use ledger_core::journal::Level;
 use ledger_tools::play::{TrialDriver, TrialOptions, TrialPlan};
 pub use protocol::{LabReply, LabRequest, TrialResults};
+pub use solved::write_solved;
 
 use crate::protocol::{Job, Sample, TrialSize};
 use crate::{marks, problems};
@@ -74,10 +76,11 @@ impl LabWorker {
     }
 }
 
-/// Plans a job's trial. Its files are checked as the page's own worker checks them, so that spans name the same files.
+/// Plans a job's trial.
 fn plan(job: &Job) -> Result<TrialPlan, BadRequest> {
-    let open = problems::check(job).1.into_iter().find(|compilation| compilation.path == job.play_file);
-    open.and_then(|compilation| TrialPlan::of(&compilation, job.play as usize)).ok_or(BadRequest)
+    problems::check_open_file(job)
+        .and_then(|compilation| TrialPlan::of(&compilation, job.play as usize))
+        .ok_or(BadRequest)
 }
 
 /// Gives a trial's size, or `None` if the script is a play.
