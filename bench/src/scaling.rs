@@ -19,7 +19,7 @@ pub struct Growth {
     pub job: fn(usize) -> Job<'static>,
 }
 
-pub const GROWTHS: [Growth; 6] = [
+pub const GROWTHS: [Growth; 7] = [
     Growth { name: "units, burning", size: 1000, job: |size| Box::new(move || burn(size)) },
     Growth {
         name: "units, picking the nearest enemy and an area",
@@ -30,6 +30,7 @@ pub const GROWTHS: [Growth; 6] = [
     Growth { name: "effects on each of 200 units", size: 10, job: |size| Box::new(move || effects(size)) },
     Growth { name: "steps of a play", size: 50_000, job: |size| Box::new(move || steps(size)) },
     Growth { name: "lines of a catalog", size: 5000, job: lines },
+    Growth { name: "rows of a sheet, each made an effect", size: 1000, job: rows },
 ];
 
 const CROWD: &str = "
@@ -157,4 +158,17 @@ fn lines(count: usize) -> Job<'static> {
         text += &format!("archetype Mage{index}\n  grants Spell{index}\n");
     }
     Box::new(move || Ok(vec![Catalog::compile(&text)?.rate().into()]))
+}
+
+fn rows(count: usize) -> Job<'static> {
+    const RULES: &str =
+        "stat Armour\ntags Body Charm\ntable Items(Name: key, Slot: tag, Armour, Text: text) from \"a.csv\"
+effect each item in Items\n  says \"{item.Text}\"\n  tags item.Slot\n  Armour + item.Armour
+  before Apply of holder having item.Slot\n    remove self\n";
+    let row = |index: usize| format!("Item {index},{},{index},Worn and patched.\n", ["Body", "Charm"][index % 2]);
+    let sheet = "Name,Slot,Armour,Text\n".to_owned() + &(0..count).map(row).collect::<String>();
+    Box::new(move || {
+        let read = |path: &str| Ok::<_, String>(if path == "a.csv" { sheet.as_str() } else { RULES });
+        Ok(vec![Catalog::compile_files("a.ledger", read)?.rate().into()])
+    })
 }

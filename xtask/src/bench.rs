@@ -17,7 +17,7 @@ const SIM_RUNS: &str = "100000";
 const SIM_ROUNDS: usize = 5;
 
 pub fn all(tools: &Tools) -> Result<()> {
-    [peers, engine, memory, wasm, sim, search].iter().try_for_each(|part| part(tools))
+    [peers, engine, memory, wasm, sim, search, mutate].iter().try_for_each(|part| part(tools))
 }
 
 pub fn peers(tools: &Tools) -> Result<()> {
@@ -55,8 +55,7 @@ pub fn wasm(tools: &Tools) -> Result<()> {
 
 pub fn sim(tools: &Tools) -> Result<()> {
     announce("Timing `ledger sim` on one thread and on two");
-    tools.command("cargo").args(["build", "--locked", "--release", "--bin", "ledger"]).run()?;
-    let ledger = release_program(&workspace::target_folder(tools)?, "ledger");
+    let ledger = release_ledger(tools)?;
     let (mut best, mut reports) = ([f64::INFINITY; 2], Vec::new());
     for _ in 0..SIM_ROUNDS {
         for (threads, best) in ["1", "2"].into_iter().zip(&mut best) {
@@ -69,6 +68,17 @@ pub fn sim(tools: &Tools) -> Result<()> {
     ensure!(reports.iter().all(|report| *report == reports[0]), "the report depends on the number of threads");
     let [one, two] = best;
     println!("| 1 thread | 2 threads | Ratio |\n|--:|--:|--:|\n| {one:.2} s | {two:.2} s | {:.2} |", one / two);
+    Ok(())
+}
+
+pub fn mutate(tools: &Tools) -> Result<()> {
+    announce("Timing `ledger mutate` on all the content");
+    let ledger = release_ledger(tools)?;
+    for folder in ["content/cookbook", "content/slices"] {
+        let start = Instant::now();
+        let report = tools.command(&ledger).args(["mutate", folder]).read()?;
+        println!("{folder}: {:.2} s: {}", start.elapsed().as_secs_f64(), report.lines().last().unwrap_or_default());
+    }
     Ok(())
 }
 
@@ -85,6 +95,11 @@ fn cargo(tools: &Tools, verb: &str) -> Result<Command> {
     command.args([verb, "--quiet", "--locked", "--release", "--manifest-path", "bench/Cargo.toml"]);
     command.env("CARGO_TARGET_DIR", target_folder(tools)?);
     Ok(command)
+}
+
+fn release_ledger(tools: &Tools) -> Result<PathBuf> {
+    tools.command("cargo").args(["build", "--locked", "--release", "--bin", "ledger"]).run()?;
+    Ok(release_program(&workspace::target_folder(tools)?, "ledger"))
 }
 
 fn target_folder(tools: &Tools) -> Result<PathBuf> {

@@ -23,7 +23,7 @@ Usage: cargo xtask COMMAND
   test [KIND]                  run every test, or one kind: native, lsp, wasm, package or browser
   dist                         write the static site and the npm package to dist/
   package                      write only the npm package
-  bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm, sim or search
+  bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm, sim, search or mutate
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
   setup                        only install the tools
@@ -67,6 +67,7 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["bench", "wasm"] => bench::wasm(&tools),
         ["bench", "sim"] => bench::sim(&tools),
         ["bench", "search"] => bench::search(&tools),
+        ["bench", "mutate"] => bench::mutate(&tools),
         ["bench", "web"] => bench::web(&tools),
         ["install-check"] => install_check::run(&tools),
         ["setup"] => tools.provide_all(),
