@@ -3,7 +3,7 @@
 
 use ledger_core::journal::Level;
 use ledger_core::syntax::decode;
-use ledger_engine::World;
+use ledger_core::world::World;
 use ledger_fuzz::{Project, one_play_each, play_briefly, sow};
 use ledger_tools::play::Runner;
 use libfuzzer_sys::{Corpus, fuzz_target};
@@ -15,7 +15,6 @@ fuzz_target!(init: sow("run", one_play_each), |bytes: &[u8]| -> Corpus {
     if compilation.plays.is_none() {
         return Corpus::Reject;
     }
-    let Some(catalog) = project.catalog() else { return Corpus::Reject };
     let pairs = Project::runners(&compilation, Level::Off).zip(Project::runners(&compilation, Level::Explain));
     for (mut quiet, mut explained) in pairs.take(2) {
         let mut journal = Vec::new();
@@ -26,7 +25,9 @@ fuzz_target!(init: sow("run", one_play_each), |bytes: &[u8]| -> Corpus {
         assert_eq!(quiet.report().failure_count, explained.report().failure_count);
         assert_within_bounds(&quiet);
 
-        let (loaded, report) = World::load(&catalog, &quiet.world().save()).unwrap();
+        // A trial that varies a constant runs under a catalog of its own.
+        let catalog = quiet.world().catalog.clone();
+        let (loaded, report) = World::load(catalog, &quiet.world().save(), Level::Off).unwrap();
         assert_eq!((loaded.checksum(), report.losses), (quiet.world().checksum(), vec![]));
     }
     Corpus::Keep
