@@ -139,7 +139,7 @@ async fn results_show_for_the_chosen_measure_and_combination() {
 
     page.find("#lab-row-1").await.click();
     page.find("#lab-measure-1").await.click();
-    assert_eq!(page.texts("tbody tr:has(:checked) td").await, ["100%", "70.08% to 100%"]);
+    assert_eq!(page.texts("tbody tr:has(:checked) td").await, ["100%", "70.09% to 100%"]);
     assert_eq!(page.texts(".lab-bars li").await, ["Yes9 runs100%", "No0 runs0%", "deal30100%"]);
 }
 
