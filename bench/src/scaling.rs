@@ -166,7 +166,7 @@ fn rows(count: usize) -> Job<'static> {
 effect each item in Items\n  says \"{item.Text}\"\n  tags item.Slot\n  Armour + item.Armour
   before Apply of holder having item.Slot\n    remove self\n";
     let row = |index: usize| format!("Item {index},{},{index},Worn and patched.\n", ["Body", "Charm"][index % 2]);
-    let sheet = "Name,Slot,Armour,Text\n".to_owned() + &(0..count).map(row).collect::<String>();
+    let sheet = format!("Name,Slot,Armour,Text\n{}", (0..count).map(row).collect::<String>());
     Box::new(move || {
         let read = |path: &str| Ok::<_, String>(if path == "a.csv" { sheet.as_str() } else { RULES });
         Ok(vec![Catalog::compile_files("a.ledger", read)?.rate().into()])
