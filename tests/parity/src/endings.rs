@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use ledger_core::check::check;
 use ledger_core::journal::Level;
-use ledger_tools::play::{Runner, TrialPlan};
+use ledger_tools::balance::ON_ONE_THREAD;
+use ledger_tools::play::{Runner, TrialDriver, TrialPlan};
 
 /// A line for each play of each play file, and for the first run of each trial.
 pub fn endings(files: &BTreeMap<String, String>) -> Vec<String> {
@@ -18,12 +19,10 @@ pub fn endings(files: &BTreeMap<String, String>) -> Vec<String> {
         for script in scripts {
             let sources = &compilation.sources;
             let mut runner = match TrialPlan::new(&compilation, script) {
-                Some(plan) => plan.runner(0, 0, Level::Off).expect("the first setting compiles"),
+                Some(plan) => plan.runner(first_setting(&plan), 0, Level::Off).expect("the setting compiles"),
                 None => Runner::new(catalog.clone(), script.clone(), sources.clone(), Level::Off),
             };
-            // The first run of a `solve` is at the low end of its grid, which need not pass.
-            let solves = script.trial.as_ref().is_some_and(|trial| trial.solve.is_some());
-            let outcome = if runner.run_to_end().passed() || solves { "passes" } else { "fails" };
+            let outcome = if runner.run_to_end().passed() { "passes" } else { "fails" };
             endings.push(format!(
                 "{path}: {:?} ends on {:016x} and {outcome}",
                 script.title,
@@ -32,4 +31,13 @@ pub fn endings(files: &BTreeMap<String, String>) -> Vec<String> {
         }
     }
     endings
+}
+
+/// Gives the setting of a trial's first combination. With a `solve` that is the step taken, since only its runs must pass.
+fn first_setting(plan: &TrialPlan) -> usize {
+    if plan.solves() {
+        TrialDriver::new(plan.clone(), ON_ONE_THREAD).finish().combinations[0].setting as usize
+    } else {
+        0
+    }
 }
