@@ -54,7 +54,7 @@ fn draw_problems(editor: &Editor, layer: &Layer) {
     let mut decorations = Decorations::new(editor.view.doc());
     if let Some(problems) = editor.app.problems.get() {
         // Those of older text stay where the edits have moved them, until the next check.
-        if !editor.with_text(|now| problems.job.files.get(&editor.path).is_some_and(|then| then == now)) {
+        if !editor.holds_text_of(&problems.job) {
             return;
         }
         let offsets = editor.with_text(Offsets::new);
@@ -95,7 +95,7 @@ fn draw_marks(editor: &Editor, layer: &Layer) {
 fn draw_overlay(editor: &Editor, layer: &Layer, overlay: Option<&Overlay>) {
     let mut decorations = Decorations::new(editor.view.doc());
     if let Some(Overlay { job, marks }) = overlay {
-        if !editor.with_text(|now| job.files.get(&editor.path).is_some_and(|then| then == now)) {
+        if !editor.holds_text_of(job) {
             return;
         }
         let offsets = editor.with_text(Offsets::new);

@@ -30,6 +30,7 @@ use following::Input;
 use layer::Layer;
 use ledger_core::syntax::FileKind;
 use ledger_core::syntax::sheet::is_sheet;
+use ledger_worker::protocol::Job;
 use leptos::prelude::*;
 pub use pane::EditorPane;
 pub use rename::Rename;
@@ -68,6 +69,11 @@ impl App {
 impl Editor {
     pub fn view(&self) -> &EditorView {
         &self.view
+    }
+
+    /// Says whether its text is still as a job had it.
+    fn holds_text_of(&self, job: &Job) -> bool {
+        self.with_text(|now| job.files.get(&self.path).is_some_and(|then| then == now))
     }
 
     fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T {

@@ -40,9 +40,8 @@ async fn mount(editor: Editor, mark: RwSignal<Option<Function>, LocalStorage>) {
 
 /// Gives the sheet's problems, unless they are of older text.
 fn problems(editor: &Editor) -> Option<JsValue> {
-    let problems = editor.app.problems.get()?;
-    let checked = problems.job.files.get(&editor.path).filter(|&then| editor.with_text(|now| now == then))?;
-    let offsets = Offsets::new(checked);
+    let problems = editor.app.problems.get().filter(|problems| editor.holds_text_of(&problems.job))?;
+    let offsets = editor.with_text(Offsets::new);
     let own = problems.list.iter().enumerate().filter(|(_, problem)| problem.path == editor.path);
     Some(array(own.filter_map(|(index, problem)| {
         let remark = problem_remark(problem, index, if problem.is_error { "error" } else { "warning" })?;

@@ -15,8 +15,8 @@ use crate::study::Study;
 
 pub type Files = BTreeMap<String, String>;
 
-/// All that the page can send. A worker serves a session, the Lab's trials or its studies, and after [`Reply::Ready`] sends only that
-/// one's replies.
+/// This is all that the page can send. A worker serves a session, the Lab's trials or its studies, and after
+/// [`Reply::Ready`] sends only that one's replies.
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     Session(Request),

@@ -110,7 +110,7 @@ fn diff(old: &Files, new: &Files, progress: Report) -> Result<Finding, Refusal> 
         runs.set(runs.get() + driver.progress().done);
         driver
     };
-    let comparison = Comparison { versions: [(old, ""), (new, "")], options: ON_ONE_THREAD, drive: &drive };
+    let comparison = Comparison { old_files: old, folders: [""; 2], options: ON_ONE_THREAD, drive: &drive };
     paths_of(new, FileKind::Play).for_each(|path| comparison.add_file(&check(path, new), &mut report));
     Ok(Finding::Diff(report))
 }

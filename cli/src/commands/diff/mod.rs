@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     };
     let (mut report, mut shown) = (PatchReport { changes, ..PatchReport::default() }, Shown::default());
     let options = trial::options(arguments.runs, false);
-    let comparison = Comparison { versions: [(&Disk, &old.path), (&Disk, &new.path)], options, drive: &trial::drive };
+    let comparison = Comparison { old_files: &Disk, folders: [&old.path, &new.path], options, drive: &trial::drive };
     for path in new.files_of(FileKind::Play) {
         let compilation = check(path, &Disk);
         shown.show_encoding_warnings(&compilation);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RulesChange;
 use super::measures::{MeasureDifference, TrialComparison, check_in_place, compare_trial};
-use crate::play::{CombinationReport, Runner, SearchPlan, TrialDriver, TrialOptions, TrialPlan, Until};
+use crate::play::{CombinationReport, Runner, SearchPlan, TrialDriver, TrialOptions, TrialPlan, counted};
 
 /// This is all that a patch does. Its paths start at the folders.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,8 +38,9 @@ pub struct TestProblem {
 
 /// A comparison holds a project before a patch and after it, and how to run their trials.
 pub struct Comparison<'a> {
-    /// These are the old files and the new, each with the folder that its paths start with, if they have one.
-    pub versions: [(&'a dyn Files, &'a str); 2],
+    pub old_files: &'a dyn Files,
+    /// These are the folders that the old paths and the new start with. Each is empty if there is none.
+    pub folders: [&'a str; 2],
     /// Its `runs` changes what is compared, but not whether a trial passes.
     pub options: TrialOptions,
     /// This is a [`Drive`](super::Drive) that is also told the trial's title.
@@ -56,7 +57,7 @@ struct Outcome {
 impl Comparison<'_> {
     /// Runs the tests of one of the new version's play files, and adds what came of them to a report.
     pub fn add_file(&self, compilation: &Compilation, report: &mut PatchReport) {
-        let ([(old_files, old_folder), (_, new_folder)], sources) = (self.versions, &compilation.sources);
+        let (old_files, [old_folder, new_folder], sources) = (self.old_files, self.folders, &compilation.sources);
         let inside = |path: &str| relative(&format!("{new_folder}/"), path);
         let slash = if old_folder.is_empty() { "" } else { "/" };
         let old_path = format!("{old_folder}{slash}{}", inside(&compilation.path));
@@ -105,8 +106,7 @@ impl Comparison<'_> {
             } else {
                 let mut runner =
                     Runner::new(catalog.clone(), script.clone(), compilation.sources.clone(), Level::Events);
-                runner.run(Until::END, &mut |_, _, _| {});
-                first_failure = runner.report().failures.first().cloned();
+                first_failure = runner.run_to_end().failures.first().cloned();
             }
         }
         Outcome { first_failure: first_failure.map(|failure| failure.message), combinations }
@@ -144,7 +144,7 @@ fn namesakes(compilation: &Compilation, title: &str) -> impl Iterator<Item = usi
 impl PatchReport {
     /// Counts the changes, the failures and the measures that moved, in one line.
     pub fn summary(&self) -> String {
-        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let counted = |count: usize, noun: &str| counted(count as u64, noun);
         let moved = self.measures.iter().filter(|(_, measure)| !measure.is_unclear()).count();
         let mut summary = format!(
             "{} to the rules, {} now failing, {moved} of {} clearly moved",

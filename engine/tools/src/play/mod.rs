@@ -10,6 +10,7 @@ mod search;
 mod trial;
 
 pub use narrator::{Narrator, show_duration};
+pub(crate) use report::counted;
 pub use report::{Failure, Remark, Report, Totals};
 pub use runner::{MAX_PLAY_COST, MAX_PLAY_STEPS, Runner, StepInfo, StepKind, Stop, Until};
 pub use search::{Best, FoundPlay, SearchEnding, SearchPlan, SearchProgress, SearchReport, Searcher};

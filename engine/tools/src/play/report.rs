@@ -90,7 +90,7 @@ impl Totals {
         let parts =
             [(self.plays, "play", has_plays), (self.steps, "step", has_plays), (self.trials, "trial", self.trials > 0)];
         let shown = parts.into_iter().filter(|&(.., is_shown)| is_shown);
-        let shown = shown.map(|(count, noun, _)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        let shown = shown.map(|(count, noun, _)| counted(count, noun));
         let searches = format!("{} {}", self.searches, if self.searches == 1 { "search" } else { "searches" });
         shown.chain((self.searches > 0).then_some(searches)).collect::<Vec<_>>().join(", ")
     }
@@ -102,6 +102,12 @@ impl Totals {
             failing => format!("{}, {failing} failing", self.counts()),
         }
     }
+}
+
+/// Writes a count with its noun, such as `1 play` or `2 plays`.
+pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl AddAssign for Totals {

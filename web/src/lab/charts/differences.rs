@@ -7,21 +7,21 @@ use crate::lab::dom::{Node, svg};
 
 const HEIGHT: f64 = 14.0;
 
-/// Draws a bar for each difference, divided by the number beside it, all to one scale. They are for the cells of a table
-/// that gives the same figures as text.
-pub fn difference_bars(differences: &[Option<(Difference, f64)>]) -> Vec<Node> {
-    let scaled = |&(Difference { mean, interval, .. }, divisor): &(Difference, f64)| {
+/// Draws a bar for each difference, all to one scale. They are for the cells of a table that gives
+/// the same figures as text.
+pub fn difference_bars(differences: &[Option<Difference>]) -> Vec<Node> {
+    let scaled = |&Difference { mean, interval, .. }: &Difference| {
         let [low, high] = interval.unwrap_or([mean; 2]);
-        [mean, low, high].map(|value| float(value) / divisor)
+        [mean, low, high].map(float)
     };
     let mut extent = Extent { low: 0.0, high: 0.0 };
     differences.iter().flatten().flat_map(scaled).for_each(|value| extent.hold(value));
     let zero = extent.part(0.0);
-    let bar = |difference: &Option<(Difference, f64)>| {
+    let bar = |difference: &Option<Difference>| {
         let chart = svg("svg", "lab-difference").with("aria-hidden", "true");
         if let Some(difference) = difference {
             let [mean, low, high] = scaled(difference).map(|value| extent.part(value));
-            let bar = svg("rect", if difference.0.is_clear() { "" } else { "unclear" });
+            let bar = svg("rect", if difference.is_clear() { "" } else { "unclear" });
             chart.add(at(
                 at(bar, ["x", "y"], (mean.min(zero), 0.0)),
                 ["width", "height"],

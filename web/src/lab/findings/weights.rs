@@ -38,7 +38,7 @@ pub fn draw(lab: Lab, state: &State, report: &WeightsReport, body: &Node) {
     }
 
     let (idle, moving): (Vec<&NumberWeight>, Vec<_>) = measure.weights.iter().partition(|weight| weight.is_idle());
-    let differences: Vec<_> = moving.iter().take(MAX_ITEMS).map(|weight| Some((weight.difference?, 1.0))).collect();
+    let differences: Vec<_> = moving.iter().take(MAX_ITEMS).map(|weight| weight.difference).collect();
     let row = |(weight, bar): (&&NumberWeight, Node)| {
         let number = &report.numbers[weight.number as usize];
         let place = place(lab, &format!("number-{}", weight.number), &number.file, number.line);

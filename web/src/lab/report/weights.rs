@@ -11,7 +11,7 @@ impl ReportView<'_> {
     pub(super) fn weights(&self) -> Option<Node> {
         let report = &self.trial.combinations[self.chosen];
         let measure = report.measures.get(self.measure).filter(|measure| !measure.weights.is_empty())?;
-        let differences: Vec<_> = measure.weights.iter().map(|weight| Some((weight.difference?, 1.0))).collect();
+        let differences: Vec<_> = measure.weights.iter().map(|weight| weight.difference).collect();
         let row = |(Weight { name, base, step, difference, .. }, bar): (&Weight, Node)| {
             let label = html("span", "lab-name").child(span("lab-key", name));
             let label = label.child(span("muted", &format!(" from {base} by {step}")));

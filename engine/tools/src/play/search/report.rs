@@ -4,7 +4,7 @@ use ledger_core::number::Number;
 use ledger_core::syntax::token;
 use serde::{Deserialize, Serialize};
 
-use crate::play::Failure;
+use crate::play::{Failure, counted};
 
 /// A report is what one search came to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,8 +151,4 @@ impl FoundPlay {
         let gap = if self.needs.is_empty() { "" } else { "\n" };
         format!("catalog {quote}{catalog}{quote}\n\n{}{gap}{}", self.needs, self.text)
     }
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
