@@ -3,13 +3,18 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
+use ledger_core::catalog::{Id, NameType};
 use ledger_core::check::{Files, check};
 use ledger_core::syntax::{FileText, decode};
+use ledger_core::world::State;
 
 use crate::handles::sealed::{Handle, Identity};
-use crate::{Ability, Archetype, CompileError, Diagnostic, Effect, Error, GameEvent, Link, Named, Pool, Stat, Tag};
+use crate::{
+    Ability, Action, Archetype, CompileError, Diagnostic, Effect, Error, Field, GameEvent, Link, Named, NamedValues,
+    Pool, Stat, Subject, Table, Tag, Tags, Value,
+};
 
 /// The name that a catalog compiled from one text goes by in messages.
 const LONE_FILE: &str = "catalog.ledger";
@@ -20,6 +25,18 @@ pub struct Catalog {
     pub(crate) compiled: Arc<ledger_core::catalog::Catalog>,
     pub(crate) identity: Identity,
     warnings: Arc<[Diagnostic]>,
+}
+
+/// A `Row` is one row of a table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Row {
+    /// This is its name in the rules and in a [`Value::Name`], such as `IceFang`. With no `key` column it is its number.
+    pub name: Arc<str>,
+    /// This is its key as it was typed, such as `Ice Fang`.
+    pub key: Arc<str>,
+    /// This holds each column's name and value.
+    pub cells: NamedValues,
 }
 
 impl Catalog {
@@ -50,7 +67,7 @@ impl Catalog {
     }
 
     fn compile_with(path: &str, files: &dyn Files) -> Result<Self, CompileError> {
-        static COMPILED_SO_FAR: AtomicU64 = AtomicU64::new(0);
+        static COMPILED_SO_FAR: AtomicU32 = AtomicU32::new(0);
         let compilation = check(path, files);
         let (errors, warnings): (Vec<_>, Vec<_>) =
             compilation.diagnostics.into_iter().partition(|found| found.is_error());
@@ -72,6 +89,29 @@ impl Catalog {
     /// Gives the number of ticks in a second.
     pub fn rate(&self) -> u32 {
         self.compiled.rate
+    }
+
+    /// Gives a hash of the rules and their sheets, for peers to compare before they play together. Comments, layout and
+    /// the folder that the files are in do not count. Compare it within one release.
+    pub fn fingerprint(&self) -> u64 {
+        self.compiled.fingerprint()
+    }
+
+    /// Gives the path of each file that was read, starting with the first.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.compiled.sources.iter().map(|(_, source)| source.path.as_str())
+    }
+
+    /// Gives every handle of one kind, in catalog order, as in `catalog.all::<Ability>()`.
+    pub fn all<H: Named>(&self) -> impl ExactSizeIterator<Item = H> + use<H> {
+        let identity = self.identity;
+        (0..H::count(&self.compiled)).map(move |index| H::new(identity, H::Id::from_index(index)))
+    }
+
+    /// Gives the handle whose [`Named::index`] this is, if there is one.
+    #[inline]
+    pub fn nth<H: Named>(&self, index: usize) -> Option<H> {
+        (index < H::count(&self.compiled)).then(|| H::new(self.identity, H::Id::from_index(index)))
     }
 
     /// Looks up a `stat`.
@@ -114,6 +154,53 @@ impl Catalog {
         self.find(name)
     }
 
+    /// Looks up a `field`.
+    pub fn field(&self, name: &str) -> Result<Field, Error> {
+        self.find(name)
+    }
+
+    /// Looks up a `table`.
+    pub fn table(&self, name: &str) -> Result<Table, Error> {
+        self.find(name)
+    }
+
+    /// Looks up an `action` that needs no `holder`.
+    pub fn action(&self, name: &str) -> Result<Action, Error> {
+        self.find(name)
+    }
+
+    /// Gives the name to show a player: the key of the row that it was declared from, such as `Ice Fang`, or else its name.
+    pub fn title(&self, subject: impl Into<Subject>) -> Result<&str, Error> {
+        let (name_type, index) = self.subject(subject.into())?;
+        Ok(self.compiled.shown_name(name_type, index))
+    }
+
+    /// Gives the tags of an ability, an effect or an archetype.
+    pub fn tags(&self, subject: impl Into<Subject>) -> Result<Tags, Error> {
+        let tags = match subject.into() {
+            Subject::Ability(ability) => &self.compiled.abilities[self.id(ability)?].tags,
+            Subject::Effect(effect) => &self.compiled.effects[self.id(effect)?].tags,
+            Subject::Archetype(archetype) => &self.compiled.archetypes[self.id(archetype)?].tags,
+        };
+        Ok(Tags::new(self.identity, &tags.0))
+    }
+
+    /// Gives a table's rows, in order.
+    pub fn rows(&self, table: Table) -> Result<Vec<Row>, Error> {
+        let (table, no_units) = (&self.compiled.tables[self.id(table)?], State::new(&self.compiled));
+        let cells = |row| {
+            (0..).zip(&table.columns).map(move |(index, column)| (&column.name.text, &table.cell(row, index).value))
+        };
+        let row = |(index, row): (u32, &ledger_core::catalog::Row)| Row {
+            name: row.name.text.clone(),
+            key: row.key.clone(),
+            cells: cells(index)
+                .map(|(name, value)| (name.clone(), Value::of(&no_units.export(&self.compiled, value))))
+                .collect(),
+        };
+        Ok((0..).zip(&table.rows.list).map(row).collect())
+    }
+
     /// Gives the name that a handle stands for.
     pub fn name<H: Named>(&self, handle: H) -> Result<&str, Error> {
         Ok(H::name(&self.compiled, self.id(handle)?))
@@ -123,6 +210,14 @@ impl Catalog {
         let id =
             H::find(&self.compiled, name).ok_or_else(|| Error::UnknownName { kind: H::KIND, name: name.to_owned() })?;
         Ok(H::new(self.identity, id))
+    }
+
+    pub(crate) fn subject(&self, subject: Subject) -> Result<(NameType, u32), Error> {
+        Ok(match subject {
+            Subject::Ability(ability) => (NameType::Ability, self.id(ability)?.0),
+            Subject::Effect(effect) => (NameType::Effect, self.id(effect)?.0),
+            Subject::Archetype(archetype) => (NameType::Archetype, self.id(archetype)?.0),
+        })
     }
 
     /// Gives the id inside a handle, or an error if another catalog made the handle.
@@ -137,7 +232,7 @@ impl Catalog {
 
 impl fmt::Debug for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paths: Vec<&str> = self.compiled.sources.iter().map(|(_, source)| source.path.as_str()).collect();
+        let paths: Vec<&str> = self.files().collect();
         f.debug_struct("Catalog").field("files", &paths).finish_non_exhaustive()
     }
 }

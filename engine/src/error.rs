@@ -28,6 +28,16 @@ pub enum Error {
     TooManyUnits,
     /// Time cannot go that far.
     EndOfTime,
+    /// A [`Value`](crate::Value) is not of the type that the rules declare.
+    #[non_exhaustive]
+    WrongType {
+        /// This is the field, `let`, event value or action that it was for.
+        name: String,
+        /// This is what would do, such as `a number`.
+        wanted: &'static str,
+    },
+    /// A capture cannot be made into a link: it is too large, or a file's name cannot be in one.
+    CannotLink,
 }
 
 impl fmt::Display for Error {
@@ -39,6 +49,10 @@ impl fmt::Display for Error {
             Self::BadNumber => f.write_str("the number is not finite, or is too large"),
             Self::NoDamagePool => f.write_str("the catalog has no `damage` pool"),
             Self::TooManyUnits => f.write_str("the world holds as many units as it can"),
+            Self::WrongType { name, wanted } => write!(f, "`{name}` takes {wanted}"),
+            Self::CannotLink => f.write_str(
+                "the capture and its rules do not fit a link, which holds 256 plainly named files and 8 MiB",
+            ),
             Self::EndOfTime => write!(f, "time cannot pass tick {}", ledger_core::world::limits::MAX_TICK),
         }
     }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use ledger_core::catalog::{self, AbilityId, ArchetypeId, EffectId, EventId, LinkId, PoolId, StatId, TagId};
+use ledger_core::catalog::{
+    self, AbilityId, ActionId, ArchetypeId, EffectId, EventId, FieldId, Id, LinkId, PoolId, StatId, TableId, TagId,
+};
 use ledger_core::journal::UnitNumber;
 use serde::{Deserialize, Serialize};
 
@@ -34,20 +36,27 @@ impl fmt::Debug for Unit {
 }
 
 /// A handle to something that a catalog declares. See [`Catalog::name`](crate::Catalog::name).
-pub trait Named: Copy + sealed::Handle {}
+pub trait Named: Copy + sealed::Handle {
+    /// Gives its place in [`Catalog::all`](crate::Catalog::all), from 0, so that a game can keep icons or sounds in a list.
+    #[inline]
+    fn index(self) -> usize {
+        self.parts().1.index()
+    }
+}
 
 pub(crate) mod sealed {
     /// Tells one compiled catalog from every other in this process.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Identity(pub(crate) u64);
+    pub struct Identity(pub(crate) u32);
 
     /// Not part of the API, though a bound on [`Named`](crate::Named) lets other crates reach it.
     #[doc(hidden)]
     pub trait Handle {
-        type Id;
+        type Id: ledger_core::catalog::Id;
         const KIND: &'static str;
         fn new(catalog: Identity, id: Self::Id) -> Self;
         fn parts(self) -> (Identity, Self::Id);
+        fn count(catalog: &ledger_core::catalog::Catalog) -> usize;
         fn find(catalog: &ledger_core::catalog::Catalog, name: &str) -> Option<Self::Id>;
         fn name(catalog: &ledger_core::catalog::Catalog, id: Self::Id) -> &str;
     }
@@ -75,6 +84,10 @@ macro_rules! handles {
             #[inline]
             fn parts(self) -> (sealed::Identity, $id) {
                 (self.0, self.1)
+            }
+
+            fn count(catalog: &catalog::Catalog) -> usize {
+                catalog.$table.len()
             }
 
             fn find(catalog: &catalog::Catalog, name: &str) -> Option<$id> {
@@ -105,4 +118,40 @@ handles! {
     Archetype(ArchetypeId) "archetype" in archetypes.name;
     /// An `event` of the game's own.
     GameEvent(EventId) "event" in events.name;
+    /// A `field`.
+    Field(FieldId) "field" in fields.name;
+    /// A `table`.
+    Table(TableId) "table" in tables.name;
+    /// An `action` that needs no `holder`, so that a play or a game can run it.
+    Action(ActionId) "action that needs no holder" in host_actions.name;
+}
+
+/// A `Subject` is a declaration that has tags and may have a `says` line. Each of the three handles converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Subject {
+    /// An `ability`.
+    Ability(Ability),
+    /// An `effect`.
+    Effect(Effect),
+    /// An `archetype`.
+    Archetype(Archetype),
+}
+
+impl From<Ability> for Subject {
+    fn from(ability: Ability) -> Self {
+        Self::Ability(ability)
+    }
+}
+
+impl From<Effect> for Subject {
+    fn from(effect: Effect) -> Self {
+        Self::Effect(effect)
+    }
+}
+
+impl From<Archetype> for Subject {
+    fn from(archetype: Archetype) -> Self {
+        Self::Archetype(archetype)
+    }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Archetype, Effect, Link, Point, Pool, Stat, Tag, Unit};
+use crate::{Archetype, Effect, Field, Link, Point, Pool, Stat, Tag, Unit, Value};
 
 /// What follows `make`. An [`Archetype`] converts into one.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct NewUnit {
     pub(crate) links: SmallVec<[(Link, Unit); 2]>,
     pub(crate) bases: SmallVec<[(Stat, f64); 2]>,
     pub(crate) pools: Vec<(Pool, f64)>,
+    pub(crate) fields: Vec<(Field, Value)>,
+    pub(crate) facing: f64,
 }
 
 impl NewUnit {
@@ -24,6 +26,8 @@ impl NewUnit {
             links: SmallVec::new(),
             bases: SmallVec::new(),
             pools: Vec::new(),
+            fields: Vec::new(),
+            facing: 0.0,
         }
     }
 
@@ -48,6 +52,17 @@ impl NewUnit {
     pub fn pool(mut self, pool: Pool, value: f64) -> Self {
         self.pools.push((pool, value));
         self
+    }
+
+    /// Gives a field its opening value.
+    pub fn field(mut self, field: Field, value: impl Into<Value>) -> Self {
+        self.fields.push((field, value.into()));
+        self
+    }
+
+    /// Which way it faces, in degrees.
+    pub fn facing(self, degrees: f64) -> Self {
+        Self { facing: degrees, ..self }
     }
 }
 
@@ -94,6 +109,39 @@ impl From<f64> for Amount {
     }
 }
 
+/// A `Hit` is damage in several parts, as in `deal 100 Physical, 50 Fire as Attack`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Hit {
+    pub(crate) parts: Vec<(f64, Vec<Tag>)>,
+    pub(crate) source: Option<Unit>,
+    pub(crate) shared_tags: Vec<Tag>,
+}
+
+impl Hit {
+    /// With this first part, from no one.
+    pub fn new(amount: f64, tags: impl IntoIterator<Item = Tag>) -> Self {
+        Self { parts: Vec::new(), source: None, shared_tags: Vec::new() }.part(amount, tags)
+    }
+
+    /// Adds a part, with the tags that are its own.
+    pub fn part(mut self, amount: f64, tags: impl IntoIterator<Item = Tag>) -> Self {
+        self.parts.push((amount, tags.into_iter().collect()));
+        self
+    }
+
+    /// Who is credited with it.
+    pub fn source(self, source: Unit) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Adds a tag that every part has, as after `as`.
+    pub fn tag(mut self, tag: Tag) -> Self {
+        self.shared_tags.push(tag);
+        self
+    }
+}
+
 /// What follows `apply`. An [`Effect`] converts into one.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -102,7 +150,7 @@ pub struct Application {
     pub(crate) stacks: u32,
     pub(crate) source: Option<Unit>,
     pub(crate) ticks: Option<u64>,
-    pub(crate) values: Vec<(String, f64)>,
+    pub(crate) values: Vec<(String, Value)>,
 }
 
 impl Application {
@@ -131,8 +179,13 @@ impl Application {
     }
 
     /// Replaces one of the effect's `let` values that is a number.
-    pub fn with(mut self, name: &str, value: f64) -> Self {
-        self.values.push((name.to_owned(), value));
+    pub fn with(self, name: &str, value: f64) -> Self {
+        self.with_value(name, value)
+    }
+
+    /// Replaces one of the effect's `let` values, of any type.
+    pub fn with_value(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.values.push((name.to_owned(), value.into()));
         self
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use ledger_core::journal::{Level, MAX_KEPT_ENTRIES};
+use ledger_core::journal::{self, Level, MAX_KEPT_ENTRIES};
 use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{self, Dice, LoadError, LoadReport, State, UnitRef};
 
-use crate::event::describe;
-use crate::{Catalog, Error, Event, Unit};
+use crate::capture::Recorder;
+use crate::{Catalog, Cause, Error, Event, Unit};
 
 /// Units, effects and time, under one [`Catalog`].
 ///
@@ -18,7 +18,8 @@ pub struct World {
     pub(crate) inner: world::World,
     pub(crate) catalog: Catalog,
     /// The events that come before the journal's: those not yet drained when the rules were reloaded.
-    earlier_events: VecDeque<Event>,
+    pub(crate) earlier_events: VecDeque<Event>,
+    pub(crate) recorder: Option<Box<Recorder>>,
 }
 
 /// A world's state at one moment, for rollback. To keep one beyond this process, use [`World::save`].
@@ -27,6 +28,7 @@ pub struct Snapshot {
     catalog: Catalog,
     state: State,
     dice: Dice,
+    recorder: Option<Box<Recorder>>,
 }
 
 impl World {
@@ -52,25 +54,12 @@ impl World {
         if ticks > MAX_TICK - self.now() {
             return Err(Error::EndOfTime);
         }
-        self.inner.advance_to(self.now() + ticks);
-        Ok(())
-    }
-
-    /// Takes what has happened since this was last called, in order.
-    ///
-    /// A world that is never drained forgets its oldest events, and so does not grow without bound. If any were
-    /// forgotten, the first is [`Event::Lost`].
-    #[inline]
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
-        if self.inner.journal.has_gaps && self.earlier_events.front() != Some(&Event::Lost {}) {
-            self.earlier_events.push_front(Event::Lost {});
+        let last_tick = self.now() + ticks;
+        match &mut self.recorder {
+            Some(recorder) => recorder.advance(&mut self.inner, last_tick),
+            None => self.inner.advance_to(last_tick),
         }
-        Drain { world: self, next: 0 }
-    }
-
-    /// Turns the recording of events on or off. Nothing else changes, but a world runs faster without.
-    pub fn set_recording(&mut self, on: bool) {
-        self.inner.set_level(if on { Level::Outcomes } else { Level::Off });
+        Ok(())
     }
 
     /// The state as it is now.
@@ -79,18 +68,26 @@ impl World {
             catalog: self.catalog.clone(),
             state: self.inner.state.clone(),
             dice: self.inner.scratch.dice.clone(),
+            recorder: self.recorder.clone(),
         }
     }
 
     /// Goes back to a snapshot taken under this catalog. Events not yet drained are forgotten: they no longer happened.
+    /// A capture goes back too.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         if snapshot.catalog.identity != self.catalog.identity {
             return Err(Error::OtherCatalog);
         }
         self.inner.state.clone_from(&snapshot.state);
         self.inner.scratch.dice.clone_from(&snapshot.dice);
+        self.inner.state.changes.are_noted = self.inner.journal.is_on();
         self.inner.journal.clear();
         self.earlier_events.clear();
+        if let Some(recorder) = &mut self.recorder {
+            let ticks = recorder.ticks;
+            **recorder = snapshot.recorder.as_deref().cloned().unwrap_or_else(|| Recorder::new(ticks));
+            recorder.ticks = ticks;
+        }
         Ok(())
     }
 
@@ -112,20 +109,47 @@ impl World {
 
     /// Goes on under edited rules, as if saved and loaded. On an error the world is untouched.
     ///
-    /// Units keep their handles. Look names up again in the new catalog; events from before carry the old one's.
+    /// Units keep their handles. Look names up again in the new catalog; events from before carry the old one's. Each
+    /// unit then has an [`Event::Reset`], or an [`Event::Despawned`] if its archetype is gone.
     pub fn reload(&mut self, catalog: &Catalog) -> Result<LoadReport, LoadError> {
         let (inner, report) = world::World::load(catalog.compiled.clone(), &self.save(), self.inner.journal.level)?;
-        let mut earlier_events: VecDeque<Event> = self.drain_events().collect();
-        if earlier_events.len() > MAX_KEPT_ENTRIES {
-            earlier_events.drain(..earlier_events.len() - MAX_KEPT_ENTRIES);
-            earlier_events[0] = Event::Lost {};
+        let mut next = Self::around(inner, catalog);
+        next.earlier_events.extend(self.drain_events());
+        let is_dropped =
+            |unit: &Unit| self.archetype(*unit).and_then(|it| catalog.archetype(self.catalog.name(it)?)).is_err();
+        let dropped = self.units().filter(|unit| self.inner.journal.is_on() && is_dropped(unit));
+        next.earlier_events.extend(dropped.map(|unit| Event::Despawned { unit, tick: self.now(), cause: Cause::Load }));
+        if let Some(surplus @ 1..) = next.earlier_events.len().checked_sub(MAX_KEPT_ENTRIES) {
+            next.earlier_events.drain(..=surplus);
+            next.note_loss();
         }
-        *self = Self { earlier_events, ..Self::around(inner, catalog) };
+        next.inner.run().report_whole_state(journal::Cause::Load);
+        next.set_capture(self.recorder.as_ref().map_or(0, |recorder| recorder.ticks));
+        *self = next;
         Ok(report)
     }
 
-    fn around(inner: world::World, catalog: &Catalog) -> Self {
-        Self { inner, catalog: catalog.clone(), earlier_events: VecDeque::new() }
+    /// Some units as a save, with their effects, values and cooldowns, to be carried to another world by
+    /// [`load_units`](Self::load_units). They stay in this one until they are despawned.
+    pub fn save_units(&self, units: &[Unit]) -> Result<Vec<u8>, Error> {
+        let numbers = units.iter().map(|&unit| Ok(self.find(unit)?.number));
+        Ok(self.inner.save_units(&numbers.collect::<Result<Vec<_>, Error>>()?))
+    }
+
+    /// Adds every unit of a save to this world, where it stood. Gives each unit's old handle and its new one, oldest
+    /// first, and what was lost. On an error the world is untouched.
+    ///
+    /// Links and values that name one of those units are kept, and those that name any other become `none`. A motion is
+    /// dropped, and a cast is interrupted.
+    pub fn load_units(&mut self, save: &[u8]) -> Result<(Vec<(Unit, Unit)>, LoadReport), LoadError> {
+        let (pairs, report) = self.inner.load_units(save)?;
+        self.recorder.iter_mut().for_each(|recorder| recorder.restart());
+        Ok((pairs.into_iter().map(|[old, new]| (Unit(old), Unit(new))).collect(), report))
+    }
+
+    fn around(mut inner: world::World, catalog: &Catalog) -> Self {
+        inner.state.changes.are_noted = inner.journal.is_on();
+        Self { inner, catalog: catalog.clone(), earlier_events: VecDeque::new(), recorder: None }
     }
 
     #[inline]
@@ -139,40 +163,6 @@ impl World {
     #[inline]
     pub(crate) fn find_if_any(&self, unit: Option<Unit>) -> Result<Option<UnitRef>, Error> {
         unit.map(|unit| self.find(unit)).transpose()
-    }
-}
-
-/// Reads the journal in place, and clears it when dropped.
-struct Drain<'a> {
-    world: &'a mut World,
-    next: usize,
-}
-
-impl Iterator for Drain<'_> {
-    type Item = Event;
-
-    #[inline]
-    fn next(&mut self) -> Option<Event> {
-        if !self.world.earlier_events.is_empty() {
-            return self.world.earlier_events.pop_front();
-        }
-        loop {
-            let entry = self.world.inner.journal.entries().get(self.next)?;
-            self.next += 1;
-            if let event @ Some(_) = describe(&self.world.catalog, entry) {
-                return event;
-            }
-        }
-    }
-}
-
-impl Drop for Drain<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        if !self.world.earlier_events.is_empty() {
-            self.world.earlier_events.clear();
-        }
-        self.world.inner.journal.clear();
     }
 }
 

@@ -89,7 +89,7 @@ fn an_interrupt_runs_the_end_block_and_its_cue_reaches_the_host() {
     duel.cast("Volley");
     duel.world.drain_events().for_each(drop);
     duel.world.interrupt(duel.hero).unwrap();
-    let events: Vec<Event> = duel.world.drain_events().collect();
+    let events = duel.happenings();
     let [Event::Interrupted { .. }, Event::Cue { text, values, .. }] = &events[..] else { panic!("{events:?}") };
     assert_eq!((&**text, &values[..]), ("rest", &[("power".into(), CueValue::Number(10.0))][..]));
 }

@@ -4,12 +4,13 @@ mod allocations;
 mod commands;
 mod misuse;
 mod patching;
+mod reading;
 mod refitting;
 mod saves;
 mod sheets;
 mod values;
 
-use ledger_engine::{Catalog, NewUnit, Unit, World};
+use ledger_engine::{Catalog, Event, NewUnit, Unit, World};
 
 const RULES: &str = include_str!("rules.ledger");
 
@@ -50,6 +51,14 @@ impl Duel {
 
     fn cast(&mut self, ability: &str) -> ledger_engine::Outcome {
         self.world.act(self.hero, self.catalog().ability(ability).unwrap(), self.foe).unwrap()
+    }
+
+    /// Drains the events, and gives those before the first update.
+    fn happenings(&mut self) -> Vec<Event> {
+        self.world
+            .drain_events()
+            .take_while(|event| !matches!(event, Event::CastEnded { .. } | Event::Reset { .. }))
+            .collect()
     }
 
     fn advance(&mut self, ticks: u64) {

@@ -68,7 +68,7 @@ fn changed_numbers_hold_from_now_on_and_snapshots_stay() {
 fn a_lower_maximum_cuts_the_pool_and_says_so() {
     let (mut duel, _) = edited(&[("MaxHealth = 100", "MaxHealth = 93")]);
     assert_eq!(healths(&duel), (93.0, 90.0));
-    assert!(matches!(duel.world.drain_events().collect::<Vec<_>>()[..], [Event::PoolChanged { delta: -3.0, .. }]));
+    assert!(matches!(duel.happenings()[..], [Event::PoolChanged { delta: -3.0, .. }]));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn what_was_removed_is_dropped_and_reported() {
 fn a_cast_whose_body_has_changed_is_interrupted_and_its_end_runs() {
     let (mut duel, losses) = edited(&[("    deal bolt", "    cue \"bolt\"\n    deal bolt")]);
     assert_eq!(losses, ["ability Volley has changed: interrupted 1"]);
-    let events: Vec<Event> = duel.world.drain_events().collect();
+    let events = duel.happenings();
     assert!(matches!(&events[..], [Event::Interrupted { .. }, Event::Cue { text, .. }] if &**text == "rest"));
     duel.advance(200);
     assert_eq!(healths(&duel), (84.0, 90.0));
@@ -134,5 +134,6 @@ fn events_not_yet_drained_outlive_a_reload() {
     let expected: Vec<Event> = duel.world.clone().drain_events().collect();
     duel.world.reload(&Catalog::compile(RULES).unwrap()).unwrap();
     assert!(!expected.is_empty());
-    assert_eq!(duel.world.drain_events().collect::<Vec<_>>(), expected);
+    let before_reload = duel.world.drain_events().take_while(|event| event.cause() != ledger_engine::Cause::Load);
+    assert_eq!(before_reload.collect::<Vec<_>>(), expected);
 }

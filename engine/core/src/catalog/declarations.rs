@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    AbilityId, Action, ArchetypeId, BehaviourId, Body, Condition, DataTable, EffectId, EventId, FieldId, LinkId, Named,
-    NumberExpr, PoolId, Side, StageId, StatId, Table, TableId, TagId, TagsExpr, Trace, Value, ValueExpr,
+    AbilityId, Action, ActionId, ArchetypeId, BehaviourId, Body, Condition, DataTable, EffectId, EventId, FieldId,
+    LinkId, Named, NumberExpr, PoolId, Side, StageId, StatId, Table, TableId, TagId, TagsExpr, Trace, Type, Value,
+    ValueExpr,
 };
 use crate::number::Number;
 use crate::syntax::{Sources, Span};
@@ -30,6 +31,8 @@ pub struct Declarations {
     pub abilities: Table<AbilityId, Ability>,
     pub archetypes: Table<ArchetypeId, Archetype>,
     pub behaviours: Table<BehaviourId, Behaviour>,
+    /// These are the actions that need no holder, and so can be run by a game.
+    pub host_actions: Table<ActionId, HostAction>,
     /// Whether any line reads which way a unit faces.
     pub reads_facing: bool,
     /// Where its worlds note what they reach, if it was compiled with markers.
@@ -74,6 +77,15 @@ pub struct TypedName {
 pub struct GameEvent {
     pub name: Name,
     pub values: Vec<TypedName>,
+}
+
+/// This is an `action`, compiled as a play would `do` it.
+#[derive(Clone, Debug)]
+pub struct HostAction {
+    pub name: Name,
+    /// These are its first locals, each with its type and its default.
+    pub parameters: Vec<(Type, Option<Value>)>,
+    pub body: Body,
 }
 
 /// What a person is shown of an ability, an effect or an archetype.

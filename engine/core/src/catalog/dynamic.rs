@@ -38,6 +38,8 @@ pub enum DynamicExpr {
     OfList(Box<(ValueExpr, ListOperation)>),
     /// `says(unit, name, target)`.
     Says(Box<(UnitExpr, DynamicExpr, UnitExpr)>),
+    /// `unit(number)`.
+    Numbered(Box<NumberExpr>),
     /// Only in a traced catalog.
     Traced(Box<Traced>),
 }

@@ -31,6 +31,8 @@ macro_rules! ids {
 
 ids! {
     StatId PoolId LinkId FieldId TableId TagId StageId EffectId AbilityId ArchetypeId BehaviourId
+    /// An action that a game can run.
+    ActionId
     /// An event of the game's own.
     EventId
     /// Rules are numbered in running order, so comparing two ids says which runs first.

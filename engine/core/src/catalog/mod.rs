@@ -9,6 +9,7 @@ mod code;
 mod declarations;
 mod dynamic;
 mod expression;
+mod fingerprint;
 mod ids;
 mod layers;
 mod names;
@@ -34,8 +35,8 @@ pub use body::{Body, BodyBuilder, Line, Local, Operation, Wait};
 pub use code::{Branch, Code, Instruction, Party};
 pub use declarations::{
     Ability, Archetype, Beat, Behaviour, BehaviourLine, Declarations, Description, Effect, EffectLet, Formula,
-    GameEvent, Modified, ModifiedAbilities, Modifier, ModifierKind, Name, Piece, Pool, Presentation, Requirement,
-    Stacking, Stat, TagSet, Targeting, TypedName, UnitTargeting,
+    GameEvent, HostAction, Modified, ModifiedAbilities, Modifier, ModifierKind, Name, Piece, Pool, Presentation,
+    Requirement, Stacking, Stat, TagSet, Targeting, TypedName, UnitTargeting,
 };
 pub use dynamic::{Call, DynamicExpr, ListOperation, Named, TagsExpr};
 pub use expression::{
@@ -43,8 +44,8 @@ pub use expression::{
     Relation, Selector, Side, Statistic, TextExpr, Unary, UnitExpr, UnitState, ValueExpr, Variable,
 };
 pub use ids::{
-    AbilityId, ArchetypeId, BehaviourId, EffectId, EventId, FieldId, Id, LinkId, LocalId, MeasureId, ModifierId,
-    PoolId, RuleId, StageId, StatId, Table, TableId, TagId,
+    AbilityId, ActionId, ArchetypeId, BehaviourId, EffectId, EventId, FieldId, Id, LinkId, LocalId, MeasureId,
+    ModifierId, PoolId, RuleId, StageId, StatId, Table, TableId, TagId,
 };
 pub use names::Names;
 pub use plans::{AbilityPlan, EffectPlan, FieldPlan, MAX_STAT_DEPTH, Plans, PoolPlan, StatPlan};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    AbilityId, ArchetypeId, BehaviourId, Catalog, Declarations, EffectId, EventId, FieldId, Id, LinkId, Name, NameType,
-    PoolId, Presentation, StatId, Table, TagId,
+    AbilityId, ActionId, ArchetypeId, BehaviourId, Catalog, Declarations, EffectId, EventId, FieldId, Id, LinkId, Name,
+    NameType, PoolId, Presentation, StatId, Table, TableId, TagId,
 };
 
 /// The id of each declaration, by its name.
@@ -24,6 +24,8 @@ pub struct Names {
     pub abilities: Index<AbilityId>,
     pub archetypes: Index<ArchetypeId>,
     pub behaviours: Index<BehaviourId>,
+    pub tables: Index<TableId>,
+    pub host_actions: Index<ActionId>,
 }
 
 type Index<I> = FxHashMap<Arc<str>, I>;
@@ -41,6 +43,8 @@ impl Names {
             fields: index(&declared.fields, |field| &field.name),
             events: index(&declared.events, |event| &event.name),
             behaviours: index(&declared.behaviours, |behaviour| &behaviour.name),
+            tables: index(&declared.tables, |table| &table.name),
+            host_actions: index(&declared.host_actions, |action| &action.name),
             effects: index(&declared.effects, |effect| &effect.name),
             abilities: index(&declared.abilities, |ability| &ability.name),
             archetypes: index(&declared.archetypes, |archetype| &archetype.name),

@@ -28,6 +28,8 @@ pub enum Step {
         until: Option<Condition>,
     },
     Save,
+    /// It holds a save, and the tick at which that was made. It is only ever a body's first line.
+    Load(Arc<[u8]>, u64),
     Seed(NumberExpr),
     Rolls(Vec<NumberExpr>),
     /// With a period, it starts a series.

@@ -199,6 +199,7 @@ fn dynamic_parts<'a>(dynamic: &'a DynamicExpr, visit: &mut dyn FnMut(Node<'a>)) 
             visit(Node::from(&of.0));
             operation_parts(&of.1, visit);
         }
+        D::Numbered(number) => visit(Node::Number(number)),
         D::Traced(traced) => visit(Node::from(&traced.value)),
         D::Says(says) => [Node::Unit(&says.0), Node::Dynamic(&says.1), Node::Unit(&says.2)].into_iter().for_each(visit),
     }

@@ -15,7 +15,8 @@ use super::recompile::Override;
 use super::tables::{self, AllCells};
 use super::{abilities, constants, dependencies, fixed, lints};
 use crate::catalog::{
-    Catalog, Declarations, Effect, EffectId, GameEvent, Id, Modifier, Name, Rule, Table, Trace, TypedName, Value,
+    ActionId, Catalog, Declarations, Effect, EffectId, GameEvent, HostAction, Id, Modifier, Name, Rule, Table, Trace,
+    TypedName, Value,
 };
 use crate::syntax::tree::{Declaration, SyntaxLine};
 use crate::syntax::{FileId, Sources, Span};
@@ -204,10 +205,22 @@ impl<'a> Passes<'a> {
             abilities: self.named(SymbolKind::Ability, abilities),
             archetypes: self.named(SymbolKind::Archetype, archetypes),
             behaviours,
+            host_actions: self.host_actions(),
             reads_facing: environment.reads_facing.get(),
             trace: environment.tracing.as_ref().map(|tracing| tracing.trace.clone()),
         };
         (declarations, rules, modifiers)
+    }
+
+    /// Lowers the actions that a game can run. That an action needs a holder is no mistake, so what this finds is dropped.
+    fn host_actions(&self) -> Table<ActionId, HostAction> {
+        let mut findings = Findings::default();
+        // A traced catalog runs in no game, and must declare no point twice.
+        let is_wanted = self.environment.tracing.is_none() && !self.findings.has_errors();
+        let entries = self.environment.routines.actions.entries.iter().filter(|_| is_wanted);
+        let lower =
+            |entry| Lowering::new(self.sources, &self.environment, &mut findings, Context::play()).host_action(entry);
+        entries.filter_map(lower).collect()
     }
 
     /// Lowers the effects. Their headers come first, since an action may apply any effect; and then the actions are checked,

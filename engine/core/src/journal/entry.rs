@@ -16,6 +16,8 @@ pub struct Entry {
     /// How many entries back its parent is, or 0 for a cause. Draining never splits a cause.
     pub parent_offset: u32,
     pub tick: u64,
+    /// This is what set off the tree that it is in.
+    pub cause: Cause,
     /// The source line that made it. A host's command has none.
     pub span: Option<Span>,
     pub record: Record,
@@ -211,9 +213,10 @@ impl TargetFlaw {
 }
 
 /// What set off a tree of entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cause {
     /// A play's step, or a host's command.
+    #[default]
     Command,
     Recharge(UnitNumber, AbilityId),
     Motion(UnitNumber),
@@ -233,6 +236,12 @@ pub struct EventRecord {
     pub name: Option<EventName>,
     pub target: Option<UnitNumber>,
     pub source: Option<UnitNumber>,
+    /// This is the ability whose body raised it.
+    pub ability: Option<AbilityId>,
+    /// This is the effect whose rule or block raised it.
+    pub effect: Option<EffectId>,
+    /// This says whether `Part` entries are among its children.
+    pub has_parts: bool,
     /// With every tag above them.
     pub tags: smallvec::SmallVec<[TagId; 4]>,
     pub original: Number,

@@ -3,10 +3,12 @@
 mod datum;
 mod entry;
 mod outcome;
+mod updates;
 
 pub use datum::{Datum, Member};
 pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict};
 pub use outcome::{Fault, Outcome};
+pub use updates::{CastState, ChargeState, InstanceState, MotionState, Update, Updated};
 
 use crate::catalog::PoolId;
 pub use crate::catalog::UnitNumber;
@@ -15,6 +17,8 @@ use crate::syntax::Span;
 
 /// Past this many undrained entries, the oldest causes are dropped.
 pub const MAX_KEPT_ENTRIES: usize = 1 << 18;
+/// Past this many undrained updates, those that later ones have made needless are dropped.
+const MAX_KEPT_UPDATES: usize = 2 * MAX_KEPT_ENTRIES;
 /// One cause records no more than this many entries.
 pub const MAX_CAUSE_ENTRIES: usize = 1 << 19;
 /// A fault is how a runaway cause ends, so faults get this much room beyond the limit.
@@ -39,11 +43,16 @@ pub struct Journal {
     /// Whether a limit has cost it some entries since it was last cleared.
     pub has_gaps: bool,
     entries: Vec<Entry>,
+    updates: Vec<Update>,
     /// The index of the first entry of the cause under way.
     cause: usize,
     /// The index of the entry that is gaining children.
     parent: usize,
     tick: u64,
+    /// This is the cause under way.
+    root: Cause,
+    /// This is the line that a fault of that cause is given, if it has none of its own.
+    pub fault_span: Option<Span>,
 }
 
 /// An entry that is gaining children, if it was recorded.
@@ -78,8 +87,14 @@ impl Journal {
     }
 
     #[inline]
+    pub fn updates(&self) -> &[Update] {
+        &self.updates
+    }
+
+    #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.updates.clear();
         self.has_gaps = false;
     }
 
@@ -89,6 +104,7 @@ impl Journal {
             self.drop_oldest_causes();
         }
         (self.tick, self.cause, self.parent) = (tick, self.entries.len(), self.entries.len());
+        (self.root, self.fault_span) = (cause, span.copied());
         if self.shows_causes() {
             self.push(span, || Record::Cause(cause));
         }
@@ -121,8 +137,24 @@ impl Journal {
             self.has_gaps = true;
         } else if self.is_on() {
             let parent_offset = (self.entries.len() - self.parent) as u32;
-            self.entries.push(Entry { parent_offset, tick: self.tick, span, record: Record::Fault(fault) });
+            let (tick, cause, span) = (self.tick, self.root, span.or(self.fault_span));
+            self.entries.push(Entry { parent_offset, tick, cause, span, record: Record::Fault(fault) });
         }
+    }
+
+    /// Adds an update, after the entries so far.
+    #[inline]
+    pub fn note_update(&mut self, unit: UnitNumber, value: Updated) {
+        if self.updates.len() >= MAX_KEPT_UPDATES {
+            self.has_gaps |= updates::thin_out(&mut self.updates);
+        }
+        self.updates.push(Update {
+            entries_before: self.entries.len(),
+            tick: self.tick,
+            cause: self.root,
+            unit,
+            value,
+        });
     }
 
     /// Adds an entry that is the parent of all that is added until it is closed.
@@ -189,11 +221,12 @@ impl Journal {
             self.has_gaps = true;
             return None;
         }
-        let (parent_offset, tick) = ((index - self.parent) as u32, self.tick);
+        let (parent_offset, tick, cause) = ((index - self.parent) as u32, self.tick, self.root);
         // `extend` makes room first, so the entry is built where it will stay.
         self.entries.extend(std::iter::once_with(|| Entry {
             parent_offset,
             tick,
+            cause,
             span: span.copied(),
             record: record(),
         }));
@@ -206,5 +239,8 @@ impl Journal {
         let surplus = self.entries.len() - MAX_KEPT_ENTRIES / 2;
         let rest_of_cause = self.entries[surplus..].iter().take_while(|entry| entry.parent_offset != 0).count();
         self.entries.drain(..surplus + rest_of_cause);
+        for update in &mut self.updates {
+            update.entries_before = update.entries_before.saturating_sub(surplus + rest_of_cause);
+        }
     }
 }

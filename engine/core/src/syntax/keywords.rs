@@ -565,6 +565,10 @@ keywords! {
             help: "Writes the world to bytes and goes on in a world loaded from them. Nothing should be able to \
                    tell.",
         }
+        {
+            form: "load TEXT",
+            help: "Starts from a saved world, as a game's capture does. It comes before every other line of its test.",
+        }
         { form: "seed N", help: "Starts every random stream again from this seed." }
         { form: "rolls DRAW...", help: "Rigs the next random draws. Each is at least 0 and below 1." }
     }

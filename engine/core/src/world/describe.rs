@@ -6,8 +6,15 @@ use super::run::{Applying, Run};
 use super::scratch::Scratch;
 use super::state::{Aim, Instance, State};
 use crate::catalog::{AbilityId, Description, EffectId, NameType, Piece, Targeting, UnitExpr, UnitRef, Value, Verb};
-use crate::journal::{Journal, Level};
+use crate::journal::{Datum, Journal, Level};
 use crate::number::{ArithmeticFault, Number};
+
+/// This is a piece of a description, as it is shown.
+pub struct Said {
+    pub text: String,
+    /// This is the value that the text shows, unless it is the line's own words.
+    pub value: Option<Datum>,
+}
 
 impl Eval<'_> {
     /// Gives the amount that a `deal` or a `heal` would have after its `before` rules.
@@ -22,6 +29,11 @@ impl Eval<'_> {
 
     /// Gives the text of the `says` line of an ability, an effect or an archetype, as a unit would see it.
     pub fn describe(&mut self, unit: UnitRef, name: &Value, target: Option<UnitRef>) -> Option<String> {
+        Some(self.describe_in_pieces(unit, name, target)?.into_iter().map(|piece| piece.text).collect())
+    }
+
+    /// Gives the same text, with each of its values apart.
+    pub fn describe_in_pieces(&mut self, unit: UnitRef, name: &Value, target: Option<UnitRef>) -> Option<Vec<Said>> {
         let (catalog, &Value::Name(name_type, Some(index))) = (self.catalog, name) else { return None };
         let description = catalog.presentation(name_type, index)?.description.as_deref()?;
         let wants_point = name_type == NameType::Ability
@@ -79,17 +91,18 @@ impl Eval<'_> {
         Some(result)
     }
 
-    fn write(&mut self, description: &Description, frame: &Frame) -> String {
+    fn write(&mut self, description: &Description, frame: &Frame) -> Vec<Said> {
         self.at(&description.span, |eval| {
             for value in &description.lets {
                 let value = eval.value(value, frame);
                 eval.scratch.locals.push(value);
             }
             let mut show = |piece: &Piece| match piece {
-                Piece::Text(text) => text.clone(),
+                Piece::Text(text) => Said { text: text.clone(), value: None },
                 Piece::Value { value, is_percentage } => {
                     let value = eval.kept_value(value, frame);
-                    if eval.scratch.is_cut() { String::new() } else { eval.show(&value, *is_percentage) }
+                    let text = if eval.scratch.is_cut() { String::new() } else { eval.show(&value, *is_percentage) };
+                    Said { text, value: Some(eval.state.export(eval.catalog, &value)) }
                 }
             };
             description.pieces.iter().map(&mut show).collect()

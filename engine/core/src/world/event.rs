@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::parts::TagList;
 use super::state::{State, UnitRef};
-use crate::catalog::{AbilityId, EventField, EventKind, EventName, Phase, Role, Rule, TagId, Trigger};
+use crate::catalog::{AbilityId, EffectId, EventField, EventKind, EventName, Phase, Role, Rule, TagId, Trigger};
 use crate::number::{Number, Point};
 use crate::syntax::Span;
 
@@ -27,6 +27,8 @@ pub struct Event<'a> {
     pub parts: Cell<u32>,
     /// The ability whose body raised it.
     pub ability: Option<AbilityId>,
+    /// The effect whose rule or block raised it.
+    pub effect: Option<EffectId>,
     /// The point that an `Activate` or a `Land` is aimed at.
     pub point: Option<&'a Point>,
     pub origin: Origin<'a>,
@@ -118,6 +120,7 @@ impl<'a> Event<'a> {
             is_retagged: Cell::default(),
             parts: Cell::default(),
             ability: from.ability,
+            effect: from.effect,
             point: None,
             origin: from.origin,
             original: amount,
@@ -135,7 +138,13 @@ impl<'a> Event<'a> {
     /// Gives its source, tags and line, for what follows from it.
     #[inline]
     pub fn sender(&self) -> Sender<'a> {
-        Sender { source: self.source, tags: self.tags(), ability: self.ability, origin: self.origin }
+        Sender {
+            source: self.source,
+            tags: self.tags(),
+            ability: self.ability,
+            effect: self.effect,
+            origin: self.origin,
+        }
     }
 
     #[inline]
@@ -236,12 +245,13 @@ pub struct Sender<'a> {
     pub source: Option<UnitRef>,
     pub tags: Tags<'a>,
     pub ability: Option<AbilityId>,
+    pub effect: Option<EffectId>,
     pub origin: Origin<'a>,
 }
 
 impl<'a> Sender<'a> {
     #[inline]
     pub fn new(source: Option<UnitRef>, written: &'a [TagId], origin: Origin<'a>) -> Self {
-        Self { source, tags: Tags { written, added: 0 }, ability: None, origin }
+        Self { source, tags: Tags { written, added: 0 }, ability: None, effect: None, origin }
     }
 }

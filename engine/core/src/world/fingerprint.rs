@@ -191,6 +191,7 @@ impl Fingerprinter {
             done,
             is_triggered,
             ends_tick: _,
+            length: _,
             since_tick: _,
             paused_tick: _,
             wake_tick: _,

@@ -26,6 +26,7 @@ pub struct StatParts<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct ModifierPart<'a> {
     pub modifier: &'a Modifier,
+
     pub value: Number,
     pub standing: Standing,
 }

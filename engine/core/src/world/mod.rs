@@ -8,6 +8,7 @@ mod fingerprint;
 pub mod inspect;
 pub mod limits;
 mod parts;
+mod progress;
 mod run;
 mod save;
 mod scratch;
@@ -16,12 +17,13 @@ mod tallies;
 
 use std::sync::Arc;
 
+pub use describe::Said;
 pub use dice::{Dice, derive_seed};
 pub use eval::{Costs, Denial, Eval, Frame};
 pub use event::{Event, Sender};
 pub use fingerprint::Fingerprinter;
 pub use run::{Applying, Flow, Run, Settings};
-pub use save::{LoadError, LoadReport};
+pub use save::{Fact, LoadError, LoadReport, Loss, LossReason, facts_of_save, tick_of_save};
 use scratch::Scratch;
 pub use state::{Aim, State, carry_ticks, duration_of, whole_ticks};
 pub use tallies::Tallies;
@@ -92,6 +94,14 @@ impl World {
     /// Evaluates with meters and dice of its own, so that the world cannot tell.
     #[inline]
     pub fn look<T>(&self, evaluate: impl FnOnce(&mut Eval) -> T) -> T {
-        evaluate(&mut Eval::new(&self.catalog, &self.state, &mut Scratch::default()))
+        self.state.look(&self.catalog, evaluate)
+    }
+}
+
+impl State {
+    /// Does as [`World::look`] does.
+    #[inline]
+    fn look<T>(&self, catalog: &Catalog, evaluate: impl FnOnce(&mut Eval) -> T) -> T {
+        evaluate(&mut Eval::new(catalog, self, &mut Scratch::default()))
     }
 }

@@ -29,8 +29,9 @@ pub struct Narrator {
 /// These are the names of the units made so far.
 #[derive(Clone, Debug, Default)]
 struct UnitNames {
-    /// This is the name that each unit was made under, and how many units had it by then.
-    units: Vec<(Arc<str>, u32)>,
+    /// This is each unit in order, with the name that it was made under, and the number after that if it needs one.
+    units: Vec<(UnitNumber, Arc<str>, Option<u32>)>,
+    are_by_number: bool,
     uses: FxHashMap<Arc<str>, u32>,
 }
 
@@ -54,34 +55,44 @@ impl Narrator {
         &self.sources
     }
 
+    /// Has the units of one name be told apart by their own numbers, as they are in the game that a save came from.
+    pub(super) fn label_by_number(&mut self) {
+        Arc::make_mut(&mut self.names).are_by_number = true;
+    }
+
     /// Learns the names of the units made in these entries.
     pub(super) fn learn_names(&mut self, entries: &[Entry]) {
         for entry in entries {
             if let Record::Made { unit, archetype, name } = &entry.record
-                && unit.0.get() as usize == self.names.units.len() + 1
+                && self.names.units.last().is_none_or(|last| last.0 < *unit)
                 && self.names.units.len() < MAX_NAMED_UNITS
             {
                 let name = name.clone().unwrap_or_else(|| self.catalog.archetypes[*archetype].name.text.clone());
                 let names = Arc::make_mut(&mut self.names);
                 let uses = names.uses.entry(name.clone()).or_default();
                 *uses += 1;
-                names.units.push((name, *uses));
+                let suffix = (*uses > 1).then_some(if names.are_by_number { unit.0.get() } else { *uses });
+                names.units.push((*unit, name, suffix));
             }
         }
     }
 
     /// Gives the name in its `make`, with a number after it from the second unit of that name on.
     pub fn label(&self, unit: UnitNumber) -> String {
-        match self.names.units.get(unit.0.get() as usize - 1) {
-            Some((name, 1)) => name.to_string(),
-            Some((name, use_number)) => format!("{name}#{use_number}"),
+        match self.name_of(unit) {
+            Some((_, name, None)) => name.to_string(),
+            Some((_, name, Some(suffix))) => format!("{name}#{suffix}"),
             None => format!("unit {}", unit.0),
         }
     }
 
     /// Gives the name in its `make`, which several units may share.
     pub fn made_as(&self, unit: UnitNumber) -> Option<&Arc<str>> {
-        self.names.units.get(unit.0.get() as usize - 1).map(|(name, _)| name)
+        self.name_of(unit).map(|(_, name, _)| name)
+    }
+
+    fn name_of(&self, unit: UnitNumber) -> Option<&(UnitNumber, Arc<str>, Option<u32>)> {
+        self.names.units.get(self.names.units.binary_search_by_key(&unit, |named| named.0).ok()?)
     }
 
     pub fn duration(&self, ticks: Number) -> String {

@@ -6,7 +6,7 @@
 mod error;
 mod moment;
 mod packed;
-mod path;
+
 mod recipe;
 #[cfg(test)]
 mod tests;
@@ -14,10 +14,10 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use error::LinkError;
+pub use ledger_core::packing::{MAX_LINK_BYTES, MAX_LINK_FILES, is_safe_path};
 use moment::Format;
 pub use moment::Moment;
-pub use packed::{MAX_LINK_BYTES, MAX_LINK_FILES, encode};
-pub use path::is_safe_path;
+pub use packed::encode;
 pub use recipe::{recipe_hash, recipe_link};
 
 /// A project is a set of files, and a moment in one of their plays.

@@ -81,7 +81,8 @@ impl Timeline {
             None => Runner::new(catalog.clone(), script.clone(), sources.clone(), Level::Events),
         };
         let (catalog, script) = (runner.world().catalog.clone(), runner.script().clone());
-        let (recording, checkpoints) = (Recording::new(catalog.rate), Checkpoints::new(&runner));
+        let (recording, checkpoints) =
+            (Recording::new(catalog.rate, runner.world().state.now), Checkpoints::new(&runner));
         Some(Self {
             catalog,
             script,

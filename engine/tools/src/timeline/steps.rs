@@ -69,8 +69,11 @@ pub struct Steps {
 }
 
 impl Steps {
-    pub fn new(rate: u32) -> Self {
-        Self { all: vec![Placed::default()], rate: rate.max(1) }
+    pub fn new(rate: u32, start_tick: u64) -> Self {
+        Self {
+            all: vec![Placed { step: Step { start_tick, ..Step::default() }, ..Placed::default() }],
+            rate: rate.max(1),
+        }
     }
 
     pub fn push(&mut self, step: Step) {
@@ -158,10 +161,10 @@ impl Steps {
         self.within(Position { step, ticks: Some(ticks).filter(|_| self.get(step).ticks > 0) })
     }
 
-    /// Gives the first and last steps that touch a tick, or `None` if the run ends before it.
+    /// Gives the first and last steps that touch a tick, or `None` if it is outside the run.
     pub fn steps_at_tick(&self, tick: u64) -> Option<(u32, u32)> {
         let first = self.all.partition_point(|placed| placed.step.start_tick + placed.step.ticks < tick);
-        let last = self.all.partition_point(|placed| placed.step.start_tick <= tick) - 1;
+        let last = self.all.partition_point(|placed| placed.step.start_tick <= tick).checked_sub(1)?;
         (first <= last).then_some((first as u32, last as u32))
     }
 

@@ -128,6 +128,7 @@ impl Lowering<'_> {
             | Written::Wait { .. }
             | Written::Advance { .. }
             | Written::Save
+            | Written::Load(_)
             | Written::Seed(..)
             | Written::Rolls(..)
             | Written::Expect { .. }

@@ -111,6 +111,7 @@ impl Lowering<'_> {
             Action::Wait { time, condition, body } => self.wait(time.as_ref(), condition.as_ref(), body, span),
             Action::Advance { time, until } => self.step(span, |it| Some(it.advance(time, until.as_ref()))),
             Action::Save => self.step(span, |_| Some(Step::Save)),
+            Action::Load(packed) => self.step(span, |it| it.load(packed, span)),
             Action::Seed(seed) => self.step(span, |it| Some(Step::Seed(it.number(seed)))),
             Action::Rolls(draws) => {
                 self.step(span, |it| Some(Step::Rolls(draws.iter().map(|draw| it.draw(draw)).collect())))

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::context::Owner;
 use super::{Context, Lowering};
 use crate::catalog::{
-    Action, Call, Code, DynamicExpr, Invocation, LocalId, Matrix, Type, UnitExpr, Value, ValueExpr, Variable,
+    Action, Body, Call, Code, DynamicExpr, HostAction, Invocation, LocalId, Matrix, Type, UnitExpr, Value, ValueExpr,
+    Variable,
 };
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
@@ -167,16 +168,40 @@ impl<'a> Lowering<'a> {
                 None
             });
         }
-        let outer = std::mem::take(&mut self.builder);
-        let lowered = self.inside(&callee, span, context, |lowering| {
-            parameters.for_each(|(name, value_type)| _ = lowering.declare_local(name, name.span, Some(value_type)));
+        let body = self.action_body(&callee, parameters.map(|(_, value_type)| value_type), span, context)?;
+        let arguments = arguments.into_iter().map(|(_, value)| value).collect();
+        Some(Action::Do(Box::new(Invocation { name: name.text.as_str().into(), arguments, body })))
+    }
+
+    /// Lowers one of the catalog's actions for a game to run. It gives `None` for one that needs a holder.
+    pub fn host_action(&mut self, entry: &RoutineEntry<Block>) -> Option<HostAction> {
+        let (mistakes, name) = (self.findings.mistakes, &entry.written.name);
+        let parameters = entry.signature.as_ref()?.parameters.clone();
+        let (callee, context) = (Callee { entry, is_own: false }, Context { in_body: true, ..self.context.called() });
+        let body = self.action_body(&callee, parameters.iter().map(|parameter| parameter.0), name.span, context)?;
+        let name = crate::catalog::Name { text: name.text.as_str().into(), span: name.span };
+        (self.findings.mistakes == mistakes).then_some(HostAction { name, parameters, body })
+    }
+
+    /// Lowers one of the catalog's actions as a body of its own, whose first locals have these types.
+    fn action_body(
+        &mut self,
+        callee: &Callee<Block>,
+        types: impl Iterator<Item = Type>,
+        call: Span,
+        context: Context,
+    ) -> Option<Body> {
+        let (action, outer) = (&callee.entry.written, std::mem::take(&mut self.builder));
+        let lowered = self.inside(callee, call, context, |lowering| {
+            for (TypedName { name, .. }, value_type) in action.parameters.iter().zip(types) {
+                lowering.declare_local(name, name.span, Some(value_type));
+            }
             lowering.block(&action.body);
             Some(())
         });
         let mut body = std::mem::replace(&mut self.builder, outer).finish();
         body.code = Code::new(None, &body);
-        let arguments = arguments.into_iter().map(|(_, value)| value).collect();
-        lowered.map(|()| Action::Do(Box::new(Invocation { name: name.text.as_str().into(), arguments, body })))
+        lowered.map(|()| body)
     }
 
     /// Lowers a call's arguments, with the defaults of those left out.

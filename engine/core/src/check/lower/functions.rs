@@ -37,7 +37,7 @@ const fn function(form: &'static str, fewest: usize, most: usize, class: Class) 
     Function { form, arity: (fewest, most), class }
 }
 
-pub const FUNCTIONS: [Function; 50] = [
+pub const FUNCTIONS: [Function; 51] = [
     function("min(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("max(a, b, ...)", 2, usize::MAX, Class::Pure),
     function("clamp(x, low, high)", 3, 3, Class::Pure),
@@ -70,6 +70,7 @@ pub const FUNCTIONS: [Function; 50] = [
     function("aside(place, a, b)", 3, 3, Class::Pure),
     function("preview(deal ...)", 0, 0, Class::Preview),
     function("says(unit, name[, target])", 2, 3, Class::Play),
+    function("unit(number)", 1, 1, Class::Play),
     function("choose(list[, weight])", 1, 2, Class::Roll),
     function("shuffled(list)", 1, 1, Class::Roll),
     function("chance(p)", 1, 1, Class::Roll),
@@ -209,6 +210,7 @@ impl Lowering<'_> {
             }
             ("total", [unit, value]) => self.total(unit, value)?,
             ("says", [unit, name, target @ ..]) => self.says(unit, name, target.first())?,
+            ("unit", [number]) => ValueExpr::typed(Type::Unit, DynamicExpr::Numbered(Box::new(self.number(number)))),
             ("chance", [probability]) => ValueExpr::Truth(Condition::Chance(Box::new(self.probability(probability)))),
             ("roll", [count, sides]) => {
                 ValueExpr::Number(NumberExpr::Roll(Box::new([self.number(count), self.number(sides)])))

@@ -240,6 +240,7 @@ fn leaf_kind(action: &Action, part: Part) -> Result<LeafKind, (&'static str, &'s
             | Action::While { .. }
             | Action::Stop
             | Action::Save
+            | Action::Load(_)
             | Action::Seed(_)
             | Action::Rolls(_),
             Part::Moves,

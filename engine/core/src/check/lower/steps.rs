@@ -11,8 +11,10 @@ use crate::catalog::{
 use crate::check::environment::SymbolKind;
 use crate::check::findings::Reference;
 use crate::number::Number;
+use crate::packing::{MAX_PACKED_SAVE_BYTES, UnpackError, unpack};
 use crate::syntax::tree::{self, Binding, EventQuery, Expr};
 use crate::syntax::{Diagnostic, Span};
+use crate::world::{LoadError, tick_of_save};
 
 impl Lowering<'_> {
     pub(super) fn advance(&mut self, time: &Expr, until: Option<&Expr>) -> Step {
@@ -25,6 +27,27 @@ impl Lowering<'_> {
         let context =
             Context { place, may_roll: false, may_preview: true, may_tally: true, in_expect: true, ..self.context };
         Some(Step::Expect { expectation: self.within(context, |it| it.expectation(what, span))?, note: note.clone() })
+    }
+
+    /// Lowers a `load`, and checks that its text is a save.
+    pub(super) fn load(&mut self, packed: &tree::Name, span: Span) -> Option<Step> {
+        if !self.builder.body().lines.is_empty() {
+            let error = Diagnostic::error(span, "`load` comes before every other line of its test");
+            return self.fail(error.hint("the lines of a `setup` above it count too"));
+        }
+        let save = unpack(&packed.text, MAX_PACKED_SAVE_BYTES).map_err(|error| match error {
+            UnpackError::CutOff => LoadError::CutOff,
+            UnpackError::Damaged => LoadError::Damaged,
+            UnpackError::TooLarge => LoadError::TooLarge,
+        });
+        match save.and_then(|save| Ok((tick_of_save(&save)?, save))) {
+            Ok((tick, save)) => Some(Step::Load(save.into(), tick)),
+            Err(error) => {
+                let error =
+                    Diagnostic::error(Span { end: span.start + "load".len() as u32, ..span }, error.to_string());
+                self.fail(error.hint("a game's capture writes this line, and it must be copied whole"))
+            }
+        }
     }
 
     /// Lowers one draw of a `rolls` line.

@@ -47,6 +47,7 @@ impl Parser<'_> {
         match head {
             "advance" => Action::Advance { time: self.expr(), until: self.optional("until") },
             "save" => Action::Save,
+            "load" => Action::Load(self.text()),
             "seed" => Action::Seed(self.expr()),
             "rolls" => {
                 let mut draws = Vec::new();

@@ -157,6 +157,7 @@ pub enum Action {
         until: Option<Expr>,
     },
     Save,
+    Load(Name),
     Seed(Expr),
     Rolls(Vec<Expr>),
     Expect {

@@ -151,7 +151,7 @@ impl Eval<'_> {
         }
     }
 
-    fn can_afford(&mut self, actor: UnitRef, costs: &Costs) -> bool {
+    pub fn can_afford(&mut self, actor: UnitRef, costs: &Costs) -> bool {
         costs.iter().all(|&(pool, cost)| {
             let held = self.level(actor, pool).value;
             if self.catalog.damage == Some(pool) { held > cost } else { held.max(Number::ZERO) >= cost }

@@ -1,11 +1,12 @@
 //! Names, fields, cells and calls.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::{Eval, Frame};
 use crate::catalog::{
     AbilityId, ArchetypeId, Call, Cell, DataTable, DynamicExpr, EffectId, EventName, Id, Matrix, MemberType, NameType,
-    Named, TagId, TagsExpr, Value, ValueExpr,
+    Named, TagId, TagsExpr, UnitNumber, Value, ValueExpr,
 };
 use crate::world::parts::{TagList, add_tags};
 use crate::world::state::UnitRef;
@@ -77,6 +78,10 @@ impl Eval<'_> {
                 }
             }
             DynamicExpr::List(list_type, members) => self.written_list(*list_type, members, frame),
+            DynamicExpr::Numbered(number) => {
+                let number = u32::try_from(self.number(number, frame).count()).ok().and_then(NonZeroU32::new);
+                Value::Unit(number.and_then(|number| state.find(UnitNumber(number))))
+            }
             DynamicExpr::Range(ends) => self.range(ends, frame),
             DynamicExpr::Says(says) => {
                 let (unit, name, target) =

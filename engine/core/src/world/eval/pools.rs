@@ -36,7 +36,10 @@ impl Eval<'_> {
     /// Works out the radius of the unit's body, if it has one.
     pub fn radius(&mut self, unit: UnitRef) -> Option<Number> {
         let radius = self.catalog.archetypes[self.state.unit(unit).archetype].radius.as_ref()?;
-        Some(self.unseen(|eval| eval.number(&radius.value, &Frame::of(unit))).max(Number::ZERO))
+        Some(
+            self.unseen(|eval| eval.at(&radius.span, |eval| eval.number(&radius.value, &Frame::of(unit))))
+                .max(Number::ZERO),
+        )
     }
 
     /// Evaluates, and forgets the faults met inside stats.

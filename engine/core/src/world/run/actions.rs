@@ -29,7 +29,9 @@ impl Run<'_> {
                 let value = self.read(origin, |eval| eval.kept_value(value, frame));
                 self.edit_variable(*variable, *edit, value, frame, origin)
             }
-            Action::Do(invocation) => self.invoke(invocation, frame, origin),
+            Action::Do(invocation) => {
+                self.invoke((&invocation.name, &invocation.body), &invocation.arguments, frame, origin)
+            }
             Action::RemoveSelf => match frame.instance.filter(|&id| self.state.instance(id).is_held()) {
                 Some(instance) => self.remove_instance(instance, false, origin),
                 None => Outcome::Already,

@@ -1,10 +1,11 @@
 //! Bodies under way: how deep they nest, whose they are, and their locals.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::instructions::Exit;
 use super::{NO_TARGET, Run};
-use crate::catalog::{AbilityId, Body, Invocation, Rule};
+use crate::catalog::{AbilityId, Body, EffectId, Rule, ValueExpr};
 use crate::journal::{Mark, Outcome, Record};
 use crate::world::eval::Frame;
 use crate::world::event::Origin;
@@ -21,6 +22,8 @@ pub struct RunningBody<'a> {
     rule: Cell<u64>,
     /// The ability that it belongs to, directly or through `do`.
     ability: Option<AbilityId>,
+    /// The effect that it belongs to, likewise.
+    effect: Cell<Option<EffectId>>,
 }
 
 impl RunningBody<'_> {
@@ -29,6 +32,7 @@ impl RunningBody<'_> {
     #[inline(always)]
     pub fn begin_rule(&self, held: HeldRule, rule: &Rule) -> bool {
         self.rule.set(rule_key(held));
+        self.effect.set(Some(rule.effect));
         let mut runs =
             std::iter::successors(self.outer, |body| body.outer).filter(|body| body.rule.get() == rule_key(held));
         runs.next().is_none() || runs.count() < rule.again as usize
@@ -47,15 +51,21 @@ fn rule_key(held: HeldRule) -> u64 {
 impl<'a> Run<'a> {
     /// Makes the record of a body that is about to run inside those under way.
     #[inline(always)]
-    pub(super) fn inner_body(&self, ability: Option<AbilityId>) -> RunningBody<'a> {
+    pub(super) fn inner_body(&self, ability: Option<AbilityId>, effect: Option<EffectId>) -> RunningBody<'a> {
         let depth = self.body.map_or(0, |outer| outer.depth) + 1;
-        RunningBody { outer: self.body, depth, rule: Cell::new(NO_RULE), ability }
+        RunningBody { outer: self.body, depth, rule: Cell::new(NO_RULE), ability, effect: Cell::new(effect) }
     }
 
     /// Gives the ability whose body or `end` is the innermost under way.
     #[inline(always)]
     pub(super) fn ability(&self) -> Option<AbilityId> {
         self.body?.ability
+    }
+
+    /// Gives the effect whose rule or block is the innermost under way.
+    #[inline(always)]
+    pub(super) fn effect(&self) -> Option<EffectId> {
+        self.body?.effect.get()
     }
 
     /// Gives an interpreter for what happens inside a body.
@@ -68,7 +78,8 @@ impl<'a> Run<'a> {
     #[inline]
     pub(super) fn run_body(&mut self, body: &Body, ability: Option<AbilityId>, frame: &Frame) {
         let mut frame = Frame { outcome: None, ..*frame };
-        self.with_locals(body, &mut frame, |run, frame| run.run_from_line(body, ability, 0, frame));
+        let effect = frame.instance.map(|id| self.state.instance(id).effect);
+        self.with_locals(body, &mut frame, |run, frame| run.run_from_line(body, (ability, effect), 0, frame));
     }
 
     #[inline]
@@ -78,24 +89,30 @@ impl<'a> Run<'a> {
 
     /// Runs an action for a `do`. Its outcome is that of the last action that it ran.
     #[inline(never)]
-    pub(super) fn invoke(&mut self, invocation: &Invocation, frame: &Frame, origin: Origin) -> Outcome {
+    pub fn invoke(
+        &mut self,
+        (name, body): (&Arc<str>, &Body),
+        arguments: &[ValueExpr],
+        frame: &Frame,
+        origin: Origin,
+    ) -> Outcome {
         let mut inner = Frame { holder: frame.holder, locals: self.scratch.locals.len(), ..Frame::default() };
-        for argument in &invocation.arguments {
+        for argument in arguments {
             let value = self.read(origin, |eval| eval.kept_value(argument, frame));
             self.scratch.locals.push(value);
         }
         if self.scratch.is_cut() {
             inner.outcome = Some(NO_TARGET);
         } else {
-            self.scratch.locals.resize(inner.locals + invocation.body.locals.len(), Value::UNSET);
+            self.scratch.locals.resize(inner.locals + body.locals.len(), Value::UNSET);
             let mark = match self.journal.shows_causes() {
-                true => self.journal.open(origin, || Record::Did(invocation.name.clone())),
+                true => self.journal.open(origin, || Record::Did(name.clone())),
                 false => Mark::UNRECORDED,
             };
             if self.journal.explains() {
-                self.explain_arguments(invocation, inner.locals, frame, origin);
+                self.explain_arguments((arguments, body), inner.locals, frame, origin);
             }
-            self.run_from_line(&invocation.body, self.ability(), 0, &mut inner);
+            self.run_from_line(body, (self.ability(), self.effect()), 0, &mut inner);
             self.journal.close(mark);
         }
         self.scratch.locals.truncate(inner.locals);
@@ -107,11 +124,11 @@ impl<'a> Run<'a> {
     pub(super) fn run_from_line(
         &mut self,
         body: &Body,
-        ability: Option<AbilityId>,
+        (ability, effect): (Option<AbilityId>, Option<EffectId>),
         line: usize,
         frame: &mut Frame,
     ) -> Option<usize> {
-        let running = self.inner_body(ability);
+        let running = self.inner_body(ability, effect);
         match self.inside(&running).execute(body, body.code.starting_at(line), running.depth, frame) {
             Exit::Yielded(line) => Some(line as usize),
             Exit::Ended | Exit::WhenFalse => None,

@@ -2,7 +2,7 @@
 
 use super::{Run, abilities::retarget};
 use crate::catalog::{AbilityId, EventKind, Operation, Refusal};
-use crate::journal::{Mark, Outcome, Record};
+use crate::journal::{Mark, Outcome, Record, Updated};
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin};
 use crate::world::state::{Aim, Running, UnitRef, Value};
@@ -41,6 +41,8 @@ impl Run<'_> {
             let age = self.state.take_age();
             *self.state.running_mut(cast.unit) =
                 Some(Running { ability: cast.ability, age, interrupted: false, waiting: None });
+            self.state
+                .note_cast(cast.unit, Updated::CastStarted { ability: cast.ability, is_triggered: cast.is_triggered });
         }
     }
 
@@ -74,12 +76,12 @@ impl Run<'_> {
         let (body, plan) = (&self.catalog.abilities[cast.ability].body, self.catalog.plans.ability_plans[cast.ability]);
         loop {
             let mut frame = Frame { aim: Some(aim), locals, outcome: *outcome, ..Frame::of(cast.unit) };
-            let yielded = self.run_from_line(body, Some(cast.ability), line, &mut frame);
+            let yielded = self.run_from_line(body, (Some(cast.ability), None), line, &mut frame);
             *outcome = frame.outcome;
             let index = yielded?;
             line = match &body.lines[index].operation {
                 Operation::Land => {
-                    let running = self.inner_body(Some(cast.ability));
+                    let running = self.inner_body(Some(cast.ability), None);
                     self.inside(&running).land(cast, aim, Some(&body.lines[index].span)).then_some(())?;
                     *outcome = Some(Outcome::Done);
                     index + 1

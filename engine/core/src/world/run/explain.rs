@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Run;
 use crate::catalog::{
-    Body, Call, Choice, DynamicExpr, GroupExpr, Id, Invocation, ListOperation, LocalId, Node, NumberExpr, Operation,
-    UnitExpr, Value, Variable,
+    Body, Call, Choice, DynamicExpr, GroupExpr, Id, ListOperation, LocalId, Node, NumberExpr, Operation, UnitExpr,
+    Value, ValueExpr, Variable,
 };
 use crate::journal::{Cause, Entry, Journal, Level, Operand, Record};
 use crate::syntax::Span;
@@ -45,11 +45,15 @@ impl Run<'_> {
 
     /// Journals the arguments of a `do`, which are the locals from `first` on.
     #[cold]
-    pub(super) fn explain_arguments(&mut self, invocation: &Invocation, first: usize, frame: &Frame, origin: Origin) {
+    pub(super) fn explain_arguments(
+        &mut self,
+        (arguments, body): (&[ValueExpr], &Body),
+        first: usize,
+        frame: &Frame,
+        origin: Origin,
+    ) {
         self.explaining(origin, |explainer, eval| {
-            for (index, (written, local)) in
-                invocation.arguments.iter().zip(invocation.body.locals.values()).enumerate()
-            {
+            for (index, (written, local)) in arguments.iter().zip(body.locals.values()).enumerate() {
                 let value = eval.state.export(eval.catalog, &eval.scratch.locals[first + index]);
                 explainer.under(origin, Record::Binding(local.name.clone(), value), |explainer| {
                     explainer.explain(eval, written.into(), frame);

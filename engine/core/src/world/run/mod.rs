@@ -22,6 +22,7 @@ mod rules;
 mod settling;
 mod tick;
 mod units;
+mod updates;
 mod waiting;
 
 pub use applying::Applying;
@@ -87,6 +88,7 @@ impl Run<'_> {
             self.settle_all();
         }
         self.journal_notes(origin);
+        self.report_changes();
         if self.state.has_ended_slots() {
             self.state.free_ended_slots();
             if self.state.turn.is_none() {
@@ -161,7 +163,7 @@ impl Run<'_> {
     /// Gives where an event comes from, if the innermost body raises it.
     #[inline(always)]
     fn sender<'s>(&self, source: Option<UnitRef>, tags: &'s [TagId], origin: Origin<'s>) -> Sender<'s> {
-        Sender { ability: self.ability(), ..Sender::new(source, tags, origin) }
+        Sender { ability: self.ability(), effect: self.effect(), ..Sender::new(source, tags, origin) }
     }
 
     /// Runs an event under an entry of its own.
@@ -194,6 +196,9 @@ fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &S
         name: event.name,
         target: event.target.get().map(|unit| unit.number),
         source: event.source.map(|unit| unit.number),
+        ability: event.ability,
+        effect: event.effect,
+        has_parts: event.has_parts(),
         tags,
         original: event.original,
         amount: event.amount.get(),

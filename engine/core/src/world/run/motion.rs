@@ -7,11 +7,14 @@ use crate::catalog::{EventKind, Refusal};
 use crate::journal::{Cause, Outcome, Record};
 use crate::number::{Facing, Number, Point, Share};
 use crate::world::event::{Event, Origin};
-use crate::world::state::{Contact, Motion, UnitRef, whole_ticks};
+use crate::world::state::{Aspect, Contact, Motion, UnitRef, whole_ticks};
 
 impl Run<'_> {
     pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {
         self.state.end_motion(unit);
+        if self.state.unit(unit).position != at {
+            self.state.note_change(unit, Aspect::Jump);
+        }
         self.relocate(unit, at);
         self.note(origin, || Record::Placed { unit: unit.number, at });
         Outcome::Done
@@ -75,7 +78,11 @@ impl Run<'_> {
             let unit = self.state.unit(id);
             let is_due = unit.motion.as_ref().is_some_and(|motion| motion.since_tick < self.state.now);
             if is_due && unit.pauses == 0 && self.state.exists(id) && self.scratch.total_cost <= max_cost {
-                self.cause(None, Cause::Motion(id.number), |run| run.step_motion(id));
+                let archetype = &self.catalog.archetypes[unit.archetype];
+                self.cause(None, Cause::Motion(id.number), |run| {
+                    run.journal.fault_span = Some(archetype.name.span);
+                    run.step_motion(id);
+                });
             }
         }
     }

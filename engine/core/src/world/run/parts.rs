@@ -100,7 +100,7 @@ impl Run<'_> {
         let (parts, is_whole) = (self.scratch.parts.of_mut(event), self.catalog.pools[pool].whole);
         parts.share(event.amount.get(), is_whole, |part, share| part.amount = share);
         parts.share(event.delta.get().abs(), is_whole, |part, share| part.applied = share);
-        if self.journal.shows_causes() && parts.list.len() > 1 {
+        if self.journal.is_on() && parts.list.len() > 1 {
             for part in &parts.list {
                 self.journal.note(event.origin, || Record::Part { tags: part.tags.clone(), amount: part.amount });
             }

@@ -52,6 +52,7 @@ impl Run<'_> {
         // Only starting the next recharge evaluates anything, so the last charge needs no cause.
         if unit.recharges[index].spent == 1 {
             self.return_charge(id, index);
+            self.report_changes_outside_cause(Cause::Recharge(id.number, ability));
         } else {
             let origin = self.catalog.abilities[ability].cooldown.as_ref().map(|cooldown| &cooldown.span);
             self.cause(origin, Cause::Recharge(id.number, ability), |run| run.return_charge(id, index));

@@ -124,7 +124,7 @@ impl Run<'_> {
     fn run_phase(&mut self, event: &Event, phase: Phase, listeners: Listeners) {
         let start = self.scratch.listed_rules.len();
         self.list_rules(event, phase, listeners);
-        let running = self.inner_body(None);
+        let running = self.inner_body(None, None);
         let run = &mut self.inside(&running);
         let (rules, shows_causes) = (&run.catalog.rules, run.journal.shows_causes());
         let mut frame = Frame { event: Some(event), ..Frame::default() };

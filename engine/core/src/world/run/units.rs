@@ -56,6 +56,7 @@ impl Run<'_> {
         self.open_pools(unit, &declared.full, &settings.pools, origin);
         let radius = self.eval().radius(unit);
         self.state.finish_new_unit(staleness, radius);
+        self.state.note_whole_unit(self.catalog, unit);
 
         self.for_each_instance(unit, |instance| instance.innate, Self::start_instance);
         self.journal.close(mark);
@@ -83,6 +84,10 @@ impl Run<'_> {
             let value = self.rounded(pool, value).clamp(self.catalog.pools[pool].min, max);
             self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max });
         }
+        self.note_opening_pools(unit, origin);
+    }
+
+    pub(in crate::world) fn note_opening_pools(&mut self, unit: UnitRef, origin: Origin) {
         for pool in self.catalog.pools.ids() {
             let value = self.state.pools.get(unit, pool).value;
             if value != Number::ZERO {

@@ -3,10 +3,10 @@
 use super::Run;
 use super::casting::Cast;
 use crate::catalog::{AbilityId, Body, Operation, Wait};
-use crate::journal::{Cause, Outcome};
+use crate::journal::{Cause, Outcome, Updated};
 use crate::syntax::Span;
 use crate::world::eval::Frame;
-use crate::world::state::{Aim, UnitRef, Value, Waiting, whole_ticks};
+use crate::world::state::{Aim, Aspect, UnitRef, Value, Waiting, whole_ticks};
 
 impl Run<'_> {
     /// Begins a body that waits. If it is not to go on, as when its landing was prevented, it ends at once.
@@ -37,7 +37,7 @@ impl Run<'_> {
     fn run_until_wait(&mut self, unit: UnitRef, ability: AbilityId, mut waiting: Box<Waiting>, resuming: bool) {
         let body = &self.catalog.abilities[ability].body;
         let cast = Cast { unit, ability, is_triggered: waiting.is_triggered };
-        let Waiting { line, locals, aim, done, ends_tick, .. } = &mut *waiting;
+        let Waiting { line, locals, aim, done, ends_tick, length, .. } = &mut *waiting;
         let (start, mut outcome) = (self.scratch.locals.len(), done.then_some(Outcome::Done));
         let frame = Frame { locals: start, ..Frame::of(unit) };
         self.scratch.locals.append(locals);
@@ -54,7 +54,8 @@ impl Run<'_> {
                 let ticks =
                     wait.duration.as_ref().map(|duration| whole_ticks(self.number(duration, &frame, Some(span))));
                 if ticks != Some(0) && self.read(Some(span), |eval| eval.allows(wait.condition.as_ref(), &frame)) {
-                    (*line, *ends_tick) = (index, ticks.map(|ticks| self.state.now + ticks));
+                    (*line, *ends_tick, *length) = (index, ticks.map(|ticks| self.state.now + ticks), ticks);
+                    self.state.note_change(unit, Aspect::Cast);
                     break !self.scratch.is_cut();
                 }
                 next = wait.exit;
@@ -84,7 +85,8 @@ impl Run<'_> {
     }
 
     pub(in crate::world) fn end_waiting_body(&mut self, unit: UnitRef, ability: AbilityId, waiting: Box<Waiting>) {
-        *self.state.running_mut(unit) = None;
+        let is_interrupted = self.state.running_mut(unit).take().is_some_and(|running| running.interrupted);
+        self.state.note_cast(unit, Updated::CastEnded { ability, is_interrupted });
         self.run_bodies(
             &self.catalog.abilities[ability].end,
             Some(ability),

@@ -4,6 +4,8 @@
 //! before it. Integers are little-endian.
 
 mod beats;
+mod carry;
+mod facts;
 mod format;
 mod losses;
 mod outline;
@@ -16,10 +18,13 @@ mod write;
 use std::fmt;
 use std::sync::Arc;
 
-pub use losses::LoadReport;
+pub use facts::{Fact, facts_of_save};
+pub use losses::{LoadReport, Loss, LossReason};
+use refit::Refit;
 use xxhash_rust::xxh64::xxh64;
 
-use super::World;
+use super::limits::MAX_TICK;
+use super::{Dice, World};
 use crate::catalog::Catalog;
 use crate::journal::Level;
 
@@ -80,8 +85,11 @@ impl std::error::Error for LoadError {}
 impl World {
     /// Writes the world in the newest format.
     pub fn save(&self) -> Vec<u8> {
-        let save = write::describe(self);
-        seal(&encode(&(&save, outline::outline(&self.catalog, &save), write::additions(self))))
+        self.write(&write::describe(self), &write::additions(self))
+    }
+
+    fn write(&self, save: &format::Save, additions: &format::Additions) -> Vec<u8> {
+        seal(&encode(&(save, outline::outline(&self.catalog, save), additions)))
     }
 
     /// A hash of the logical state: the same on every platform, and after a save and load.
@@ -99,17 +107,36 @@ impl World {
 
     /// Makes a world from a save of any format so far, under a catalog that may have been edited since.
     pub fn load(catalog: Arc<Catalog>, bytes: &[u8], level: Level) -> Result<(Self, LoadReport), LoadError> {
-        let decoded = match unseal(bytes)? {
-            (VERSION, body) => postcard::from_bytes(body),
-            (_, body) => postcard::from_bytes(body).map(|save| (save, Default::default(), Default::default())),
-        };
-        let (save, outline, additions): (format::Save, format::Outline, format::Additions) =
-            decoded.map_err(|_| LoadError::Damaged)?;
-        save.validate(&catalog)?;
-        let mut world = Self::new(catalog, save.seed, level);
-        let report = world.run().restore(&save, &outline, &additions);
+        let mut world = Self::new(catalog, 0, level);
+        let report = world.fill_from_save(bytes, false)?;
         Ok((world, report))
     }
+
+    /// Gives an empty world the state in a save. With `announces`, the journal tells of each unit as if it were made.
+    pub fn fill_from_save(&mut self, bytes: &[u8], announces: bool) -> Result<LoadReport, LoadError> {
+        let (save, outline, additions) = decode(bytes)?;
+        save.validate(&self.catalog)?;
+        (self.state.now, self.state.units_made, self.scratch.dice) = (save.now, save.units_made, Dice::new(save.seed));
+        self.scratch.dice.skip(None, save.play_draws);
+        save.queued_draws.iter().for_each(|&draw| self.scratch.dice.rig(draw));
+        let mut refit = Refit::new(&self.catalog, &outline);
+        refit.announces = announces;
+        Ok(self.run().restore(&save, &additions, refit))
+    }
+}
+
+/// Gives the tick at which a save was made, or the reason that it cannot be read.
+pub fn tick_of_save(bytes: &[u8]) -> Result<u64, LoadError> {
+    Some(decode(bytes)?.0.now).filter(|&now| now <= MAX_TICK).ok_or(LoadError::Damaged)
+}
+
+/// Reads a save of any format so far.
+fn decode(bytes: &[u8]) -> Result<(format::Save, format::Outline, format::Additions), LoadError> {
+    let decoded = match unseal(bytes)? {
+        (VERSION, body) => postcard::from_bytes(body),
+        (_, body) => postcard::from_bytes(body).map(|save| (save, Default::default(), Default::default())),
+    };
+    decoded.map_err(|_| LoadError::Damaged)
 }
 
 fn encode(data: &impl serde::Serialize) -> Vec<u8> {

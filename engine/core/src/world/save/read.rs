@@ -1,8 +1,8 @@
-//! Puts a save's state into an empty world. No rule runs here.
+//! Puts a save's units into a world. No rule runs here.
 
 use super::beats::pair_by_time;
 use super::format;
-use super::losses::{LoadReport, Loss};
+use super::losses::{LoadReport, LossReason};
 use super::refit::Refit;
 use crate::catalog::{Ability, Effect, Id, NameType, Type};
 use crate::journal::{Datum, UnitNumber};
@@ -16,20 +16,16 @@ use crate::world::state::{
 const GONE: UnitRef = UnitRef { number: UnitNumber(std::num::NonZeroU32::MAX), slot: u32::MAX };
 
 impl Run<'_> {
+    /// Adds the units of a save, whose numbers must be above those of all that the world has.
     pub(super) fn restore(
         &mut self,
         save: &format::Save,
-        outline: &format::Outline,
         additions: &format::Additions,
+        mut refit: Refit,
     ) -> LoadReport {
-        (self.state.now, self.state.units_made) = (save.now, save.units_made);
-        self.scratch.dice.skip(None, save.play_draws);
-        save.queued_draws.iter().for_each(|&draw| self.scratch.dice.rig(draw));
-
-        let mut refit = Refit::new(self.catalog, outline);
         for saved in &save.units {
             if let Some(archetype) = refit.losses.find("archetype", &self.catalog.names.archetypes, &saved.archetype) {
-                self.state.add_unit(self.catalog, saved.number, archetype, saved.position);
+                refit.units.push(self.state.add_unit(self.catalog, saved.number, archetype, saved.position));
             }
         }
         // Links and values may name any unit, so all are made first.
@@ -88,7 +84,7 @@ impl Run<'_> {
             let Some(field) = refit.losses.find("field", &self.catalog.names.fields, name) else { continue };
             match self.import(datum, self.catalog.fields[field].default.value_type(), refit) {
                 Some(value) => _ = self.state.replace_field(self.catalog, unit, field, value),
-                None => refit.losses.add(Loss::Gone("value of field"), name, 1),
+                None => refit.losses.gone("value of field", name),
             }
         }
         for &(unit, degrees) in &additions.facings {
@@ -106,7 +102,7 @@ impl Run<'_> {
                 NameType::Row(table) => format!("{name} of {}", self.catalog.tables[table].name).into(),
                 _ => name.clone(),
             };
-            refit.losses.add(Loss::Gone(name_type.word()), &name, 1);
+            refit.losses.gone(name_type.word(), &name);
         })
     }
 
@@ -116,13 +112,13 @@ impl Run<'_> {
             let Some(pool) = refit.losses.find("pool", &self.catalog.names.pools, name) else { continue };
             let value = match self.catalog.pools[pool].whole {
                 _ if saved.dead && self.catalog.damage == Some(pool) => {
-                    refit.losses.add(Loss::PoolOfTheDead, name, (*value > Number::ZERO).into());
+                    refit.losses.add(LossReason::PoolOfTheDead, name, (*value > Number::ZERO).into());
                     Number::ZERO
                 }
                 true => value.ceil().unwrap_or(Number::whole(value.count())),
                 false => *value,
             };
-            refit.losses.add(Loss::BelowMinimum, name, (value < self.catalog.pools[pool].min).into());
+            refit.losses.add(LossReason::BelowMinimum, name, (value < self.catalog.pools[pool].min).into());
             let value = value.max(self.catalog.pools[pool].min);
             self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max: value.max(*max) });
             is_new[pool.index()] = false;
@@ -137,12 +133,12 @@ impl Run<'_> {
         let (holder, now) = (self.state.find(saved.holder)?, self.state.now);
         let id = refit.losses.find("effect", &self.catalog.names.effects, &saved.effect)?;
         if saved.innate && !self.catalog.archetypes[self.state.unit(holder).archetype].innate.contains(&id) {
-            refit.losses.add(Loss::Gone("innate effect"), &saved.effect, 1);
+            refit.losses.gone("innate effect", &saved.effect);
             return None;
         }
         let effect = &self.catalog.effects[id];
         if self.state.unit(holder).dead && !saved.innate && !effect.persists {
-            refit.losses.add(Loss::OnTheDead, &saved.effect, 1);
+            refit.losses.add(LossReason::OnTheDead, &saved.effect, 1);
             return None;
         }
         let lets = self.kept_lets(effect, saved, refit);
@@ -150,7 +146,11 @@ impl Run<'_> {
         let beats: Vec<Option<Rhythm>> = (pairing.into_iter())
             .map(|index| saved.beats.get(index?).map(|&(ticks, remainder)| Rhythm { due_tick: now + ticks, remainder }))
             .collect();
-        refit.losses.add(Loss::Rhythms, &saved.effect, (saved.beats.len() - beats.iter().flatten().count()) as u64);
+        refit.losses.add(
+            LossReason::Rhythms,
+            &saved.effect,
+            (saved.beats.len() - beats.iter().flatten().count()) as u64,
+        );
         // What is new in the effect gets a stand-in here, and its value once the whole world is in place.
         let new_rhythm = Rhythm { due_tick: now + 1, remainder: Number::ZERO };
         let instance = Instance {
@@ -171,7 +171,7 @@ impl Run<'_> {
         refit.new_beats.extend((0..beats.len()).filter(|&index| beats[index].is_none()).map(|index| (instance, index)));
         if saved.ticks_left.is_none() && effect.lasts.is_some() {
             refit.new_times.push(instance);
-            refit.losses.add(Loss::Untimed, &saved.effect, 1);
+            refit.losses.add(LossReason::Untimed, &saved.effect, 1);
         }
         Some(())
     }
@@ -186,7 +186,7 @@ impl Run<'_> {
             .collect();
         for (name, _) in &saved.lets {
             if !effect.lets.iter().zip(&lets).any(|(declared, kept)| declared.name.text == *name && kept.is_some()) {
-                refit.losses.add(Loss::Gone("value"), &format!("{name} of {}", effect.name).into(), 1);
+                refit.losses.gone("value", &format!("{name} of {}", effect.name).into());
             }
         }
         lets
@@ -205,8 +205,11 @@ impl Run<'_> {
             ..Waiting::default()
         });
         let mut running = Running { ability, age: self.state.take_age(), interrupted: false, waiting: None };
-        if let Some(place) = self.place_in_body(&self.catalog.abilities[ability], saved, refit) {
+        let declared = &self.catalog.abilities[ability];
+        let place = if refit.is_carried { None } else { self.place_in_body(declared, saved, refit) };
+        if let Some(place) = place {
             (waiting.line, waiting.locals) = place;
+            refit.waits.push(unit);
             *self.state.running_mut(unit) = Some(running);
             self.state.suspend(self.catalog, unit, waiting);
         } else {
@@ -215,7 +218,8 @@ impl Run<'_> {
             running.waiting = Some(waiting);
             *self.state.running_mut(unit) = Some(running);
             refit.interrupts.push(unit);
-            refit.losses.add(Loss::Interrupted, &saved.ability, 1);
+            let reason = if refit.is_carried { LossReason::CarriedAway } else { LossReason::Interrupted };
+            refit.losses.add(reason, &saved.ability, 1);
         }
         Some(())
     }

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::beats::{Pairing, pair_by_text};
 use super::format::{Name, Outline, Save};
-use super::losses::{LoadReport, Loss, Losses};
+use super::losses::{LoadReport, LossReason, Losses};
 use super::outline::{beat_outline, charges_hash, stacking_hash};
-use crate::catalog::{AbilityId, Catalog, EffectId, PoolId};
+use crate::catalog::{AbilityId, Catalog, EffectId, Operation, PoolId};
 use crate::journal::{Cause, Record};
 use crate::number::Number;
 use crate::world::eval::Frame;
@@ -17,6 +17,14 @@ use crate::world::state::{Instance, InstanceId, PoolLevel, Recharge, UnitRef, wh
 /// place.
 #[derive(Default)]
 pub struct Refit {
+    /// These are the units that were loaded, oldest first.
+    pub units: Vec<UnitRef>,
+    /// This says whether they come from another world, so that no cast of theirs goes on.
+    pub is_carried: bool,
+    /// This says whether the journal is to tell of each as if it had been made.
+    pub announces: bool,
+    /// These are the units whose ability goes on from its `wait`.
+    pub waits: Vec<UnitRef>,
     /// The effects whose `stack` line is known to have been edited.
     pub edited_stacking: FxHashSet<EffectId>,
     /// The abilities whose `charges` line is known to have been edited.
@@ -55,12 +63,15 @@ impl Refit {
 impl Run<'_> {
     /// Makes the loaded world one that the catalog allows. Under an unchanged catalog this finds nothing to do.
     pub(super) fn refit(&mut self, save: &Save, mut refit: Refit) -> LoadReport {
-        let units = self.state.units_oldest_first();
+        let units = std::mem::take(&mut refit.units);
         let first_new_age = self.state.next_age;
         let saved_innate: FxHashMap<&Name, &Vec<Name>> =
             save.archetypes.iter().map(|(name, innate)| (name, innate)).collect();
         // All is put in place before any rule runs, and no pool settles until then.
-        self.cause(None, Cause::Load, |run| {
+        let origin = units.first().map(|&unit| &self.catalog.archetypes[self.state.unit(unit).archetype].name.span);
+        self.cause(origin, Cause::Load, |run| {
+            units.iter().filter(|_| refit.announces).for_each(|&unit| run.announce(unit));
+            refit.waits.iter().for_each(|&unit| run.guess_wait_length(unit));
             refit.new_lets.iter().for_each(|&(instance, index)| run.evaluate_let(instance, index));
             refit.new_times.iter().for_each(|&instance| run.start_time(instance));
             refit.new_beats.iter().for_each(|&(instance, index)| run.schedule_beat(instance, index, Number::ZERO));
@@ -81,6 +92,35 @@ impl Run<'_> {
             }
         });
         refit.losses.report()
+    }
+
+    /// Journals a loaded unit as one that was made, with its pools as they open.
+    fn announce(&mut self, unit: UnitRef) {
+        let archetype = self.state.unit(unit).archetype;
+        let origin = Some(&self.catalog.archetypes[archetype].name.span);
+        let mark = self.journal.open(origin, || Record::Made { unit: unit.number, archetype, name: None });
+        self.note_opening_pools(unit, origin);
+        self.journal.close(mark);
+        self.state.note_reset(self.catalog, unit);
+    }
+
+    /// Gives a wait the length that its line has now, for a cast bar, since a save holds only the time left.
+    fn guess_wait_length(&mut self, unit: UnitRef) {
+        let Some(mut waiting) = self.state.running_mut(unit).as_mut().and_then(|running| running.waiting.take()) else {
+            return;
+        };
+        let body = self.state.unit(unit).running.as_ref().map(|running| &self.catalog.abilities[running.ability].body);
+        if let Some(Operation::Wait(wait)) = body.map(|body| &body.lines[waiting.line].operation) {
+            waiting.length = wait.duration.as_ref().map(|duration| {
+                whole_ticks(self.state.look(self.catalog, |eval| {
+                    eval.scratch.locals.clone_from(&waiting.locals);
+                    eval.number(duration, &Frame { aim: Some(&waiting.aim), ..Frame::of(unit) })
+                }))
+            });
+        }
+        if let Some(running) = self.state.running_mut(unit) {
+            running.waiting = Some(waiting);
+        }
     }
 
     /// Evaluates as an application does, before its instance exists: the instance's values are the locals.
@@ -139,7 +179,7 @@ impl Run<'_> {
                 _ => self.read(None, |eval| eval.charge_limit(unit, saved.ability)) as u32,
             };
             if saved.spent > limit {
-                refit.losses.add(Loss::SpentCharges, &ability.name.text, (saved.spent - limit).into());
+                refit.losses.add(LossReason::SpentCharges, &ability.name.text, (saved.spent - limit).into());
                 self.state.set_recharge(unit, index, Recharge { spent: limit, ..saved });
             }
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::losses::Loss;
+use super::losses::LossReason;
 use super::refit::Refit;
 use crate::catalog::Stacking;
 use crate::number::Number;
@@ -52,11 +52,11 @@ impl Run<'_> {
             peers[1..].iter().for_each(|&id| self.set_stacks(id, 0));
             self.set_stacks(peers[0], allowed);
             if matches!(effect.stacking, Stacking::Add(_)) {
-                refit.losses.add(Loss::Merged, &effect.name.text, peers.len() as u64 - 1);
+                refit.losses.add(LossReason::Merged, &effect.name.text, peers.len() as u64 - 1);
             }
             allowed
         };
-        refit.losses.add(Loss::Stacks, &effect.name.text, held.abs_diff(kept));
+        refit.losses.add(LossReason::Stacks, &effect.name.text, held.abs_diff(kept));
     }
 
     /// Makes each of an instance's stacks an instance of its own, up to `max` of them. Returns how many there are.

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use super::growth::make_room;
-use super::{HeldModifier, State, UnitRef, Value};
+use super::{Aspect, HeldModifier, State, UnitRef, Value};
 use crate::catalog::{Catalog, EffectId};
 use crate::number::Number;
 use crate::world::limits::{MAX_INSTANCES, MAX_INSTANCES_ON_UNIT};
@@ -101,6 +101,7 @@ impl State {
             unit.modifiers.insert(unit.modifiers.partition_point(|other| other.modifier <= modifier), held);
         }
         self.time_instance(id);
+        self.note_instance_change(id);
         self.presence_changed(catalog, holder, effect);
         id
     }
@@ -113,6 +114,7 @@ impl State {
 
     /// Moves a timed instance's expiry, to sooner or later.
     pub(in crate::world) fn set_expiry(&mut self, id: InstanceId, tick: u64) {
+        self.note_instance_change(id);
         if self.instance_mut(id).expiry_tick.replace(tick).is_some_and(|old| tick < old) {
             self.time_expiry(id);
         }
@@ -139,6 +141,7 @@ impl State {
             self.overhearing.remove(id);
         }
         self.ended_instances.push(id);
+        self.note_instance_change(id);
         self.presence_changed(catalog, holder, effect);
     }
 
@@ -156,6 +159,7 @@ impl State {
         edit(instance);
         debug_assert!(instance.expiry_tick.unwrap_or(u64::MAX) >= earlier_expiry);
         let (holder, effect) = (instance.holder, instance.effect);
+        self.note_instance_change(id);
         self.invalidate_effect_readers(catalog, holder, effect);
     }
 
@@ -193,12 +197,17 @@ impl State {
         }
         if catalog.effects[effect].pauses {
             self.follow_pause(catalog, holder);
+            self.note_change(holder, Aspect::Pause);
+            self.note_change(holder, Aspect::Cast);
         }
     }
 
     /// Whether the unit and the world can each hold one more instance.
     pub(in crate::world) fn has_room_for_instance(&self, holder: UnitRef) -> bool {
-        self.unit(holder).instances.len() < MAX_INSTANCES_ON_UNIT
-            && self.instances.len() - self.free_instances.len() < MAX_INSTANCES
+        self.unit(holder).instances.len() < MAX_INSTANCES_ON_UNIT && self.instances_in_use() < MAX_INSTANCES
+    }
+
+    pub(in crate::world) fn instances_in_use(&self) -> usize {
+        self.instances.len() - self.free_instances.len()
     }
 }

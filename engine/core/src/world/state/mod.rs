@@ -1,6 +1,7 @@
 //! A world's state as plain data, with the indexes that keep work in proportion to what happens.
 
 mod cache;
+mod changes;
 mod data;
 mod grid;
 mod growth;
@@ -15,6 +16,7 @@ mod timers;
 mod unit;
 
 use cache::CachedStat;
+pub use changes::{Aspect, Changes};
 use grid::Grid;
 pub use hooks::Hooks;
 pub use instance::{Instance, InstanceId, InstanceStatus, Rhythm};
@@ -62,6 +64,7 @@ pub struct State {
     pub fields: Rows<FieldId, Value>,
 
     pub instances: Vec<Instance>,
+    pub changes: Changes,
     /// The rules that hear other units' events, whoever holds them.
     pub(super) overhearing: Hooks,
     /// Its modifiers do not count, since its own values are being worked out afresh.
@@ -109,6 +112,7 @@ impl State {
             links: Rows::new(catalog.links.len()),
             fields: Rows::new(catalog.fields.len()),
             instances: Vec::new(),
+            changes: Changes::default(),
             overhearing: Hooks::default(),
             muted: None,
             free_instances: Vec::new(),
@@ -259,11 +263,13 @@ impl State {
 
     pub(super) fn set_link(&mut self, catalog: &Catalog, unit: UnitRef, link: LinkId, to: Option<UnitRef>) {
         *self.links.get_mut(unit, link) = to;
+        self.note_change(unit, Aspect::Link(link));
         self.invalidate_state_readers(catalog, unit);
     }
 
     /// Puts a value in a field, and gives the one that it held.
     pub(super) fn replace_field(&mut self, catalog: &Catalog, unit: UnitRef, field: FieldId, value: Value) -> Value {
+        self.note_change(unit, Aspect::Field(field));
         let plan = &catalog.plans.field_plans[field];
         self.invalidate_stats(catalog, unit, &plan.readers);
         if plan.feeds_bound {

@@ -1,6 +1,6 @@
 //! Pools, and the list of the units whose pools must settle.
 
-use super::{State, UnitRef};
+use super::{Aspect, State, UnitRef};
 use crate::catalog::{Catalog, PoolId};
 use crate::number::Number;
 
@@ -13,6 +13,11 @@ pub struct PoolLevel {
 }
 
 impl PoolLevel {
+    /// Says whether it is as a pool that was never opened.
+    pub fn is_closed(self) -> bool {
+        self.value == Number::ZERO && self.max == Number::ZERO
+    }
+
     /// Gives how far a change would move the value.
     #[inline(always)]
     pub fn reach(self, min: Number, by: Number) -> Number {
@@ -79,7 +84,9 @@ impl State {
 
     /// Records the maximum that a pool is settling to. No expression reads it, so nothing goes stale.
     pub(in crate::world) fn set_pool_maximum(&mut self, unit: UnitRef, pool: PoolId, max: Number) {
-        self.pools.get_mut(unit, pool).max = max;
+        if std::mem::replace(&mut self.pools.get_mut(unit, pool).max, max) != max {
+            self.note_change(unit, Aspect::Pool(pool));
+        }
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! Which timers a state wants.
 
-use super::{InstanceId, Recharge, Rhythm, Running, State, Timer, TimerKind, Timers, UnitRef, Waiting};
+use super::{Aspect, InstanceId, Recharge, Rhythm, Running, State, Timer, TimerKind, Timers, UnitRef, Waiting};
 use crate::catalog::{AbilityId, Catalog, Operation};
 use crate::number::Number;
 
@@ -63,6 +63,7 @@ impl State {
         if new.spent > 0 && new.due_tick > self.now && (old.spent == 0 || old.due_tick != new.due_tick) {
             self.time_recharge(unit, new.ability, new.due_tick);
         }
+        self.note_change(unit, Aspect::Charges(new.ability));
         self.behaviours_are_idle = false;
     }
 

@@ -1,6 +1,6 @@
 //! Where units are, how they move, and which bodies touch.
 
-use super::{State, Unit, UnitRef};
+use super::{Aspect, State, Unit, UnitRef};
 use crate::number::{Facing, Number, Point};
 
 /// A `move` that is under way.
@@ -26,6 +26,9 @@ impl State {
     #[inline]
     pub(in crate::world) fn set_position(&mut self, id: UnitRef, to: Point) {
         let from = std::mem::replace(&mut self.unit_mut(id).position, to);
+        if from != to {
+            self.note_change(id, Aspect::Step);
+        }
         if let Some(grid) = &mut self.grid {
             grid.relocate(id.slot, Some(from), Some(to));
         }
@@ -37,10 +40,13 @@ impl State {
 
     #[inline]
     pub(in crate::world) fn set_facing(&mut self, id: UnitRef, facing: Facing) {
-        self.unit_mut(id).facing = facing;
+        if std::mem::replace(&mut self.unit_mut(id).facing, facing) != facing {
+            self.note_change(id, Aspect::Step);
+        }
     }
 
     pub(in crate::world) fn set_motion(&mut self, id: UnitRef, motion: Motion) {
+        self.note_change(id, Aspect::Motion);
         let unit = self.unit_mut(id);
         unit.motion = Some(Box::new(motion));
         if !std::mem::replace(&mut unit.listed_as_mover, true) {
@@ -57,13 +63,16 @@ impl State {
 
     /// Ends the unit's motion or chase, and drops the rest of any step that it is making.
     pub(in crate::world) fn end_motion(&mut self, id: UnitRef) {
+        self.finish_motion(id);
         let unit = self.unit_mut(id);
-        (unit.motion, unit.chasing, unit.motions_ended) = (None, false, unit.motions_ended.wrapping_add(1));
+        (unit.chasing, unit.motions_ended) = (false, unit.motions_ended.wrapping_add(1));
     }
 
     /// Ends a motion that has made its last step.
     pub(in crate::world) fn finish_motion(&mut self, id: UnitRef) {
-        self.unit_mut(id).motion = None;
+        if self.unit_mut(id).motion.take().is_some() {
+            self.note_change(id, Aspect::Motion);
+        }
     }
 
     /// Ends the unit's motion by a `halt`, after which it can meet the same body again.

@@ -105,6 +105,8 @@ pub struct Waiting {
     pub is_triggered: bool,
     /// Absent for a `wait while` with no time.
     pub ends_tick: Option<u64>,
+    /// This is how many ticks the wait had at first. A save does not hold it, and no outcome depends on it.
+    pub length: Option<u64>,
     /// When it was last suspended: that tick is never counted.
     pub since_tick: u64,
     /// While paused, the last tick that was counted.

@@ -142,6 +142,12 @@ impl Runner {
         let read = Some(&runner.script.tallies).filter(|read| !read.is_empty());
         runner.world.scratch.tallies = read.map(|read| Arc::new(Tallies::new(read.clone())));
         runner.set_level(level);
+        if let Some(Operation::Step(first)) = runner.script.body.lines.first().map(|line| &line.operation)
+            && let Step::Load(_, tick) = **first
+        {
+            // So the `load` takes no time.
+            runner.world.state.now = tick;
+        }
         runner.world.scratch.locals.resize(runner.script.body.locals.len(), Value::UNSET);
         runner
     }

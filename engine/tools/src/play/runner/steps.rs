@@ -14,7 +14,7 @@ pub fn kind_of(step: &Step) -> StepKind {
     match step {
         Step::Advance { .. } => StepKind::Advance,
         Step::Expect { .. } => StepKind::Expect,
-        Step::Save => StepKind::Save,
+        Step::Save | Step::Load(..) => StepKind::Save,
         Step::Seed(_) | Step::Rolls(_) | Step::Measure(..) => StepKind::Other,
     }
 }
@@ -41,6 +41,7 @@ impl Runner {
         match step {
             Step::Advance { duration, until } => return self.begin_advance(duration, until.as_ref(), span),
             Step::Save => self.save_and_load(span),
+            Step::Load(save, _) => return self.load(save, span),
             Step::Seed(seed) => {
                 let seed = self.read(span, |eval, frame| eval.number(seed, frame)).count();
                 self.world.scratch.dice.reseed(seed as u64);
@@ -129,6 +130,28 @@ impl Runner {
             return true;
         }
         until.is_some_and(|until| self.read(span, |eval, frame| eval.unseen(|eval| eval.holds(until, frame))))
+    }
+
+    /// Fills the empty world from a save. The step fails if the rules have no place for some of it.
+    fn load(&mut self, save: &[u8], span: &Span) -> Flow {
+        let seed = self.world.scratch.dice.seed;
+        let loaded = self.world.fill_from_save(save, true);
+        self.world.scratch.total_cost += save.len() as u64 / 4;
+        self.narrator.label_by_number();
+        // Each run of a trial goes its own way from the same moment.
+        if self.script.trial.is_some() {
+            self.world.scratch.dice.reseed(seed);
+        }
+        let (message, flow) = match loaded {
+            Ok(report) if report.losses.is_empty() => return Flow::Next,
+            Ok(report) => {
+                (format!("the saved world does not fit these rules: {}", report.losses.join("; ")), Flow::Next)
+            }
+            Err(error) => (error.to_string(), Flow::End),
+        };
+        let span = Span { end: span.start + "load".len() as u32, ..*span };
+        self.fail(Failure { step: self.report.steps, span, message, ..Failure::default() });
+        flow
     }
 
     /// Replaces the world with one loaded from its own save.

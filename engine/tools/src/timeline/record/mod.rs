@@ -53,9 +53,9 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(rate: u32) -> Self {
+    pub fn new(rate: u32, start_tick: u64) -> Self {
         Self {
-            steps: Steps::new(rate),
+            steps: Steps::new(rate, start_tick),
             lines: Vec::new(),
             firings: Vec::new(),
             deaths: Vec::new(),
@@ -67,7 +67,7 @@ impl Recording {
             cut_short: None,
             detail_size: 0,
             fired_in_step: FxHashSet::default(),
-            last_tick: 0,
+            last_tick: start_tick,
         }
     }
 

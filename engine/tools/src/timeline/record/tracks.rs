@@ -59,6 +59,13 @@ impl Tracks {
             Record::Made { unit, archetype, .. } => {
                 let innate = world.catalog.archetypes[archetype].innate.iter();
                 self.touched.extend(innate.map(|&effect| (unit, TrackSubject::Effect(effect))));
+                if let Some(loaded) = world.state.find(unit).filter(|_| entry.cause == Cause::Load) {
+                    let loaded = world.state.unit(loaded);
+                    let applied = loaded.instances.iter().filter(|held| !world.state.instance(held.1).innate);
+                    applied.for_each(|held| self.touch((unit, TrackSubject::Effect(held.0))));
+                    let recharging = loaded.recharges.iter().filter(|recharge| recharge.spent > 0);
+                    recharging.for_each(|recharge| self.touch((unit, TrackSubject::Cooldown(recharge.ability))));
+                }
             }
             Record::Opened { unit, pool, value } => {
                 self.track((unit, TrackSubject::Pool(pool))).opening = value;

@@ -28,6 +28,7 @@ pub struct UnitIndex {
 
 /// What is true of one unit over the whole run.
 struct UnitFacts {
+    number: UnitNumber,
     made_line: u32,
     made_tick: u64,
     /// The line in which it despawned, and its tick.
@@ -52,6 +53,7 @@ impl UnitIndex {
             let is_summoned = line.entry.span.is_some_and(|span| world.catalog.sources.get(span.file).is_some());
             let is_projectile = is_summoned && archetype.full.is_empty();
             self.units.push(UnitFacts {
+                number: unit,
                 made_line: index,
                 made_tick: line.entry.tick,
                 despawned: None,
@@ -99,7 +101,7 @@ impl UnitIndex {
     }
 
     pub fn is_short_lived(&self, unit: UnitNumber) -> bool {
-        self.units.get(unit.0.get() as usize - 1).is_some_and(|facts| facts.is_short_lived)
+        self.get(unit).is_some_and(|facts| facts.is_short_lived)
     }
 
     /// Looks at the units that move without a line to say so.
@@ -120,23 +122,33 @@ impl UnitIndex {
     }
 
     pub fn is_token(&self, unit: UnitNumber) -> bool {
-        self.units.get(unit.0.get() as usize - 1).is_some_and(|facts| facts.is_token)
+        self.get(unit).is_some_and(|facts| facts.is_token)
     }
 
     pub fn moves_along(&self, unit: UnitNumber) -> [bool; 3] {
-        self.units.get(unit.0.get() as usize - 1).map_or([false; 3], |facts| facts.moves_along)
+        self.get(unit).map_or([false; 3], |facts| facts.moves_along)
     }
 
     pub fn made_line(&self, unit: UnitNumber) -> Option<usize> {
-        Some(self.units.get(unit.0.get() as usize - 1)?.made_line as usize)
+        Some(self.get(unit)?.made_line as usize)
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = UnitNumber> {
-        (1..=self.units.len() as u32).filter_map(std::num::NonZeroU32::new).map(UnitNumber)
+        self.units.iter().map(|facts| facts.number)
     }
 
     fn facts(&mut self, unit: UnitNumber) -> Option<&mut UnitFacts> {
-        self.units.get_mut(unit.0.get() as usize - 1)
+        let index = self.index_of(unit)?;
+        self.units.get_mut(index)
+    }
+
+    fn get(&self, unit: UnitNumber) -> Option<&UnitFacts> {
+        self.units.get(self.index_of(unit)?)
+    }
+
+    /// Finds a unit's facts. A run that starts from a save has gaps in its numbers.
+    fn index_of(&self, unit: UnitNumber) -> Option<usize> {
+        self.units.binary_search_by_key(&unit, |facts| facts.number).ok()
     }
 
     fn note_position(&mut self, unit: UnitNumber, world: &World) {

@@ -1,0 +1,99 @@
+//! Hands a world's events to its game.
+
+use ledger_core::journal::{self, Level};
+
+use crate::event::{describe_entry, describe_update};
+use crate::{Cause, Event, World};
+
+impl World {
+    /// Takes what has happened since this was last called, in order.
+    ///
+    /// A world that is never drained forgets its oldest events, and so does not grow without bound. If any were
+    /// forgotten, the first is [`Event::Lost`].
+    #[inline]
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        if self.inner.journal.has_gaps {
+            self.note_loss();
+        }
+        Drain { world: self, next_entry: 0, next_update: 0 }
+    }
+
+    /// Replaces the contents of a list with what [`drain_events`](Self::drain_events) gives, so that the loop over them
+    /// can read and command the world.
+    pub fn drain_events_into(&mut self, events: &mut Vec<Event>) {
+        events.clear();
+        events.extend(self.drain_events());
+    }
+
+    /// Turns the recording of events on or off. Nothing else changes, but a world runs faster without.
+    pub fn set_recording(&mut self, on: bool) {
+        self.inner.set_level(if on { Level::Outcomes } else { Level::Off });
+        self.inner.state.changes.are_noted = on;
+    }
+
+    /// Raises an [`Event::Reset`] for each unit, with the updates that give all its state. Call it to start a model that is
+    /// fed only by events afresh: after a load, a restore or an [`Event::Lost`].
+    pub fn resend_state(&mut self) {
+        self.inner.run().report_whole_state(journal::Cause::Command);
+    }
+
+    /// Has the next drain start with an [`Event::Lost`].
+    #[cold]
+    pub(crate) fn note_loss(&mut self) {
+        if !matches!(self.earlier_events.front(), Some(Event::Lost { .. })) {
+            let journal = &self.inner.journal;
+            let ticks = [
+                self.earlier_events.front().map(Event::tick),
+                journal.entries().first().map(|entry| entry.tick),
+                journal.updates().first().map(|update| update.tick),
+            ];
+            let tick = ticks.into_iter().flatten().min().unwrap_or(self.now());
+            self.earlier_events.push_front(Event::Lost { tick, cause: Cause::Command });
+        }
+    }
+}
+
+/// Reads the journal's entries and updates in place as one list, and clears them when dropped.
+struct Drain<'a> {
+    world: &'a mut World,
+    next_entry: usize,
+    next_update: usize,
+}
+
+impl Iterator for Drain<'_> {
+    type Item = Event;
+
+    #[inline]
+    fn next(&mut self) -> Option<Event> {
+        if !self.world.earlier_events.is_empty() {
+            return self.world.earlier_events.pop_front();
+        }
+        let (journal, catalog) = (&self.world.inner.journal, &self.world.catalog);
+        loop {
+            let entries = &journal.entries()[self.next_entry..];
+            if let Some(update) = journal.updates().get(self.next_update)
+                && (update.entries_before <= self.next_entry || entries.is_empty())
+            {
+                self.next_update += 1;
+                return Some(describe_update(catalog.identity, update));
+            }
+            if entries.is_empty() {
+                return None;
+            }
+            self.next_entry += 1;
+            if let event @ Some(_) = describe_entry(catalog, entries) {
+                return event;
+            }
+        }
+    }
+}
+
+impl Drop for Drain<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.world.earlier_events.is_empty() {
+            self.world.earlier_events.clear();
+        }
+        self.world.inner.journal.clear();
+    }
+}
