@@ -4,8 +4,6 @@
 //! are written for a reader of the header. Only `pointers` reads or writes through a caller's pointer. The other
 //! `unsafe` is each function's `no_mangle`, which is sound since no other library's names start with `ledger_`.
 
-#![expect(clippy::too_many_arguments, reason = "plain arguments are quicker than a struct to pass from wasm and .NET")]
-
 mod abilities;
 mod catalog;
 mod commands;
