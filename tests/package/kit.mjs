@@ -32,6 +32,7 @@ export function kit(rules = RULES) {
       ...handles("link", "team"),
       ...handles("tag", "Element", "Big"),
       ...handles("event", "Shout"),
+      ...handles("field", "Notes"),
       ...handles("effect", "Soaking", "Silenced", "Burning"),
       ...handles("ability", "Cast", "Sweep", "Leap", "Divide"),
     ]),

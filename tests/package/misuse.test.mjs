@@ -4,7 +4,7 @@ import { Catalog, LedgerError, Snapshot, World } from "ledger-engine";
 import { RULES, kit } from "./kit.mjs";
 
 /** Each method with good arguments. The tests spoil one at a time. */
-function goodCalls({ a, b, hero, team, armour, health, fire, shout, burning, cast }) {
+function goodCalls({ a, b, hero, team, armour, health, fire, shout, burning, cast, notes }) {
   const amount = { source: b, tags: [fire] };
   return Object.entries({
     make: [hero, { at: { x: 1, y: 2, z: 3 }, links: [[team, b]], bases: [[armour, 1]], pools: [[health, 1]] }],
@@ -15,10 +15,10 @@ function goodCalls({ a, b, hero, team, armour, health, fire, shout, burning, cas
     heal: [a, 1, amount],
     raise: [a, shout, 1, amount],
     revive: [a, 1],
-    apply: [a, burning, { source: b, stacks: 1, ticks: 1, values: { hurt: 1 } }],
+    apply: [a, burning, { source: b, stacks: 1, ticks: 1 }],
     remove: [a, burning],
     place: [a, { x: 1, y: 2 }],
-    setPool: [a, health, 1],
+    setPool: [a, health, 1, b],
     setBase: [a, armour, 1],
     setLink: [a, team, b],
     archetype: [a],
@@ -38,6 +38,32 @@ function goodCalls({ a, b, hero, team, armour, health, fire, shout, burning, cas
     whyNot: [a, cast, b],
     advance: [1],
     setRecording: [true],
+    trigger: [a, cast, b],
+    recharge: [a, cast, 1],
+    dealParts: [a, [{ amount: 1, tags: [fire] }], amount],
+    removeStacks: [a, burning, 1],
+    extend: [a, burning, -1],
+    placeMany: [[a], [{ x: 1, y: 2 }]],
+    moveTo: [a, { x: 1, y: 2 }, 3, 4],
+    halt: [a],
+    face: [a, { x: 1, y: 2 }],
+    setFacing: [a, 1],
+    addFacing: [a, 1],
+    addPool: [a, health, 1, b],
+    addBase: [a, armour, 1],
+    rigRoll: [0.5],
+    select: [a, "Anyone", { within: 1, nearest: 1, dead: true, around: { x: 1, y: 2 } }],
+    statParts: [a, armour],
+    field: [a, notes],
+    facing: [a],
+    motion: [a],
+    isPaused: [a],
+    cast: [a],
+    effectValues: [a, burning],
+    abilityInfo: [a, cast],
+    says: [a, cast, b],
+    saveUnits: [[a]],
+    setCapture: [1],
   });
 }
 
@@ -72,7 +98,8 @@ test("the calls that the other tests spoil are good, and are every method that t
   const others = Object.getOwnPropertyNames(World.prototype).filter((name) => !names.includes(name));
   assert.deepEqual(
     others.join(" "),
-    "constructor catalog now drainEvents units contains snapshot restore checksum save reload dispose",
+    "constructor catalog now drainEvents resendState setField addField takeField cue runAction reseed units contains " +
+      "readMany snapshot restore checksum save reload loadUnits capturePlay captureLink dispose",
   );
 });
 
@@ -101,7 +128,7 @@ test("a unit that has despawned or was never made is refused everywhere", () => 
   parts.world.despawn(gone);
   parts.world.make(parts.hero);
   parts.world.drainEvents();
-  assertEachRefused(parts, (good) => (typeof good === "string" ? [gone, "#4294967295"] : []), { code: "NoSuchUnit" });
+  assertEachRefused(parts, (good) => (good[0] === "#" ? [gone, "#4294967295"] : []), { code: "NoSuchUnit" });
 });
 
 test("a handle or snapshot from another catalog is refused everywhere, though the text is the same", () => {
@@ -127,7 +154,7 @@ test("counts are whole and not negative", () => {
 });
 
 test("likely slips are named", () => {
-  const { catalog, world, a, b, hero, leap, burning, health, armour, fire, team } = kit();
+  const { catalog, world, a, b, hero, leap, burning, health, armour, fire, team, notes } = kit();
   const slips = [
     [() => world.deal(30, a), 'the unit must be a unit such as "#1", not 30'],
     [() => world.deal(a), "the amount must be a number, not undefined"],
@@ -144,6 +171,13 @@ test("likely slips are named", () => {
     [() => world.apply(a, burning, { values: { hurts: 1 } }), /named `hurts`/],
     [() => world.restore(world.save()), /must be from world.snapshot\(\)/],
     [() => world.reload(Promise.resolve(catalog)), /is an `await` missing/],
+    [() => world.apply(a, burning, { values: { hurt: "1" } }), "`hurt` takes a number"],
+    [() => world.setField(a, notes, [[1]]), /the value must be a number, a truth/],
+    [() => world.addField(a, notes, NaN), /must be finite/],
+    [() => world.readMany([a], ["X"]), /must be one of "x", "y"/],
+    [() => world.placeMany([a, b], [{ x: 0, y: 0 }]), "the count of places must be 2, not 1"],
+    [() => world.dealParts(a, []), "a hit needs at least one part"],
+    [() => catalog.pool("Health\0"), /there is no pool/],
     [() => world.contains(1), /must be a unit/],
     [() => catalog.pool("Helth"), "there is no pool named `Helth`"],
     [() => catalog.pool(health), "the name must be a string, not the pool `Health`"],

@@ -10,16 +10,15 @@ let trapping = false;
 
 const { instantiate } = WebAssembly;
 WebAssembly.instantiate = async (...args) => {
-  const made = await instantiate(...args);
-  const { module, instance } = made;
+  const instance = await instantiate(...args);
   // Node has wasm of its own.
-  if (!instance?.exports.rawworld_advance) return made;
+  if (!instance.exports?.ledger_advance) return instance;
   memory = instance.exports.memory;
   const advance = (...values) => {
     if (trapping) throw new WebAssembly.RuntimeError("unreachable");
-    return instance.exports.rawworld_advance(...values);
+    return instance.exports.ledger_advance(...values);
   };
-  return { module, instance: { exports: { ...instance.exports, rawworld_advance: advance } } };
+  return { exports: { ...instance.exports, ledger_advance: advance } };
 };
 
 function crowd() {

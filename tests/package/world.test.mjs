@@ -3,7 +3,12 @@ import { test } from "node:test";
 import { Catalog, World } from "ledger-engine";
 import { RULES, kit } from "./kit.mjs";
 
-const ofType = (world, type) => world.drainEvents().filter((event) => event.type === type);
+/** Drains what was done, without the updates, and without the ticks and causes that screen.test.mjs checks. */
+const drain = (world) =>
+  world.drainEvents().flatMap(({ tick: _tick, cause: _cause, ...event }) => (isUpdate(event) ? [] : [event]));
+const isUpdate = ({ type }) => type !== "PoolChanged" && /^(Reset|Moved)$|(Changed|Started|Ended)$/.test(type);
+const BY_HOST = { ability: null, effect: null };
+const ofType = (world, type) => drain(world).filter((event) => event.type === type);
 
 test("a unit is made with its place, links, bases and pools, and each can be set", () => {
   const { world, hero, a, b, team, armour, health, big, fire } = kit();
@@ -37,31 +42,31 @@ test("damage, death, revival and healing come out in order, with the catalog's o
   assert.equal(world.heal(a, 5), "Dead");
   world.revive(a, 90);
   world.heal(a, 25, { source: b });
-  const events = world.drainEvents();
+  const events = drain(world);
   assert.deepEqual(events, [
-    { type: "Damaged", unit: a, source: b, tags: [fire, element], amount: 120, absorbed: 10, applied: 100 },
+    { type: "Damaged", unit: a, source: b, tags: [fire, element], amount: 120, absorbed: 10, applied: 100, original: 130, parts: [], ...BY_HOST },
     { type: "PoolChanged", unit: a, pool: shield, delta: -10, value: 0 },
     { type: "PoolChanged", unit: a, pool: health, delta: -100, value: 0 },
-    { type: "Died", unit: a, source: b, tags: [fire, element] },
+    { type: "Died", unit: a, source: b, tags: [fire, element], ...BY_HOST },
     { type: "Refused", unit: a, source: null, attempt: { type: "Heal" }, reason: "Dead" },
     { type: "Revived", unit: a },
     { type: "PoolChanged", unit: a, pool: health, delta: 90, value: 90 },
-    { type: "Healed", unit: a, source: b, tags: [], amount: 25, applied: 10 },
+    { type: "Healed", unit: a, source: b, tags: [], amount: 25, applied: 10, original: 25, ...BY_HOST },
     { type: "PoolChanged", unit: a, pool: health, delta: 10, value: 100 },
   ]);
   assert.equal(events[1].pool, shield);
-  assert.deepEqual(world.drainEvents(), []);
+  assert.deepEqual(drain(world), []);
 });
 
 test("an effect takes stacks, a source, a length and values", () => {
   const { world, a, b, health, soaking, burning } = kit();
   world.apply(a, burning, { stacks: 3, source: b, ticks: 100, values: { hurt: 2.5 } });
-  assert.deepEqual(world.drainEvents(), [{ type: "Applied", unit: a, source: b, effect: burning }]);
+  assert.deepEqual(drain(world), [{ type: "Applied", unit: a, source: b, effect: burning }]);
   world.advance(60);
   assert.deepEqual([world.now, world.pool(a, health), world.stacks(a, burning)], [60, 92.5, 3]);
   assert.deepEqual(world.effects(a), [
-    { effect: soaking, stacks: 1, ticksLeft: null, ticksGone: 60, source: a },
-    { effect: burning, stacks: 3, ticksLeft: 40, ticksGone: 60, source: b },
+    { effect: soaking, stacks: 1, ticksLeft: null, ticksGone: 60, source: a, innate: true },
+    { effect: burning, stacks: 3, ticksLeft: 40, ticksGone: 60, source: b, innate: false },
   ]);
   assert.deepEqual([world.remove(a, burning), world.remove(a, burning)], ["Done", "Already"]);
   assert.deepEqual(ofType(world, "Removed"), [{ type: "Removed", unit: a, source: b, effect: burning }]);
@@ -83,7 +88,7 @@ test("an ability says why not, waits, and is interrupted", () => {
   assert.deepEqual(world.cooldown(a, cast), { charges: 1, maxCharges: 2, ticksLeft: 100, ticksGone: 20 });
   assert.deepEqual([world.abilities(a).length, world.abilities(a)[0], world.radius(a)], [4, cast, 0.5]);
   assert.deepEqual([world.interrupt(a), world.runningAbility(a)], ["Done", null]);
-  assert.deepEqual(world.drainEvents(), [
+  assert.deepEqual(drain(world), [
     { type: "Activated", unit: a, ability: cast, target: b },
     { type: "Refused", unit: a, source: a, attempt: { type: "Activate", ability: cast }, reason: "Busy" },
     { type: "Interrupted", unit: a, ability: cast },
@@ -117,9 +122,9 @@ test("cues, events of the game's own and faults carry their values", () => {
 
   world.raise(a, shout);
   world.raise(a, shout, 3, { source: b, tags: [big] });
-  assert.deepEqual(world.drainEvents(), [
-    { type: "Raised", unit: a, source: null, event: shout, tags: [], amount: 0 },
-    { type: "Raised", unit: a, source: b, event: shout, tags: [big], amount: 3 },
+  assert.deepEqual(drain(world), [
+    { type: "Raised", unit: a, source: null, event: shout, tags: [], amount: 0, values: {} },
+    { type: "Raised", unit: a, source: b, event: shout, tags: [big], amount: 3, values: {} },
   ]);
 
   world.act(a, divide);
@@ -133,10 +138,10 @@ test("a drain that lacks some events begins with a fault that says so", () => {
   const flood = "ability Flood\n  repeat 300000\n    raise Shout on holder\n    raise Shout on holder\n";
   const { catalog, world } = kit(`${RULES}\n${flood}archetype Crier\n  grants Flood\n`);
   world.act(world.make(catalog.archetype("Crier")), catalog.ability("Flood"));
-  const [first, ...rest] = world.drainEvents();
+  const [first, ...rest] = drain(world);
   assert.deepEqual([first.type, first.fault, first.location], ["Fault", "EventsLost", null]);
   assert.ok(rest.every((event) => event.unit));
-  assert.deepEqual(world.drainEvents(), []);
+  assert.deepEqual(drain(world), []);
 });
 
 test("a world that does not record is the same world, without events", () => {
@@ -182,7 +187,7 @@ test("a reload keeps units and undrained events, and reports what it lost", () =
   assert.equal(world.pool(a, edited.health), 80);
   assert.throws(() => world.pool(a, health), { code: "OtherCatalog" });
   world.deal(a, 1);
-  const events = world.drainEvents();
+  const events = drain(world);
   assert.equal(events[0].effect, burning);
   assert.equal(events.at(-1).pool, edited.health);
 });

@@ -34,29 +34,36 @@ pub fn test(tools: &Tools) -> Result<()> {
 
 /// Writes the tarball into a folder, and returns its path.
 fn build(tools: &Tools, destination: &Path) -> Result<PathBuf> {
-    tools.provide_wasm()?;
+    tools.provide_wasm_target()?;
     tools.provide(&WASM_OPT)?;
     tools.provide_node_modules(".")?;
     announce("Building the npm package");
     let folder = workspace::root().join("bindings/js");
     let mut cargo = tools.command("cargo");
-    cargo.args(["build", "--locked", "--release", "--package", "ledger-wasm", "--target", WASM_TARGET]).run()?;
-
-    let compiled = workspace::target_folder(tools)?.join(WASM_TARGET).join("release/ledger_wasm.wasm");
-    let bound = folder.join("glue/ledger_bg.wasm");
-    let optimised = folder.join("glue/ledger.wasm");
+    cargo
+        .args([
+            "rustc",
+            "--locked",
+            "--release",
+            "--package",
+            "ledger-c",
+            "--crate-type",
+            "cdylib",
+            "--target",
+            WASM_TARGET,
+        ])
+        .run()?;
+    let compiled = workspace::target_folder(tools)?.join(WASM_TARGET).join("release/ledger.wasm");
+    let optimised = compiled.with_extension("small.wasm");
     let modified = |file: &Path| fs::metadata(file).and_then(|facts| facts.modified()).ok();
     if modified(&optimised) <= modified(&compiled) {
-        let mut bind = tools.command("wasm-bindgen");
-        bind.args(["--target", "web", "--omit-default-module-path", "--remove-name-section", "--out-name", "ledger"]);
-        bind.arg("--out-dir").arg(folder.join("glue")).arg(compiled).run()?;
         let features = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"];
         let mut optimise = tools.command("wasm-opt");
         optimise.args(features.map(|feature| format!("--enable-{feature}")));
-        optimise.arg("-O").arg(bound).arg("-o").arg(optimised).run()?;
+        optimise.args(["-O", "--strip-debug"]).arg(compiled).arg("-o").arg(&optimised).run()?;
     }
 
-    tools.command("node").args(["build.mjs", VERSION]).current_dir(&folder).run()?;
+    tools.command("node").args(["build.mjs", VERSION]).arg(optimised).current_dir(&folder).run()?;
     fs::create_dir_all(destination)?;
     let mut pack = tools.command("npm");
     pack.args(["pack", "--loglevel=warn", "--pack-destination"])

@@ -1,8 +1,9 @@
 // This module checks what a caller passes. wasm would quietly turn "3" into 3, 1.5 into 1, -1 into 4294967295 and null
 // into 0.
 import { LedgerError } from "./error.js";
+import type { Point } from "./types.js";
 
-const MAX_U32 = 2 ** 32 - 1;
+export const MAX_U32 = 2 ** 32 - 1;
 
 export function wrongType(what: string, wanted: string, value: unknown): TypeError {
   return new TypeError(`${what} must be ${wanted}, not ${describe(value)}`);
@@ -41,6 +42,24 @@ export function whole(value: unknown, what: string, most = Number.MAX_SAFE_INTEG
   throw new LedgerError("BadNumber", `${what} must be a whole number ${range}, not ${count}`);
 }
 
+/** Checks a whole number of ticks that may be negative. */
+export function signedTicks(value: unknown): bigint {
+  const ticks = number(value, "the ticks");
+  return BigInt(Math.sign(ticks) * whole(Math.abs(ticks), "the ticks"));
+}
+
+/** Gives -1 for ticks that were left out. */
+export function ticksIfAny(value: unknown, what: string): bigint {
+  return value === undefined ? -1n : BigInt(whole(value, what));
+}
+
+/** Gives the place of a word among those that are allowed. */
+export function oneOf(value: unknown, what: string, words: readonly string[]): number {
+  const index = words.indexOf(value as string);
+  if (index < 0) throw wrongType(what, `one of ${words.map((word) => `"${word}"`).join(", ")}`, value);
+  return index;
+}
+
 export function stacks(value: unknown): number {
   return whole(value, "`stacks`", MAX_U32);
 }
@@ -52,8 +71,15 @@ export function seed(value: unknown): bigint {
 }
 
 export function unit(value: unknown, what = "the unit"): number {
-  const digits = typeof value === "string" && /^#[1-9]\d*$/.test(value) ? Number(value.slice(1)) : Infinity;
-  if (digits > MAX_U32) throw wrongType(what, 'a unit such as "#1"', value);
+  // This is read by hand, since a regular expression would take longer than the call that it is for.
+  let digits = 0;
+  if (typeof value === "string" && value[0] === "#" && value[1] !== "0") {
+    for (let index = 1; index < value.length; index++) {
+      const digit = value.charCodeAt(index) - 48;
+      digits = digit >= 0 && digit <= 9 ? digits * 10 + digit : Infinity;
+    }
+  }
+  if (digits === 0 || digits > MAX_U32) throw wrongType(what, 'a unit such as "#1"', value);
   return digits;
 }
 
@@ -62,19 +88,24 @@ export function unitOrNone(value: unknown, what: string): number {
   return value === null ? 0 : unit(value, what);
 }
 
-export function point(value: unknown, what: string): Float64Array {
+export function point(value: unknown, what: string): Point {
   if (typeof value !== "object" || value === null || !("x" in value)) throw wrongType(what, "{ x, y }", value);
   const { x, y, z = 0 } = value as Record<string, unknown>;
-  return Float64Array.of(number(x, "`x`"), number(y, "`y`"), number(z, "`z`"));
+  return { x: number(x, "`x`"), y: number(y, "`y`"), z: number(z, "`z`") };
 }
 
-const [NO_UNITS, NO_POINT] = [new Uint32Array(), new Float64Array()];
+export function units(value: unknown, what: string): number[] {
+  if (!Array.isArray(value)) throw wrongType("the units", "an array", value);
+  const numbers: number[] = [];
+  for (const one of value) numbers.push(unit(one, what));
+  return numbers;
+}
 
-export function aim(value: unknown): [targets: Uint32Array, at: Float64Array] {
-  if (value === undefined || value === null) return [NO_UNITS, NO_POINT];
-  if (Array.isArray(value)) return [Uint32Array.from(value, (one) => unit(one, "each target")), NO_POINT];
-  if (typeof value === "string") return [Uint32Array.of(unit(value, "the aim")), NO_POINT];
-  if (typeof value === "object" && "x" in value) return [NO_UNITS, point(value, "the aim")];
+export function aim(value: unknown): [targets: number[], at: Point[]] {
+  if (value === undefined || value === null) return [[], []];
+  if (Array.isArray(value)) return [units(value, "each target"), []];
+  if (typeof value === "string") return [[unit(value, "the aim")], []];
+  if (typeof value === "object" && "x" in value) return [[], [point(value, "the aim")]];
   throw wrongType("the aim", "a unit, an array of units or { x, y }", value);
 }
 

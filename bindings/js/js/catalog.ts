@@ -1,51 +1,21 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // This module compiles rules, and looks up the names in them.
-import { RawCatalog, RawFiles } from "../glue/ledger.js";
+import * as abi from "./abi.js";
 import * as check from "./arguments.js";
-import { LedgerError } from "./error.js";
-import { enter, free } from "./module.js";
-import type { Ability, Archetype, Diagnostic, Effect, GameEvent, Handle, Link, Pool, Stat, Tag } from "./types.js";
+import { allAt, hashAt, putAll, putBytes, putText, result, resultArray, secondResult, setU32, textAt, u32At, u64At } from "./memory.js";
+import { Resource, attempt, call, failure } from "./module.js";
+import { Names } from "./names.js";
+import * as read from "./results.js";
+import type * as T from "./types.js";
+import { setArray } from "./values.js";
 
 /** A file is given as its text or its bytes. */
 type FileContent = string | Uint8Array | ArrayBuffer;
 /** This is a host's function for reading a file. */
 type ReadFile = (path: string) => FileContent | Promise<FileContent>;
 
-/** Each handle's catalog, and its index in that catalog's table. */
-const origins = new WeakMap<object, { names: Names; index: number }>();
-
-/**
- * This is the side of a catalog that only worlds see: its wasm object, and the handles that it has given out.
- * @internal
- */
-export class Names {
-  readonly #handles = new Map<string, Map<string, Handle>>();
-
-  constructor(readonly raw: RawCatalog) {}
-
-  /** Looks up a name, and gives the one handle that stands for it. */
-  handle<Kind extends string>(kind: Kind, name: unknown): Handle<Kind> {
-    const key = check.text(name, "the name");
-    let ofKind = this.#handles.get(kind);
-    if (!ofKind) this.#handles.set(kind, (ofKind = new Map()));
-    let handle = ofKind.get(key);
-    if (!handle) {
-      const index = enter(() => this.raw.look_up(kind, key));
-      handle = Object.freeze({ kind, name: key } as Handle<Kind>);
-      ofKind.set(key, handle);
-      origins.set(handle, { names: this, index });
-    }
-    return handle as Handle<Kind>;
-  }
-
-  /** Gives the index by which the wasm knows a handle, or throws if it is not this catalog's handle of that kind. */
-  indexOf(kind: string, value: unknown): number {
-    const [handle, origin] = [value as Handle, origins.get(value as object)];
-    if (!origin || handle.kind !== kind) throw check.wrongType(`the ${kind}`, `from catalog.${kind}(name)`, value);
-    if (origin.names === this) return origin.index;
-    const message = `the ${kind} \`${handle.name}\` belongs to another catalog; look it up in \`world.catalog\``;
-    throw new LedgerError("OtherCatalog", message);
-  }
-}
+/** This is a file's bytes, or why it cannot be read. */
+type Fetched = Uint8Array | string;
 
 /** @internal */
 export let namesOf: (catalog: unknown) => Names;
@@ -55,7 +25,7 @@ export class Catalog {
   /** Ticks a second. */
   readonly rate: number;
   /** What compiles, but is likely a mistake. */
-  readonly warnings: readonly Diagnostic[];
+  readonly warnings: readonly T.Diagnostic[];
   readonly #names: Names;
 
   static {
@@ -65,17 +35,25 @@ export class Catalog {
     };
   }
 
-  private constructor(raw: RawCatalog) {
-    if (!(raw instanceof RawCatalog)) throw new TypeError("use Catalog.compile or Catalog.compileFiles");
-    this.#names = new Names(raw);
-    this.rate = enter(() => raw.rate());
-    this.warnings = JSON.parse(enter(() => raw.warnings()));
+  private constructor(resource: Resource, warnings: T.Diagnostic[]) {
+    if (!(resource instanceof Resource)) throw new TypeError("use Catalog.compile or Catalog.compileFiles");
+    this.#names = new Names(resource);
+    call((core) => core.ledger_catalog_rate(resource.handle, result));
+    this.rate = u32At(result);
+    this.warnings = warnings;
+  }
+
+  /** Makes the catalog that a call has just compiled, or throws its errors. */
+  static #compiled(status: number): Catalog {
+    const diagnostics = allAt(secondResult + abi.CompileReport.diagnostics, abi.Diagnostic.SIZE, read.diagnostic);
+    if (status !== 0) throw failure(status, diagnostics);
+    return new Catalog(new Resource("catalog", u64At(result)), diagnostics);
   }
 
   /** Compiles the text of a `.ledger` file that includes no other. */
   static compile(source: string): Catalog {
     check.text(source, "the source");
-    return new Catalog(enter(() => RawCatalog.compile(source)));
+    return Catalog.#compiled(attempt((core) => core.ledger_catalog_compile(putText(source), result, secondResult)));
   }
 
   /**
@@ -87,61 +65,118 @@ export class Catalog {
   static async compileFiles(path: string, read: ReadFile): Promise<Catalog> {
     check.text(path, "the path");
     if (typeof read !== "function") throw check.wrongType("`read`", "a function", read);
-    const files = enter(() => new RawFiles());
-    try {
-      for (;;) {
-        const compiled = enter(() => files.compile(path));
-        if (compiled) return new Catalog(compiled);
-        const wanted = new Set(enter(() => files.take_wanted()));
-        const results = await Promise.allSettled([...wanted].map(async (file) => read(file)));
-        [...wanted].forEach((file, index) => addFile(files, file, results[index]!));
-      }
-    } finally {
-      free(files);
+    const files: [path: string, content: Fetched][] = [];
+    for (;;) {
+      const status = attempt((core) =>
+        core.ledger_catalog_compile_files(putText(path), putAll(files, abi.File.SIZE, setFile), files.length, result, secondResult),
+      );
+      if (abi.Status[status] !== "NeedsFiles") return Catalog.#compiled(status);
+      const wanted = allAt(secondResult + abi.CompileReport.wanted, 4, textAt);
+      const answers = await Promise.allSettled(wanted.map(async (file) => read(file)));
+      wanted.forEach((file, index) => files.push([file, contentOf(file, answers[index]!)]));
     }
   }
 
-  stat(name: string): Stat {
-    return this.#names.handle("stat", name);
+  stat(name: string): T.Stat {
+    return this.#names.find("stat", name);
   }
 
-  pool(name: string): Pool {
-    return this.#names.handle("pool", name);
+  pool(name: string): T.Pool {
+    return this.#names.find("pool", name);
   }
 
-  link(name: string): Link {
-    return this.#names.handle("link", name);
+  link(name: string): T.Link {
+    return this.#names.find("link", name);
   }
 
   /** Takes a tag's full name, such as `Element.Fire`. */
-  tag(name: string): Tag {
-    return this.#names.handle("tag", name);
+  tag(name: string): T.Tag {
+    return this.#names.find("tag", name);
   }
 
-  effect(name: string): Effect {
-    return this.#names.handle("effect", name);
+  effect(name: string): T.Effect {
+    return this.#names.find("effect", name);
   }
 
-  ability(name: string): Ability {
-    return this.#names.handle("ability", name);
+  ability(name: string): T.Ability {
+    return this.#names.find("ability", name);
   }
 
-  archetype(name: string): Archetype {
-    return this.#names.handle("archetype", name);
+  archetype(name: string): T.Archetype {
+    return this.#names.find("archetype", name);
   }
 
   /** Looks up an `event` of the game's own. */
-  event(name: string): GameEvent {
-    return this.#names.handle("event", name);
+  event(name: string): T.GameEvent {
+    return this.#names.find("event", name);
+  }
+
+  field(name: string): T.Field {
+    return this.#names.find("field", name);
+  }
+
+  table(name: string): T.Table {
+    return this.#names.find("table", name);
+  }
+
+  /** Looks up an `action` that needs no `holder`. */
+  action(name: string): T.Action {
+    return this.#names.find("action", name);
+  }
+
+  /** Gives every handle of one kind, such as `"ability"`, in catalog order. */
+  all<Kind extends T.Kind>(kind: Kind): T.Handle<Kind>[] {
+    return this.#names.all(kind);
+  }
+
+  /** Gives the name to show a player: the key of the row that it was declared from, or else its name. */
+  title(subject: T.Subject): string {
+    this.#ask(this.#names.subject(subject), (core, name) => core.ledger_name_title(name, result));
+    return textAt(result);
+  }
+
+  /** Gives the tags of an ability, an effect or an archetype, with every tag above them. */
+  tags(subject: T.Subject): T.Tag[] {
+    this.#ask(this.#names.subject(subject), (core, name) => core.ledger_name_tags(name, result, secondResult));
+    return resultArray(8, this.#names.at<"tag">);
+  }
+
+  /** Gives a table's rows, in order. */
+  rows(table: T.Table): T.Row[] {
+    this.#ask(this.#names.numberOf(table, "table"), (core, name) => core.ledger_table_rows(name, result, secondResult));
+    return resultArray(abi.Row.SIZE, read.row);
+  }
+
+  /** Gives a hash of the rules in 16 hex digits, for peers to compare within one release. Comments do not count. */
+  fingerprint(): string {
+    this.#ask(this.#names.resource.handle, (core, catalog) => core.ledger_catalog_fingerprint(catalog, result));
+    return hashAt(result);
+  }
+
+  /** Frees it now, rather than when it is garbage-collected. Its worlds go on, with the handles already looked up. */
+  dispose(): void {
+    this.#names.resource.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** Makes a call about something of this catalog, unless the catalog has been disposed. */
+  #ask(subject: bigint, run: (core: abi.Exports, subject: bigint) => number): void {
+    if (this.#names.resource.handle) call((core) => run(core, subject));
   }
 }
 
-function addFile(files: RawFiles, path: string, result: PromiseSettledResult<unknown>): void {
-  if (result.status === "rejected") {
-    const cause = String(result.reason?.message ?? result.reason);
-    return enter(() => files.add_unreadable(path, cause));
-  }
-  const content = typeof result.value === "string" ? new TextEncoder().encode(result.value) : result.value;
-  const bytes = check.bytes(content, `what \`read\` gives for ${path}`, "text or bytes");
-  enter(() => files.add(path, bytes));
+function contentOf(path: string, answer: PromiseSettledResult<unknown>): Fetched {
+  if (answer.status === "rejected") return String(answer.reason?.message ?? answer.reason);
+  const content = typeof answer.value === "string" ? new TextEncoder().encode(answer.value) : answer.value;
+  // This is a copy, since the caller's buffer may change before the last file has been read.
+  return check.bytes(content, `what \`read\` gives for ${path}`, "text or bytes").slice();
+}
+
+function setFile(address: number, [path, content]: [string, Fetched]): void {
+  setU32(address + abi.File.path, putText(path));
+  if (typeof content === "string") setU32(address + abi.File.problem, putText(content));
+  else setArray(address + abi.File.bytes, putBytes(content), content.length);
 }

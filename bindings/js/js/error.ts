@@ -13,6 +13,7 @@ export type ErrorCode =
   | "NoDamagePool"
   | "TooManyUnits"
   | "EndOfTime"
+  | "CannotLink"
   | "Disposed"
   // A save that was refused
   | "NotASave"

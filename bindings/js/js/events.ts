@@ -2,14 +2,21 @@
 import type {
   Ability,
   Archetype,
+  Cast,
+  Cooldown,
   Effect,
+  Field,
   GameEvent,
+  HeldEffect,
+  Link,
+  Motion,
   Point,
   Pool,
   Refusal,
   SourceLocation,
   Tag,
   Unit,
+  Value,
 } from "./types.js";
 
 /**
@@ -18,10 +25,23 @@ import type {
  * `unit` is whom it happened to, `source` is who is credited with it, and `tags` holds every tag above those given.
  * Later releases may add types and fields.
  */
-export type WorldEvent =
+export type WorldEvent = (Occurrence | Update) & { tick: number; cause: Cause };
+
+/** A cause is the command or the timer that an event followed from. `unit` is whose timer it was. */
+export type Cause =
+  | { readonly type: "Command" | "Load" }
+  | { readonly type: "Cast" | "Recharge"; readonly unit: Unit; readonly ability: Ability }
+  | { readonly type: "Beat" | "Expiry"; readonly unit: Unit; readonly effect: Effect }
+  | { readonly type: "Motion" | "Behaviour"; readonly unit: Unit };
+
+/** This is the ability whose body, or the effect whose rule or block, is behind a hit, a heal or a death. */
+type Origin = { ability: Ability | null; effect: Effect | null };
+
+/** An occurrence is something that was done, or refused. */
+type Occurrence =
   | { type: "Made"; unit: Unit; archetype: Archetype }
   | { type: "Despawned"; unit: Unit }
-  | {
+  | ({
       type: "Damaged";
       unit: Unit;
       source: Unit | null;
@@ -31,8 +51,12 @@ export type WorldEvent =
       absorbed: number;
       /** How far the pool moved, so without overkill. */
       applied: number;
-    }
-  | {
+      /** Before any rule. */
+      original: number;
+      /** Empty unless it landed in several parts. */
+      parts: { amount: number; tags: Tag[] }[];
+    } & Origin)
+  | ({
       type: "Healed";
       unit: Unit;
       source: Unit | null;
@@ -41,7 +65,9 @@ export type WorldEvent =
       amount: number;
       /** How far the pool moved, so without overheal. */
       applied: number;
-    }
+      /** Before any rule. */
+      original: number;
+    } & Origin)
   | {
       type: "PoolChanged";
       unit: Unit;
@@ -60,7 +86,7 @@ export type WorldEvent =
   | { type: "Interrupted"; unit: Unit; ability: Ability }
   | { type: "Applied"; unit: Unit; source: Unit | null; effect: Effect }
   | { type: "Removed"; unit: Unit; source: Unit | null; effect: Effect }
-  | { type: "Died"; unit: Unit; source: Unit | null; tags: Tag[] }
+  | ({ type: "Died"; unit: Unit; source: Unit | null; tags: Tag[] } & Origin)
   | { type: "Revived"; unit: Unit }
   | {
       type: "Collided";
@@ -70,7 +96,7 @@ export type WorldEvent =
       /** Per second. */
       speed: number;
     }
-  | { type: "Raised"; unit: Unit; source: Unit | null; event: GameEvent; tags: Tag[]; amount: number }
+  | { type: "Raised"; unit: Unit; source: Unit | null; event: GameEvent; tags: Tag[]; amount: number; values: Record<string, Value> }
   | {
       type: "Cue";
       unit: Unit;
@@ -78,7 +104,7 @@ export type WorldEvent =
       position: Point;
       text: string;
       /** What follows `with`, by name. */
-      values: Record<string, CueValue>;
+      values: Record<string, Value>;
     }
   | {
       type: "Refused";
@@ -90,6 +116,25 @@ export type WorldEvent =
     }
   | { type: "Fault"; fault: Fault; message: string; location: SourceLocation | null };
 
+/** An update comes after all the other events of its cause, and says what that has left. */
+type Update =
+  // Forget what you know of this unit: the updates that follow give all of it.
+  | { type: "Reset"; unit: Unit; archetype: Archetype; dead: boolean }
+  | { type: "PoolMaxChanged"; unit: Unit; pool: Pool; max: number; value: number }
+  | { type: "LinkChanged"; unit: Unit; link: Link; to: Unit | null }
+  | { type: "FieldChanged"; unit: Unit; field: Field; value: Value }
+  // `instance` tells one from every other until the next reset.
+  | { type: "EffectChanged"; unit: Unit; instance: number; held: HeldEffect }
+  | { type: "EffectEnded"; unit: Unit; instance: number; effect: Effect }
+  | { type: "CastStarted"; unit: Unit; ability: Ability; triggered: boolean }
+  | { type: "CastChanged"; unit: Unit; cast: Cast }
+  | { type: "CastEnded"; unit: Unit; ability: Ability; interrupted: boolean }
+  | { type: "CooldownChanged"; unit: Unit; ability: Ability; cooldown: Cooldown }
+  | { type: "PauseChanged"; unit: Unit; paused: boolean }
+  | { type: "MotionChanged"; unit: Unit; motion: Motion | null }
+  // `jumped` says that it was made or placed there, so it should not be seen to slide.
+  | { type: "Moved"; unit: Unit; position: Point; facing: number; jumped: boolean };
+
 /** An attempt is the action that the rules refused. */
 export type Attempt =
   | { type: "Damage" }
@@ -99,8 +144,8 @@ export type Attempt =
   | { type: "Death" }
   | { type: "Raise"; event: GameEvent };
 
-/** This is a value that a cue carries. A duration is a number of ticks, a name is a string, and `none` is `null`. */
-export type CueValue = number | boolean | string | Unit | Unit[] | Point | null | CueValue[];
+/** This is another name for `Value`. */
+export type CueValue = Value;
 
 /** A fault is something that the engine could not do. The world stays whole and goes on. */
 export type Fault =

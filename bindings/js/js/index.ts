@@ -2,7 +2,8 @@
 export { Catalog } from "./catalog.js";
 export { LedgerError } from "./error.js";
 export { init } from "./module.js";
-export { Snapshot, World } from "./world.js";
+export { Snapshot } from "./snapshot.js";
+export { World } from "./world.js";
 export type { ErrorCode } from "./error.js";
 export type * from "./events.js";
 export type * from "./types.js";
