@@ -65,7 +65,7 @@ test("the playground links to it, and fetches none of it", async () => {
 
   const game = await suite.open(address);
   await game.says("#message", /Hold out/);
-  for (const link of await game.page.locator("a").evaluateAll((links) => links.map(({ href }) => href))) {
+  for (const link of await game.page.locator("a[href]").evaluateAll((links) => links.map(({ href }) => href))) {
     assert.equal((await fetch(link)).status, 200, link);
   }
 });
@@ -86,6 +86,15 @@ test("a player who stands still loses the shield, then health, and can start aga
   await game.page.keyboard.press("Enter");
   await game.run(0.25);
   assert.deepEqual([await game.state(), ...(await game.read("shield", "health"))], ["playing", "30", "100"]);
+});
+
+test("the score screen opens the last seconds in the playground, at the bite that killed", async () => {
+  const game = await startGame();
+  for (let frames = 0; frames < 100 && (await game.state()) !== "over"; frames++) await game.run(0.25);
+  const link = await game.page.getByRole("link", { name: "Why did I die?" }).getAttribute("href");
+  const playground = await suite.open(link.slice(link.indexOf("#")));
+  await playground.passes();
+  await playground.says(".log", /player_2 dies/);
 });
 
 test("the score outlasts a player who is still dashing", async () => {

@@ -98,7 +98,8 @@ class Game {
   #finish(): void {
     if (this.#state === "title") this.#replaceMatch("Bot");
     if (this.#state !== "playing") return;
-    const { wave, score } = this.#match;
+    const { wave, score, deathLink } = this.#match;
+    element("#why").setAttribute("href", deathLink);
     const record = this.#best === 0 ? "" : score > this.#best ? " A new best." : ` Your best is ${this.#best}.`;
     this.#enter("over", "Overrun", `You scored ${score} and reached wave ${wave}.${record}`, "Play again");
     [this.#go.disabled, this.#scoreSecondsLeft] = [true, SCORE_SECONDS];

@@ -9,6 +9,9 @@ const WALKABLE_RADIUS = ARENA_RADIUS - 0.6;
 /** Just short of where a gunner stands, so that it does not win the game by itself. */
 const AUTO_FIRE_RANGE = 7.5;
 
+/** "Why did I die?" opens at least this much of the match. */
+const CAPTURE_SECONDS = 5;
+
 /** Orders are what the player asks of the soldier in one tick. */
 export interface Orders {
   /** The way to walk, as an angle. */
@@ -38,6 +41,8 @@ export class Match {
   readonly actors = new Map<Unit, Actor>();
   readonly hero: Actor;
   readonly #spawner: Unit;
+  /** This is a link that opens the soldier's last seconds in the playground, once it has died. */
+  deathLink = "";
 
   /** A `Bot` plays by itself. */
   constructor(catalog: Catalog, seed: number, soldier: "Player" | "Bot") {
@@ -46,6 +51,7 @@ export class Match {
       world.make(catalog.archetype(name), { links: [[catalog.link("team"), world.make(catalog.archetype("Team"))]] });
     this.hero = this.#addActor(onNewTeam(soldier));
     this.#spawner = onNewTeam("Spawner");
+    if (soldier === "Player") world.setCapture(CAPTURE_SECONDS * catalog.rate);
     world.drainEvents();
   }
 
@@ -98,6 +104,7 @@ export class Match {
       }
       if (event.type === "Made" && world.contains(event.unit)) this.#addActor(event.unit);
       show(event, this.actors.get(event.unit) ?? hero);
+      if (event.type === "Died" && event.unit === hero.unit) this.deathLink = world.captureLink(new URL("../", location.href).href);
       if (event.type === "Despawned") this.actors.delete(event.unit);
     }
   }
