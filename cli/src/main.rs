@@ -21,7 +21,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, cookbook, diff, docs, fmt, link, mutate, new, pipeline, play, search, sim, unlink};
+use crate::commands::{
+    check, compare, cookbook, diff, docs, fmt, link, mutate, new, pipeline, play, search, sim, unlink,
+};
 use crate::exit::Verdict;
 
 /// The engine's deepest nesting fits with room to spare, also where threads get little by default.
@@ -52,6 +54,8 @@ enum Command {
     Mutate(mutate::Arguments),
     /// Say what a patch does: its changes, the plays that now fail, and how each measure moves
     Diff(diff::Arguments),
+    /// Name the first thing that differs between two peers' captures or saves
+    Compare(compare::Arguments),
     /// List the rules that a change to a pool meets, in running order
     Pipeline(pipeline::Arguments),
     /// Rewrite files in the standard layout
@@ -92,6 +96,7 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Search(arguments) => search::run(&arguments),
         Command::Mutate(arguments) => mutate::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),

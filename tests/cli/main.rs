@@ -1,6 +1,7 @@
 //! The `ledger` program as a process. One test binary, because each takes long to link.
 
 mod check;
+mod compare;
 mod content;
 mod contract;
 mod cookbook;

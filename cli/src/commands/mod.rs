@@ -1,6 +1,7 @@
 //! Each subcommand has a module here, with its `Arguments` and its `run`.
 
 pub mod check;
+pub mod compare;
 pub mod cookbook;
 pub mod diff;
 pub mod docs;
