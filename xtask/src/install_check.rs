@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::hosts::Host;
 use crate::process::{Run, announce};
 use crate::tools::Tools;
 use crate::workspace;
@@ -31,6 +32,7 @@ pub fn run(tools: &Tools) -> Result<()> {
     announce("Depending on the engine by git URL");
     check.dependent(&url, &clone)?;
     crate::package::test(tools)?;
+    Host::ALL.iter().try_for_each(|host| host.test(tools))?;
     announce("Every way to install works");
     Ok(())
 }

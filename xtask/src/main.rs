@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod hosts;
 mod install_check;
 mod package;
 mod process;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::hosts::Host;
 use crate::tools::Tools;
 
 const USAGE: &str = "\
@@ -21,8 +23,11 @@ Usage: cargo xtask COMMAND
 
   serve [--port N]             build the playground and serve it on 127.0.0.1:8137
   test [KIND]                  run every test, or one kind: native, lsp, wasm, package or browser
+  test HOST                    test the package for c, dotnet or godot
+  test cross                   play the same fight on Windows and ARM, in emulators
   dist                         write the static site and the npm package to dist/
   package                      write only the npm package
+  package HOST...              write the packages for c, dotnet or godot to target/packages/
   bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm, sim, search or mutate
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
@@ -58,8 +63,14 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["test", "wasm"] => test::wasm(&tools),
         ["test", "browser"] => test::browser(&tools),
         ["test", "package"] => package::test(&tools),
+        ["test", "cross"] => hosts::cross::test(&tools),
+        ["test", host] => Host::named(host)?.test(&tools),
         ["dist"] => dist::run(&tools),
         ["package"] => package::run(&tools),
+        ["package", ref names @ ..] => {
+            let hosts: Vec<Host> = names.iter().map(|name| Host::named(name)).collect::<Option<_>>()?;
+            hosts.iter().try_for_each(|host| host.package(&tools).map(drop))
+        }
         ["bench"] => bench::all(&tools),
         ["bench", "peers"] => bench::peers(&tools),
         ["bench", "engine"] => bench::engine(&tools),

@@ -32,7 +32,7 @@ impl Run for Command {
     fn read(&mut self) -> Result<String> {
         let line = command_line(self);
         let output = self.stdin(Stdio::null()).output().with_context(|| format!("cannot start `{line}`"))?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
+        let complaint = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "`{line}` failed ({})\n{complaint}", output.status);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }

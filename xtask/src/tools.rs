@@ -53,6 +53,13 @@ pub const GECKODRIVER: Tool = Tool {
     releases: "https://github.com/mozilla/geckodriver/releases",
 };
 
+pub const DOTNET: Tool = Tool {
+    program: "dotnet",
+    min_version: "8",
+    origins: &[Origin::Conda("dotnet-sdk=8")],
+    releases: "https://dotnet.microsoft.com/download",
+};
+
 /// This is the oldest Node that the npm package, which the build runs, supports.
 const MIN_NODE_VERSION: &str = "20.16";
 
@@ -75,7 +82,8 @@ impl Tools {
 
     fn in_folder(folder: PathBuf, inherited: OsString) -> Self {
         // A tool is installed only where the one on PATH would not do, so the installed ones come first.
-        let mut places = vec![folder.join("rust/bin"), folder.join("wasm-bindgen/bin")];
+        let mut places =
+            vec![folder.join("rust/bin"), folder.join("wasm-bindgen/bin"), folder.join("dotnet/lib/dotnet")];
         for tool in [TRUNK, WASM_OPT, WASM_PACK, GECKODRIVER] {
             places.extend(["bin", "Library/bin", "node_modules/.bin"].map(|bin| folder.join(tool.program).join(bin)));
         }
@@ -177,7 +185,7 @@ impl Tools {
         self.command("npm").arg("ci").current_dir(place).run()
     }
 
-    fn provide_wasm_target(&self) -> Result<()> {
+    pub fn provide_wasm_target(&self) -> Result<()> {
         let libraries = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
         if Path::new(libraries.trim()).is_dir() {
             return Ok(());
@@ -190,7 +198,7 @@ impl Tools {
             .with_context(|| format!("cannot install the {WASM_TARGET} target; add it to your Rust"))
     }
 
-    fn conda_install(&self, home: &Path, packages: &[&str]) -> Result<()> {
+    pub fn conda_install(&self, home: &Path, packages: &[&str]) -> Result<()> {
         ensure!(self.find("micromamba").is_some(), "micromamba, which would fetch it ready-built, is not on PATH");
         let mut command = self.command("micromamba");
         command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(home);

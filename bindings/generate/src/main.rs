@@ -23,13 +23,14 @@ fn main() -> Result<()> {
 }
 
 /// Gives the path and the text of each generated file.
-fn generate() -> Result<[(PathBuf, String); 4]> {
+fn generate() -> Result<[(PathBuf, String); 5]> {
     let bindings = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let source = Source::read(&bindings.join("c/src"))?;
     Ok([
         (bindings.join("c/include/ledger.h"), header::write(&source)?),
         (bindings.join("dotnet/Runtime/Native.g.cs"), csharp::imports(&source)?),
         (bindings.join("dotnet/Runtime/Enums.g.cs"), csharp::enums(&source)),
+        (bindings.join("dotnet/Runtime/Handles.g.cs"), csharp::handles(&source)),
         (bindings.join("js/js/abi.ts"), typescript::write(&source)?),
     ])
 }
