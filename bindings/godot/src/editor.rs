@@ -112,6 +112,19 @@ impl IEditorExportPlugin for LedgerExportPlugin {
         "Ledger".into()
     }
 
+    // Godot calls these three only for a plugin that asks to customize, which this does not.
+    fn customize_resource(&mut self, _resource: Gd<Resource>, _path: GString) -> Option<Gd<Resource>> {
+        None
+    }
+
+    fn customize_scene(&mut self, _scene: Gd<Node>, _path: GString) -> Option<Gd<Node>> {
+        None
+    }
+
+    fn get_customization_configuration_hash(&self) -> u64 {
+        0
+    }
+
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         self.exported.clear();
     }

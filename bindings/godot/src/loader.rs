@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::{IResourceFormatLoader, ResourceFormatLoader, ResourceLoader};
+use godot::classes::{IResourceFormatLoader, ResourceLoader};
 use godot::prelude::*;
 
 use crate::catalog::LedgerCatalog;
