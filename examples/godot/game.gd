@@ -5,7 +5,7 @@ const ARENA_RADIUS := 14.6
 const PRESSES := {KEY_SPACE: &"Dash", KEY_G: &"Throw", KEY_R: &"Reload"}
 
 ## A capture's link opens in the playground at this address.
-@export var playground := "http://127.0.0.1:8080/"
+@export var playground := "http://127.0.0.1:8137/"
 
 var last_capture := ""
 

@@ -29,9 +29,14 @@ const FIRST: &[&str] = &[
     "lab",
     "cli",
     "editors",
-    "rust",
-    "javascript",
-    "saves",
+    "hosts",
+"rust",
+"javascript",
+"godot",
+"dotnet",
+"c",
+"saves",
+"captures",
 ];
 
 /// These are the arguments of `ledger render-docs`.

@@ -130,6 +130,10 @@ impl<'a> Project<'a> {
     fn printed(&self, program: &Path, arguments: &[&str]) -> Result<String> {
         let mut command = self.tools.command("sh");
         command.current_dir(self.folder.path()).args(["-c", "timeout 300 \"$@\" 2>&1", "sh"]).arg(program);
+        // Godot's settings and a game's `user://` go with the project.
+        for name in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
+            command.env(name, self.folder.path().join(".home"));
+        }
         command.arg("--headless").args(arguments).read()
     }
 }
