@@ -30,13 +30,13 @@ const FIRST: &[&str] = &[
     "cli",
     "editors",
     "hosts",
-"rust",
-"javascript",
-"godot",
-"dotnet",
-"c",
-"saves",
-"captures",
+    "rust",
+    "javascript",
+    "godot",
+    "dotnet",
+    "c",
+    "saves",
+    "captures",
 ];
 
 /// These are the arguments of `ledger render-docs`.
