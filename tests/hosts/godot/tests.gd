@@ -194,6 +194,8 @@ func test_saving_a_file_reloads_the_rules():
 	write.call("part.ledger", "stat Other\nstat Power = 2")
 	if OS.has_feature("editor"):
 		await world.reloaded
+		# A node cannot be freed while it emits a signal.
+		await get_tree().process_frame
 	else:
 		world.reload()
 	equal(2.0, hero.get_stat("Power"))

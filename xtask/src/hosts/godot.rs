@@ -40,11 +40,8 @@ pub fn test(tools: &Tools, package: &Path) -> Result<()> {
         Ok(fs::write(folder.join("duel.gd"), example("godot.md", "gdscript")?)?)
     })?;
     let duel = project.run(&["duel.tscn", "--fixed-fps", "60"])?;
-    check_duel(
-        tools,
-        "GDScript",
-        &duel.lines().filter(|line| !line.starts_with("Godot Engine")).collect::<Vec<_>>().join("\n"),
-    )?;
+    // An empty line ends what Godot says of itself.
+    check_duel(tools, "GDScript", duel.split_once("\n\n").map_or(&duel, |(_, printed)| printed))?;
     passes(&project.run(&[])?)?;
     passes(&project.run_exported(&[])?)?;
     errors_name_their_lines(&project)?;
@@ -129,7 +126,7 @@ impl<'a> Project<'a> {
 
     fn printed(&self, program: &Path, arguments: &[&str]) -> Result<String> {
         let mut command = self.tools.command("sh");
-        command.current_dir(self.folder.path()).args(["-c", "timeout 300 \"$@\" 2>&1", "sh"]).arg(program);
+        command.current_dir(self.folder.path()).args(["-c", "timeout 90 \"$@\" 2>&1", "sh"]).arg(program);
         // Godot's settings and a game's `user://` go with the project.
         for name in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
             command.env(name, self.folder.path().join(".home"));
