@@ -12,6 +12,7 @@ const KEYS := {"Shoot": "Click or F", "Dash": "Space", "Throw": "G", "Reload": "
 var bars := {}
 var buttons := {}
 var notice := Label.new()
+var notice_timer := Timer.new()
 var score := Label.new()
 
 
@@ -20,6 +21,8 @@ func _ready() -> void:
 	column.position = Vector2(24, 24)
 	column.custom_minimum_size.x = 230
 	column.add_theme_constant_override(&"separation", 8)
+	column.theme = Theme.new()
+	column.theme.set_stylebox(&"panel", &"TooltipPanel", _new_box(Color("2b3450")))
 	add_child(column)
 	score.add_theme_font_size_override(&"font_size", 22)
 	column.add_child(score)
@@ -37,6 +40,8 @@ func _ready() -> void:
 	notice.add_theme_font_size_override(&"font_size", 22)
 	add_child(notice)
 	notice.set_anchors_and_offsets_preset(Control.PRESET_TOP_WIDE, Control.PRESET_MODE_MINSIZE, 110)
+	notice_timer.timeout.connect(notice.set_text.bind(""))
+	add_child(notice_timer)
 	soldier.pool_changed.connect(func(event: Dictionary) -> void: _show_pool(event.pool))
 	soldier.died.connect(announce.bind("You fell. C captures why; Enter starts again.", 600.0).unbind(1))
 
@@ -54,17 +59,13 @@ func _process(_seconds: float) -> void:
 
 func announce(text: String, seconds := 2.5) -> void:
 	notice.text = text
-	await get_tree().create_timer(seconds).timeout
-	if notice.text == text:
-		notice.text = ""
+	notice_timer.start(seconds)
 
 
 func _new_bar(pool: String) -> ProgressBar:
 	var bar := ProgressBar.new()
-	var fill := StyleBoxFlat.new()
-	fill.bg_color = POOLS[pool]
-	fill.set_corner_radius_all(3)
-	bar.add_theme_stylebox_override(&"fill", fill)
+	bar.add_theme_stylebox_override(&"fill", _new_box(POOLS[pool]))
+	bar.add_theme_stylebox_override(&"background", _new_box(POOLS[pool].darkened(0.75)))
 	bar.show_percentage = false
 	bar.custom_minimum_size.y = 28
 	var caption := Label.new()
@@ -73,6 +74,14 @@ func _new_bar(pool: String) -> ProgressBar:
 	bars[pool] = bar
 	_show_pool(pool)
 	return bar
+
+
+func _new_box(color: Color) -> StyleBoxFlat:
+	var box := StyleBoxFlat.new()
+	box.bg_color = color
+	box.set_corner_radius_all(3)
+	box.set_content_margin_all(6)
+	return box
 
 
 func _new_button(ability: String) -> Button:

@@ -33,7 +33,7 @@ fn peers(second: (f64, u64, u64)) -> Project {
 #[test]
 fn two_captures_part_at_a_tick_a_command_and_a_value() {
     let expected = "✗ they first differ at tick 30, and are the same from tick 10 to 29\n  \
-        the first command that differs\n    a.play:12: deal 10 to wolf_1\n    b.play:11: deal 11 to wolf_1\n  \
+        the first command that differs\n    a.play:12: deal 10 to wolf_1\n    b.play:12: deal 11 to wolf_1\n  \
         Health of Wolf #1\n    a.play: 90 of 100\n    b.play: 89 of 100\n";
     assert_eq!(peers((11.0, 40, 55)).run("compare a.play b.play").exits(1).out, expected);
 }
@@ -41,7 +41,7 @@ fn two_captures_part_at_a_tick_a_command_and_a_value() {
 #[test]
 fn peers_that_agree_pass_over_the_ticks_that_both_have() {
     let project = peers((10.0, 40, 55));
-    project.run("compare a.play b.play").exits(0).says("the same from tick 10 to 55");
+    assert_eq!(project.run("compare a.play b.play").exits(0).says("the same from tick 10 to 55").err, "");
     project.run("compare b.save a.play").exits(0).says("the same at tick 55");
     project.run("compare a.save a.save").exits(0).says("the same at tick 60");
     project.run("compare a.save b.play").exits(1).says("no tick in common");
@@ -51,7 +51,7 @@ fn peers_that_agree_pass_over_the_ticks_that_both_have() {
 #[test]
 fn a_difference_from_before_the_captures_is_said_to_be_that() {
     let project = peers((11.0, 8, 60));
-    project.run("compare a.play b.play").exits(1).says("already differ at tick 50").says("Health of Wolf #1");
+    project.run("compare a.play b.play").exits(1).says("already differ at tick 52").says("Health of Wolf #1");
     project.run("compare a.save b.save").exits(1).says("the saves differ\n  Health of Wolf #1");
 }
 

@@ -19,7 +19,8 @@ func _ready():
 
 	while game.soldier.get_pool("Health") == 100:
 		await frames(1)
-	check("the monsters' scenes", game.world.get_child_count() == 4)
+	var shown = game.world.get_children().map(func(it): return it.unit.archetype)
+	check("the monsters' scenes", shown.count(&"Runner") == 2 and shown.count(&"Gunner") == 1)
 	check("the bars of a hurt soldier", hud.bars.Shield.value == 0 and hud.bars.Health.value == 85)
 	check("an overhead number", game.get_node("Numbers").get_children().any(func(it): return it.text == "15"))
 

@@ -35,8 +35,9 @@ impl IEditorPlugin for LedgerEditorPlugin {
         let exporter = LedgerExportPlugin::new_gd();
         self.base_mut().add_export_plugin(&exporter);
         self.exporter = Some(exporter);
-        if let Some(files) = EditorInterface::singleton().get_resource_filesystem() {
-            files.signals().filesystem_changed().connect_other(&self.to_gd(), Self::check_project);
+        if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
+            // It is connected by name, since a typed connection makes godot-rust print a warning when the editor closes.
+            files.connect("filesystem_changed", &self.base().callable("check_project"));
         }
         self.check_project();
     }
@@ -48,7 +49,9 @@ impl IEditorPlugin for LedgerEditorPlugin {
     }
 }
 
+#[godot_api]
 impl LedgerEditorPlugin {
+    #[func]
     fn check_project(&mut self) {
         let mut known = std::mem::take(&mut self.files);
         for path in rules_files("res://") {

@@ -33,7 +33,7 @@ fn catalogs() -> Vec<(PathBuf, Catalog)> {
     catalogs
 }
 
-/// Gives how many ticks to play. The slices get most.
+/// Gives how many ticks to play. The slices get most, and so does the one catalog with actions for a game to run.
 fn ticks_for(path: &Path) -> u64 {
-    if path.iter().any(|part| part == "slices") { 1500 } else { 200 }
+    if path.iter().any(|part| part == "slices" || part == "routines.ledger") { 1500 } else { 200 }
 }

@@ -135,10 +135,11 @@ impl<'a> Project<'a> {
     }
 }
 
-/// Fails on an error that was printed, since Godot exits with 0 after a script error or a panic. A test that means to
-/// cause one has `on_purpose` in its text.
+/// Fails on an error or a warning that was printed, since Godot exits with 0 after a script error or a panic.
 fn without_errors(printed: String) -> Result<String> {
-    let is_error = |line: &str| line.contains("ERROR") && !line.contains("on_purpose");
+    // A test that means to cause one says so. Debian's export template prints the second for any container, addon or not.
+    let is_expected = |line: &str| line.contains("on_purpose") || line.contains("disconnect a nonexistent connection");
+    let is_error = |line: &str| (line.contains("ERROR") || line.contains("WARNING")) && !is_expected(line);
     ensure!(!printed.lines().any(is_error), "Godot printed:\n{printed}");
     Ok(printed)
 }

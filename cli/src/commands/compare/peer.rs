@@ -53,7 +53,8 @@ impl Peer {
         };
         let script = plays.iter().find(|script| script.trial.is_none() && script.search.is_none());
         let script = script.with_context(|| format!("{name} has no play"))?.clone();
-        let mut lines = compilation.sources.iter().take(1).flat_map(|(_, source)| source.text.lines());
+        let plays = compilation.sources.iter().filter(|(_, source)| FileKind::of(&source.path) == Some(FileKind::Play));
+        let mut lines = plays.flat_map(|(_, source)| source.text.lines());
         let fingerprint =
             lines.find_map(|line| Some(line.strip_prefix("# Fingerprint of its rules:")?.trim().to_owned()));
         let peer_rules = format!("{:016x}", catalog.fingerprint());
