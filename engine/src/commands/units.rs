@@ -1,10 +1,11 @@
 //! Making units, and taking them away.
 
 use ledger_core::catalog;
-use ledger_core::journal::{Cause, Outcome};
+use ledger_core::journal::Outcome;
 use ledger_core::number::Facing;
 use ledger_core::world::Settings;
 
+use super::as_step;
 use crate::numbers::{fixed, fixed_point};
 use crate::{Error, NewUnit, Unit, World};
 
@@ -30,8 +31,8 @@ impl World {
             line.word("make").new_unit(archetype).word(&catalog.archetypes[archetype].name);
             line.bindings(with.iter().map(|(name, value)| (*name, value))).word("at").point(at)
         });
-        let origin = Some(&self.catalog.compiled.archetypes[archetype].name.span);
-        let made = self.inner.run().cause(origin, Cause::Command, |run| run.make(archetype, at, &settings, None, None));
+        let origin = &self.catalog.compiled.archetypes[archetype].name.span;
+        let made = as_step(&mut self.inner, origin, |run| run.make(archetype, at, &settings, None, None));
         made.map(|unit| Unit(unit.number)).ok_or(Error::TooManyUnits)
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ledger_core::check::check;
 use ledger_core::journal::Level;
+use ledger_core::world::facts_of_save;
 use ledger_engine::{Catalog, World};
 use ledger_tools::play::Runner;
 use ledger_tools::share::{self, Link};
@@ -27,7 +28,12 @@ fn assert_replays(world: &World) -> String {
     let mut runner = Runner::new(catalog, script, compilation.sources.clone(), Level::Events);
     let failures = &runner.run_to_end().failures;
     assert!(failures.iter().all(|failure| failure.message.starts_with("fault")), "{failures:?}");
-    assert!(runner.world().save() == world.save(), "{:?} went another way:\n{text}", world.catalog());
+    let saves = [world.save(), runner.world().save()];
+    if saves[0] != saves[1] {
+        let [game, replay] =
+            saves.map(|save| facts_of_save(&save).unwrap().into_iter().map(|it| (it.subject, it.value)));
+        panic!("{text}\n{:?} went another way: {:?}", world.catalog(), game.zip(replay).find(|(a, b)| a != b));
+    }
 
     let mut timeline = Timeline::new(&compilation, 0).unwrap();
     while !timeline.work(u32::MAX) {}
