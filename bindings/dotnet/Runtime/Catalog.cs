@@ -6,7 +6,9 @@ using Ledger.Interop;
 
 namespace Ledger
 {
-    /// <summary>A catalog is compiled rules, which any number of worlds and threads can share. Its worlds outlive it.</summary>
+    /// <summary>
+    /// A catalog is compiled rules, which any number of worlds and threads can share. Its worlds outlive it.
+    /// </summary>
     public sealed unsafe class Catalog : NativeObject
     {
         private Catalog(ulong handle, Diagnostic[] warnings) : base(handle)
@@ -21,7 +23,9 @@ namespace Ledger
         /// <summary>These are what compiles, but is likely a mistake.</summary>
         public IReadOnlyList<Diagnostic> Warnings { get; }
 
-        /// <summary>This is a hash of the rules, for peers to compare within one release. Comments and layout do not count.</summary>
+        /// <summary>
+        /// This is a hash of the rules, for peers to compare within one release. Comments and layout do not count.
+        /// </summary>
         public ulong Fingerprint
         {
             get
@@ -44,7 +48,9 @@ namespace Ledger
         /// <summary>Compiles a file on disk, with the files that it includes and the sheets that it names.</summary>
         public static Catalog Open(string path) => CompileFiles(path, File.ReadAllBytes);
 
-        /// <summary>Does the same with files that <c>read</c> gives. It is called once for each, and never from native code.</summary>
+        /// <summary>
+        /// Does the same with files that <c>read</c> gives. It is called once for each, and never from native code.
+        /// </summary>
         /// <remarks>What it throws is reported at the line that names the file.</remarks>
         public static Catalog CompileFiles(string path, Func<string, byte[]> read)
         {
@@ -57,7 +63,8 @@ namespace Ledger
                 LedgerStatus status;
                 fixed (LedgerFile* first = files.ToArray())
                 {
-                    status = Native.ledger_catalog_compile_files(scratch.Put(path), first, (nuint)files.Count, &handle, &report);
+                    status = Native.ledger_catalog_compile_files(scratch.Put(path), first, (nuint)files.Count, &handle,
+                        &report);
                 }
                 if (status != LedgerStatus.NeedsFiles) return Compiled(status, handle, report);
                 var wanted = new string[report.wanted_count];
@@ -126,7 +133,9 @@ namespace Ledger
         /// <summary>Gives every action, in catalog order.</summary>
         public GameAction[] AllActions() => All<GameAction>(LedgerKind.Action);
 
-        /// <summary>Gives the name to show a player: the key of the row that it was declared from, or else its name.</summary>
+        /// <summary>
+        /// Gives the name to show a player: the key of the row that it was declared from, or else its name.
+        /// </summary>
         public string Title(Subject subject)
         {
             byte* title;
@@ -160,7 +169,8 @@ namespace Ledger
         {
             var diagnostics = new Diagnostic[report.diagnostic_count];
             for (var index = 0; index < diagnostics.Length; index++) diagnostics[index] = new Diagnostic(report.diagnostics + index);
-            return status == LedgerStatus.Ok ? new Catalog(handle, diagnostics) : throw new LedgerException(status, diagnostics);
+            return status == LedgerStatus.Ok ? new Catalog(handle, diagnostics) : throw new LedgerException(status,
+                diagnostics);
         }
 
         private ulong Find(LedgerKind kind, string text)

@@ -6,7 +6,10 @@ using Ledger.Interop;
 
 namespace Ledger
 {
-    /// <summary>This lists the events of a world's last drain. A loop over it can read and command the world, and makes no garbage.</summary>
+    /// <summary>
+    /// This lists the events of a world's last drain. A loop over it can read and command the world, and makes no
+    /// garbage.
+    /// </summary>
     public sealed unsafe class EventList : IReadOnlyList<WorldEvent>
     {
         private readonly Arena<Tag> tags = new Arena<Tag>();
@@ -28,7 +31,8 @@ namespace Ledger
 
         /// <inheritdoc/>
         public WorldEvent this[int index] =>
-            (uint)index < (uint)Count ? new WorldEvent(this, index, Drain) : throw new ArgumentOutOfRangeException(nameof(index));
+            (uint)index < (uint)Count ? new WorldEvent(this, index,
+                Drain) : throw new ArgumentOutOfRangeException(nameof(index));
 
         /// <summary>Starts a loop over the events.</summary>
         public Enumerator GetEnumerator() => new Enumerator(this);
@@ -82,7 +86,8 @@ namespace Ledger
             private readonly int drain, count;
             private int index;
 
-            internal Enumerator(EventList list) => (this.list, drain, count, index) = (list, list.Drain, list.Count, -1);
+            internal Enumerator(EventList list) =>
+                (this.list, drain, count, index) = (list, list.Drain, list.Count, -1);
 
             /// <inheritdoc/>
             public WorldEvent Current => new WorldEvent(list, index, drain);

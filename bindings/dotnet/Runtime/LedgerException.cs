@@ -5,11 +5,14 @@ using Ledger.Interop;
 
 namespace Ledger
 {
-    /// <summary>This is thrown by a call that made no sense, and so did nothing. What the rules turn away is an outcome instead.</summary>
+    /// <summary>
+    /// This is thrown by a call that made no sense, and so did nothing. What the rules turn away is an outcome instead.
+    /// </summary>
     public sealed class LedgerException : Exception
     {
         // Makes the exception for the call that has just failed on this thread.
-        internal unsafe LedgerException(LedgerStatus status, Diagnostic[]? diagnostics = null) : base(Utf8.Read(Native.ledger_last_error()))
+        internal unsafe LedgerException(LedgerStatus status,
+            Diagnostic[]? diagnostics = null) : base(Utf8.Read(Native.ledger_last_error()))
         {
             Status = (Status)status;
             Diagnostics = diagnostics ?? Array.Empty<Diagnostic>();

@@ -4,7 +4,9 @@ using Ledger.Interop;
 
 namespace Ledger
 {
-    /// <summary>This is something in the native library. Dispose of it, or else the garbage collector will in its own time.</summary>
+    /// <summary>
+    /// This is something in the native library. Dispose of it, or else the garbage collector will in its own time.
+    /// </summary>
     public abstract class NativeObject : IDisposable
     {
         private ulong handle;

@@ -74,7 +74,9 @@ namespace Ledger
         public ReadOnlySpan<Tag> Tags => tags;
     }
 
-    /// <summary>A subject is an ability, an effect or an archetype: what has tags, and may have a <c>says</c> line.</summary>
+    /// <summary>
+    /// A subject is an ability, an effect or an archetype: what has tags, and may have a <c>says</c> line.
+    /// </summary>
     public readonly struct Subject
     {
         internal readonly ulong Raw;
@@ -94,7 +96,8 @@ namespace Ledger
     {
         internal readonly LedgerReading Raw;
 
-        private Reading(LedgerReadingKind kind, ulong name = 0) => Raw = new LedgerReading { kind = (uint)kind, name = name };
+        private Reading(LedgerReadingKind kind, ulong name = 0) =>
+            Raw = new LedgerReading { kind = (uint)kind, name = name };
 
         /// <summary>Reads the first part of the position.</summary>
         public static Reading X => new Reading(LedgerReadingKind.X);

@@ -3,13 +3,17 @@ using System;
 
 namespace Ledger
 {
-    /// <summary>A unit is plain data that survives a save, a restore and a reload. Its default stands for none.</summary>
+    /// <summary>
+    /// A unit is plain data that survives a save, a restore and a reload. Its default stands for none.
+    /// </summary>
     public readonly struct Unit : IEquatable<Unit>
     {
         /// <summary>Makes the handle with this number.</summary>
         public Unit(uint number) => Number = number;
 
-        /// <summary>Gives its number, for a save or a network message. Units are numbered from 1 as they are made.</summary>
+        /// <summary>
+        /// Gives its number, for a save or a network message. Units are numbered from 1 as they are made.
+        /// </summary>
         public uint Number { get; }
         /// <summary>Says whether this is the default.</summary>
         public bool IsNone => Number == 0;

@@ -12,7 +12,8 @@ namespace Ledger
         private readonly Value[]? members;
         private readonly int firstMember, memberCount;
 
-        private Value(ValueKind kind, double number = 0, Unit unit = default, Point point = default, string? text = null, ArraySegment<Value> members = default)
+        private Value(ValueKind kind, double number = 0, Unit unit = default, Point point = default,
+            string? text = null, ArraySegment<Value> members = default)
         {
             (Kind, Number, Unit, Point, this.text) = (kind, number, unit, point, text);
             (this.members, firstMember, memberCount) = (members.Array, members.Offset, members.Count);
@@ -38,9 +39,11 @@ namespace Ledger
         /// <summary>Makes a truth.</summary>
         public static implicit operator Value(bool truth) => new Value(ValueKind.Truth, truth ? 1 : 0);
         /// <summary>Makes a text, or a name.</summary>
-        public static implicit operator Value(string? text) => text == null ? default : new Value(ValueKind.Text, text: text);
+        public static implicit operator Value(string? text) =>
+            text == null ? default : new Value(ValueKind.Text, text: text);
         /// <summary>Makes a unit.</summary>
-        public static implicit operator Value(Unit unit) => unit.IsNone ? default : new Value(ValueKind.Unit, unit: unit);
+        public static implicit operator Value(Unit unit) =>
+            unit.IsNone ? default : new Value(ValueKind.Unit, unit: unit);
         /// <summary>Makes a point.</summary>
         public static implicit operator Value(Point point) => new Value(ValueKind.Point, point: point);
         /// <summary>Makes a list or a group.</summary>
@@ -52,7 +55,8 @@ namespace Ledger
             var count = (int)raw->member_count;
             var members = count == 0 ? default : arena?.Take(count) ?? new ArraySegment<Value>(new Value[count]);
             for (var index = 0; index < count; index++) members[index] = Read(raw->members + index, arena);
-            return new Value((ValueKind)raw->value_type, raw->number, new Unit(raw->unit), new Point(raw->point), Utf8.Intern(raw->text), members);
+            return new Value((ValueKind)raw->value_type, raw->number, new Unit(raw->unit), new Point(raw->point),
+                Utf8.Intern(raw->text), members);
         }
     }
 

@@ -8,14 +8,16 @@ namespace Ledger
     public sealed unsafe partial class World
     {
         /// <summary>Makes a unit. Where it stands is also its home.</summary>
-        public Unit Make(Archetype archetype, Point at = default, ReadOnlySpan<Setting> with = default, double facing = 0)
+        public Unit Make(Archetype archetype, Point at = default, ReadOnlySpan<Setting> with = default,
+            double facing = 0)
         {
             using var scratch = new Scratch();
             var raw = new LedgerNewUnit { archetype = archetype.Raw, position = at.Raw, facing = facing };
             raw.settings = scratch.Take<LedgerSetting>(with.Length);
             foreach (ref readonly var setting in with)
             {
-                raw.settings[raw.setting_count++] = new LedgerSetting { name = setting.Name, value = scratch.Put(setting.Value) };
+                raw.settings[raw.setting_count++] = new LedgerSetting { name = setting.Name,
+                    value = scratch.Put(setting.Value) };
             }
             uint unit;
             Check(Native.ledger_make(Handle, &raw, &unit));
@@ -43,7 +45,9 @@ namespace Ledger
             return (Outcome)outcome;
         }
 
-        /// <summary>Runs an ability's body with nothing paid, and no test but that the unit is alive and free.</summary>
+        /// <summary>
+        /// Runs an ability's body with nothing paid, and no test but that the unit is alive and free.
+        /// </summary>
         public Outcome Trigger(Unit unit, Ability ability, Aim aim = default)
         {
             var (one, point) = (new Unit(), new Point());
@@ -86,12 +90,15 @@ namespace Ledger
             LedgerOutcome outcome;
             fixed (Tag* first = tags)
             {
-                Check(Native.ledger_deal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length, &outcome));
+                Check(Native.ledger_deal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length,
+                    &outcome));
             }
             return (Outcome)outcome;
         }
 
-        /// <summary>Deals damage in one or more parts, as one hit. Every part has <c>tags</c> besides its own.</summary>
+        /// <summary>
+        /// Deals damage in one or more parts, as one hit. Every part has <c>tags</c> besides its own.
+        /// </summary>
         public Outcome Deal(Unit to, ReadOnlySpan<Part> parts, Unit source = default, ReadOnlySpan<Tag> tags = default)
         {
             using var scratch = new Scratch();
@@ -100,12 +107,14 @@ namespace Ledger
             {
                 var own = parts[index].Tags;
                 var copy = (ulong*)scratch.Put(MemoryMarshal.AsBytes(own));
-                raw[index] = new LedgerPart { amount = parts[index].Amount, tags = copy, tag_count = (nuint)own.Length };
+                raw[index] = new LedgerPart { amount = parts[index].Amount, tags = copy,
+                    tag_count = (nuint)own.Length };
             }
             LedgerOutcome outcome;
             fixed (Tag* first = tags)
             {
-                Check(Native.ledger_deal_parts(Handle, to.Number, raw, (nuint)parts.Length, source.Number, (ulong*)first, (nuint)tags.Length, &outcome));
+                Check(Native.ledger_deal_parts(Handle, to.Number, raw, (nuint)parts.Length, source.Number,
+                    (ulong*)first, (nuint)tags.Length, &outcome));
             }
             return (Outcome)outcome;
         }
@@ -116,19 +125,22 @@ namespace Ledger
             LedgerOutcome outcome;
             fixed (Tag* first = tags)
             {
-                Check(Native.ledger_heal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length, &outcome));
+                Check(Native.ledger_heal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length,
+                    &outcome));
             }
             return (Outcome)outcome;
         }
 
         /// <summary>Raises an event of the game's own, with some of the values that it declares.</summary>
-        public Outcome Raise(Unit on, GameEvent raised, double amount = 0, Unit source = default, ReadOnlySpan<Tag> tags = default, ReadOnlySpan<NamedValue> values = default)
+        public Outcome Raise(Unit on, GameEvent raised, double amount = 0, Unit source = default,
+            ReadOnlySpan<Tag> tags = default, ReadOnlySpan<NamedValue> values = default)
         {
             using var scratch = new Scratch();
             LedgerOutcome outcome;
             fixed (Tag* first = tags)
             {
-                Check(Native.ledger_raise(Handle, on.Number, raised.Raw, amount, source.Number, (ulong*)first, (nuint)tags.Length, scratch.Put(values), (nuint)values.Length, &outcome));
+                Check(Native.ledger_raise(Handle, on.Number, raised.Raw, amount, source.Number, (ulong*)first,
+                    (nuint)tags.Length, scratch.Put(values), (nuint)values.Length, &outcome));
             }
             return (Outcome)outcome;
         }
@@ -141,12 +153,16 @@ namespace Ledger
             return (Outcome)outcome;
         }
 
-        /// <summary>Applies an effect. <c>ticks</c> replaces its <c>lasts</c>, and <c>values</c> replace its <c>let</c> values.</summary>
-        public Outcome Apply(Unit to, Effect effect, Unit source = default, int stacks = 1, long? ticks = null, ReadOnlySpan<NamedValue> values = default)
+        /// <summary>
+        /// Applies an effect. <c>ticks</c> replaces its <c>lasts</c>, and <c>values</c> replace its <c>let</c> values.
+        /// </summary>
+        public Outcome Apply(Unit to, Effect effect, Unit source = default, int stacks = 1, long? ticks = null,
+            ReadOnlySpan<NamedValue> values = default)
         {
             using var scratch = new Scratch();
             LedgerOutcome outcome;
-            Check(Native.ledger_apply(Handle, to.Number, effect.Raw, (uint)Count(stacks), source.Number, TicksIfAny(ticks), scratch.Put(values), (nuint)values.Length, &outcome));
+            Check(Native.ledger_apply(Handle, to.Number, effect.Raw, (uint)Count(stacks), source.Number,
+                TicksIfAny(ticks), scratch.Put(values), (nuint)values.Length, &outcome));
             return (Outcome)outcome;
         }
 
@@ -174,7 +190,9 @@ namespace Ledger
             return (Outcome)outcome;
         }
 
-        /// <summary>Adds to the time left of each timed instance of an effect. A negative takes away, leaving at least a tick.</summary>
+        /// <summary>
+        /// Adds to the time left of each timed instance of an effect. A negative takes away, leaving at least a tick.
+        /// </summary>
         public Outcome Extend(Unit unit, Effect effect, long ticks)
         {
             LedgerOutcome outcome;
@@ -190,14 +208,18 @@ namespace Ledger
             return (Outcome)outcome;
         }
 
-        /// <summary>Places each unit at its point, in order, in one call. If one fails, those before it stay placed.</summary>
+        /// <summary>
+        /// Places each unit at its point, in order, in one call. If one fails, those before it stay placed.
+        /// </summary>
         public void PlaceMany(ReadOnlySpan<Unit> units, ReadOnlySpan<Point> places)
         {
-            if (units.Length != places.Length) throw new ArgumentException("There must be one for each unit.", nameof(places));
+            if (units.Length != places.Length) throw new ArgumentException("There must be one for each unit.",
+                nameof(places));
             fixed (Unit* firstUnit = units)
             fixed (Point* firstPlace = places)
             {
-                Check(Native.ledger_place_many(Handle, (uint*)firstUnit, (LedgerPoint*)firstPlace, (nuint)units.Length));
+                Check(Native.ledger_place_many(Handle, (uint*)firstUnit, (LedgerPoint*)firstPlace,
+                    (nuint)units.Length));
             }
         }
 
@@ -291,7 +313,9 @@ namespace Ledger
             return (Outcome)outcome;
         }
 
-        /// <summary>Adds to a field that is a number or a duration, or appends to one that is a group or a list.</summary>
+        /// <summary>
+        /// Adds to a field that is a number or a duration, or appends to one that is a group or a list.
+        /// </summary>
         public Outcome AddField(Unit unit, Field field, Value value)
         {
             using var scratch = new Scratch();
@@ -316,11 +340,14 @@ namespace Ledger
         {
             using var scratch = new Scratch();
             LedgerOutcome outcome;
-            Check(Native.ledger_cue(Handle, on.Number, scratch.Put(text), scratch.Put(values), (nuint)values.Length, &outcome));
+            Check(Native.ledger_cue(Handle, on.Number, scratch.Put(text), scratch.Put(values), (nuint)values.Length,
+                &outcome));
             return (Outcome)outcome;
         }
 
-        /// <summary>Runs an action, as <c>do</c> does. Arguments at the end that have defaults may be left out.</summary>
+        /// <summary>
+        /// Runs an action, as <c>do</c> does. Arguments at the end that have defaults may be left out.
+        /// </summary>
         public Outcome RunAction(GameAction action, ReadOnlySpan<Value> values = default)
         {
             using var scratch = new Scratch();

@@ -18,10 +18,12 @@ namespace Ledger
         }
 
         /// <summary>Fills a list with the units that a selector picks for this one, nearest first.</summary>
-        public void Select(Unit unit, Side side, List<Unit> picked, double within = double.PositiveInfinity, int? nearest = null, bool dead = false, Point? around = null)
+        public void Select(Unit unit, Side side, List<Unit> picked, double within = double.PositiveInfinity,
+            int? nearest = null, bool dead = false, Point? around = null)
         {
             var centre = around.GetValueOrDefault().Raw;
-            var selector = new LedgerSelector { side = (uint)side, within = within, dead = dead, centre = around.HasValue ? &centre : null };
+            var selector = new LedgerSelector { side = (uint)side, within = within, dead = dead,
+                centre = around.HasValue ? &centre : null };
             selector.nearest = nearest.HasValue ? (uint)Count(nearest.Value) : uint.MaxValue;
             uint* first;
             nuint count;
@@ -112,7 +114,9 @@ namespace Ledger
             return result < 0 ? null : result;
         }
 
-        /// <summary>Gives which way the unit faces, in degrees from the <c>x</c> axis toward the <c>y</c> axis.</summary>
+        /// <summary>
+        /// Gives which way the unit faces, in degrees from the <c>x</c> axis toward the <c>y</c> axis.
+        /// </summary>
         public double GetFacing(Unit unit)
         {
             double result;
@@ -170,14 +174,18 @@ namespace Ledger
             for (nuint index = 0; index < count; index++) effects.Add(new HeldEffect(first + index));
         }
 
-        /// <summary>Fills a list with a new array of <c>let</c> values for each of the unit's instances of an effect, oldest first.</summary>
+        /// <summary>
+        /// Fills a list with a new array of <c>let</c> values for each of the unit's instances of an effect, oldest
+        /// first.
+        /// </summary>
         public void GetEffectValues(Unit unit, Effect effect, List<NamedValue[]> instances)
         {
             LedgerValue* first;
             nuint count;
             Check(Native.ledger_effect_values(Handle, unit.Number, effect.Raw, &first, &count));
             instances.Clear();
-            for (nuint index = 0; index < count; index++) instances.Add(NamedValue.ReadAll(first[index].members, first[index].member_count));
+            for (nuint index = 0; index < count; index++) instances.Add(NamedValue.ReadAll(first[index].members,
+                first[index].member_count));
         }
 
         /// <summary>Fills a list with the abilities that anything grants the unit, in catalog order.</summary>
@@ -196,7 +204,8 @@ namespace Ledger
             LedgerAbilityInfo result;
             Check(Native.ledger_ability_info(Handle, unit.Number, ability.Raw, &result));
             costs?.Clear();
-            for (nuint index = 0; index < result.cost_count; index++) costs?.Add((new Pool(result.costs[index].pool), result.costs[index].amount));
+            for (nuint index = 0; index < result.cost_count; index++) costs?.Add((new Pool(result.costs[index].pool),
+                result.costs[index].amount));
             return new AbilityInfo(&result);
         }
 
@@ -216,7 +225,9 @@ namespace Ledger
             return new Cooldown(&result);
         }
 
-        /// <summary>Gives why <c>Act</c> would be refused, or null. A <c>before</c> rule may still prevent what this allows.</summary>
+        /// <summary>
+        /// Gives why <c>Act</c> would be refused, or null. A <c>before</c> rule may still prevent what this allows.
+        /// </summary>
         public Denial? WhyNot(Unit unit, Ability ability, Aim aim = default)
         {
             var (one, point) = (new Unit(), new Point());
@@ -229,7 +240,10 @@ namespace Ledger
             return result.reason == LedgerOutcome.Done ? null : new Denial(&result);
         }
 
-        /// <summary>Gives the <c>says</c> line of an ability, an effect or an archetype, if it has one, with this unit's numbers.</summary>
+        /// <summary>
+        /// Gives the <c>says</c> line of an ability, an effect or an archetype, if it has one, with this unit's
+        /// numbers.
+        /// </summary>
         public Description? Says(Unit unit, Subject subject, Unit target = default)
         {
             LedgerDescription result;
@@ -237,7 +251,9 @@ namespace Ledger
             return result.text == null ? null : new Description(&result);
         }
 
-        /// <summary>Writes every reading of the first unit, then every reading of the second, and so on, in one call.</summary>
+        /// <summary>
+        /// Writes every reading of the first unit, then every reading of the second, and so on, in one call.
+        /// </summary>
         public void ReadMany(ReadOnlySpan<Unit> units, ReadOnlySpan<Reading> readings, Span<double> values)
         {
             if (values.Length < (long)units.Length * readings.Length) throw new ArgumentException("There is too little room.", nameof(values));
@@ -245,7 +261,8 @@ namespace Ledger
             fixed (Reading* firstReading = readings)
             fixed (double* firstValue = values)
             {
-                Check(Native.ledger_read_many(Handle, (uint*)firstUnit, (nuint)units.Length, (LedgerReading*)firstReading, (nuint)readings.Length, firstValue));
+                Check(Native.ledger_read_many(Handle, (uint*)firstUnit, (nuint)units.Length,
+                    (LedgerReading*)firstReading, (nuint)readings.Length, firstValue));
             }
         }
     }

@@ -33,7 +33,10 @@ namespace Ledger
         /// <summary>Runs so many ticks. Those in which nothing is due cost nothing.</summary>
         public void Advance(long ticks) => Check(Native.ledger_advance(Handle, Count(ticks)));
 
-        /// <summary>Takes what has happened since this was last called, in order. It gives the same list each time, filled afresh.</summary>
+        /// <summary>
+        /// Takes what has happened since this was last called, in order. It gives the same list each time, filled
+        /// afresh.
+        /// </summary>
         public EventList DrainEvents()
         {
             LedgerEvent* first;
@@ -44,13 +47,20 @@ namespace Ledger
             return events;
         }
 
-        /// <summary>Turns the recording of events on or off. Nothing else changes, but a world runs faster without.</summary>
+        /// <summary>
+        /// Turns the recording of events on or off. Nothing else changes, but a world runs faster without.
+        /// </summary>
         public void SetRecording(bool on) => Check(Native.ledger_set_recording(Handle, on));
 
-        /// <summary>Raises a reset for each unit, with the events that give all its state: for after a load, a restore or lost events.</summary>
+        /// <summary>
+        /// Raises a reset for each unit, with the events that give all its state: for after a load, a restore or lost
+        /// events.
+        /// </summary>
         public void ResendState() => Check(Native.ledger_resend_state(Handle));
 
-        /// <summary>Gives a hash of the state, to tell whether two worlds have drifted apart. Compare it within one release.</summary>
+        /// <summary>
+        /// Gives a hash of the state, to tell whether two worlds have drifted apart. Compare it within one release.
+        /// </summary>
         public ulong Checksum()
         {
             ulong result;
@@ -73,7 +83,9 @@ namespace Ledger
             GC.KeepAlive(snapshot);
         }
 
-        /// <summary>Gives the state as bytes that every later release loads, under this catalog or an edited one.</summary>
+        /// <summary>
+        /// Gives the state as bytes that every later release loads, under this catalog or an edited one.
+        /// </summary>
         public byte[] Save()
         {
             byte* bytes;
@@ -86,12 +98,15 @@ namespace Ledger
         public static World Load(Catalog catalog, ReadOnlySpan<byte> save, out IReadOnlyList<Loss> losses)
         {
             var (handle, report) = (0UL, new LedgerLoadReport());
-            fixed (byte* bytes = save) catalog.Check(Native.ledger_world_load(catalog.Handle, bytes, (nuint)save.Length, &handle, &report));
+            fixed (byte* bytes = save) catalog.Check(Native.ledger_world_load(catalog.Handle, bytes,
+                (nuint)save.Length, &handle, &report));
             losses = Losses(report);
             return new World(handle, catalog);
         }
 
-        /// <summary>Goes on under edited rules, and says what was lost. Units stay as they are; look names up again.</summary>
+        /// <summary>
+        /// Goes on under edited rules, and says what was lost. Units stay as they are; look names up again.
+        /// </summary>
         public IReadOnlyList<Loss> Reload(Catalog catalog)
         {
             LedgerLoadReport report;
@@ -105,11 +120,14 @@ namespace Ledger
         {
             byte* bytes;
             nuint count;
-            fixed (Unit* first = units) Check(Native.ledger_save_units(Handle, (uint*)first, (nuint)units.Length, &bytes, &count));
+            fixed (Unit* first = units) Check(Native.ledger_save_units(Handle, (uint*)first, (nuint)units.Length,
+                &bytes, &count));
             return new ReadOnlySpan<byte>(bytes, (int)count).ToArray();
         }
 
-        /// <summary>Adds every unit of a save to this world. The result leads from each one's old handle to its new one.</summary>
+        /// <summary>
+        /// Adds every unit of a save to this world. The result leads from each one's old handle to its new one.
+        /// </summary>
         public IReadOnlyDictionary<Unit, Unit> LoadUnits(ReadOnlySpan<byte> save, out IReadOnlyList<Loss> losses)
         {
             LedgerLoadReport report;
@@ -123,7 +141,9 @@ namespace Ledger
         /// <summary>Keeps the commands of the last so many ticks, for a capture. 0 keeps none.</summary>
         public void SetCapture(long ticks) => Check(Native.ledger_set_capture(Handle, Count(ticks)));
 
-        /// <summary>Gives what has been kept as the text of a <c>.play</c> file, to be saved beside the catalog's first file.</summary>
+        /// <summary>
+        /// Gives what has been kept as the text of a <c>.play</c> file, to be saved beside the catalog's first file.
+        /// </summary>
         public string CapturePlay()
         {
             byte* result;
@@ -150,7 +170,8 @@ namespace Ledger
         }
 
         private static ulong Count(long count) =>
-            count >= 0 ? (ulong)count : throw new ArgumentOutOfRangeException(null, count, "A count cannot be negative.");
+            count >= 0 ? (ulong)count : throw new ArgumentOutOfRangeException(null, count,
+                "A count cannot be negative.");
 
         private static Loss[] Losses(LedgerLoadReport report)
         {

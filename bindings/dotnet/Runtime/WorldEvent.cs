@@ -5,13 +5,15 @@ using Ledger.Interop;
 namespace Ledger
 {
     /// <summary>This is something that happened. It can be read until its world is next drained.</summary>
-    /// <remarks>The properties that its type does not use have their defaults. It may name a unit that has since gone.</remarks>
+    /// <remarks>The properties that its type does not use have their defaults. It may name a unit that has since
+    /// gone.</remarks>
     public readonly unsafe struct WorldEvent
     {
         private readonly EventList list;
         private readonly int index, drain;
 
-        internal WorldEvent(EventList list, int index, int drain) => (this.list, this.index, this.drain) = (list, index, drain);
+        internal WorldEvent(EventList list, int index, int drain) =>
+            (this.list, this.index, this.drain) = (list, index, drain);
 
         /// <summary>This says what happened.</summary>
         public EventType Type => (EventType)Raw.event_type;
@@ -21,7 +23,9 @@ namespace Ledger
         public Unit Unit => new Unit(Raw.unit);
         /// <summary>This is who is credited with it.</summary>
         public Unit Source => HasOther ? default : new Unit(Raw.other);
-        /// <summary>This is an ability's first target, the body that was met, or the unit that a link now leads to.</summary>
+        /// <summary>
+        /// This is an ability's first target, the body that was met, or the unit that a link now leads to.
+        /// </summary>
         public Unit Other => HasOther ? new Unit(Raw.other) : default;
         /// <summary>This is the kind of command or timer that it followed from.</summary>
         public Cause Cause => (Cause)Raw.cause;
@@ -45,7 +49,9 @@ namespace Ledger
         public Field Field => new Field(Name(LedgerKind.Field));
         /// <summary>This is the event of the game's own that was raised or refused.</summary>
         public GameEvent Event => new GameEvent(Name(LedgerKind.Event));
-        /// <summary>This is an amount after every <c>before</c> rule; or how far a pool moved, or a collision's speed.</summary>
+        /// <summary>
+        /// This is an amount after every <c>before</c> rule; or how far a pool moved, or a collision's speed.
+        /// </summary>
         public double Amount => Raw.amount;
         /// <summary>This is a hit's or a heal's amount before any rule.</summary>
         public double Original => Raw.original;
@@ -77,9 +83,13 @@ namespace Ledger
         public bool WasTriggered => Flag(EventType.CastStarted);
         /// <summary>This says whether a cast that ended was interrupted.</summary>
         public bool WasInterrupted => Flag(EventType.CastEnded);
-        /// <summary>This says whether a unit that moved was made or placed there, so that it should not be seen to slide.</summary>
+        /// <summary>
+        /// This says whether a unit that moved was made or placed there, so that it should not be seen to slide.
+        /// </summary>
         public bool Jumped => Flag(EventType.Moved);
-        /// <summary>These are the tags of a hit, a heal, a death or an event of the game's own, with every tag above them.</summary>
+        /// <summary>
+        /// These are the tags of a hit, a heal, a death or an event of the game's own, with every tag above them.
+        /// </summary>
         public ReadOnlySpan<Tag> Tags => Raw.tags == null ? default : Details.Tags.AsSpan();
         /// <summary>These are the parts of a hit that landed in several.</summary>
         public ReadOnlySpan<Part> Parts => Raw.parts == null ? default : Details.Parts.AsSpan();
@@ -100,12 +110,14 @@ namespace Ledger
 
         private ref LedgerEvent Raw => ref list.Raw[list.Drain == drain ? index : Stale()];
         private ref EventList.Details Details => ref list.Extra[index];
-        private bool HasOther => Type == EventType.Activated || Type == EventType.Collided || Type == EventType.LinkChanged;
+        private bool HasOther =>
+            Type == EventType.Activated || Type == EventType.Collided || Type == EventType.LinkChanged;
 
         private ulong Name(LedgerKind kind) => Names.If(kind, Raw.name != 0 ? Raw.name : Raw.origin);
 
         private bool Flag(EventType type) => Type == type && Raw.flag;
 
-        private static int Stale() => throw new InvalidOperationException("The world has been drained again since this event.");
+        private static int Stale() =>
+            throw new InvalidOperationException("The world has been drained again since this event.");
     }
 }

@@ -2,7 +2,20 @@
 // This module compiles rules, and looks up the names in them.
 import * as abi from "./abi.js";
 import * as check from "./arguments.js";
-import { allAt, hashAt, putAll, putBytes, putText, result, resultArray, secondResult, setU32, textAt, u32At, u64At } from "./memory.js";
+import {
+  allAt,
+  hashAt,
+  putAll,
+  putBytes,
+  putText,
+  result,
+  resultArray,
+  secondResult,
+  setU32,
+  textAt,
+  u32At,
+  u64At,
+} from "./memory.js";
 import { Resource, attempt, call, failure } from "./module.js";
 import { Names } from "./names.js";
 import * as read from "./results.js";
@@ -68,7 +81,13 @@ export class Catalog {
     const files: [path: string, content: Fetched][] = [];
     for (;;) {
       const status = attempt((core) =>
-        core.ledger_catalog_compile_files(putText(path), putAll(files, abi.File.SIZE, setFile), files.length, result, secondResult),
+        core.ledger_catalog_compile_files(
+          putText(path),
+          putAll(files, abi.File.SIZE, setFile),
+          files.length,
+          result,
+          secondResult,
+        ),
       );
       if (abi.Status[status] !== "NeedsFiles") return Catalog.#compiled(status);
       const wanted = allAt(secondResult + abi.CompileReport.wanted, 4, textAt);

@@ -27,7 +27,11 @@ export function eventAt(at: number, names: Names): WorldEvent {
       return { type, tick, cause, unit };
     case "Damaged":
       return {
-        type, tick, cause, unit, source: other,
+        type,
+        tick,
+        cause,
+        unit,
+        source: other,
         tags: tagsAt(at + Event.tags, names),
         amount: f64At(at + Event.amount),
         absorbed: f64At(at + Event.absorbed),
@@ -42,7 +46,11 @@ export function eventAt(at: number, names: Names): WorldEvent {
       };
     case "Healed":
       return {
-        type, tick, cause, unit, source: other,
+        type,
+        tick,
+        cause,
+        unit,
+        source: other,
         tags: tagsAt(at + Event.tags, names),
         amount: f64At(at + Event.amount),
         applied: f64At(at + Event.applied),
@@ -51,7 +59,15 @@ export function eventAt(at: number, names: Names): WorldEvent {
         effect: names.ifAt(at + Event.origin, "effect"),
       };
     case "PoolChanged":
-      return { type, tick, cause, unit, pool: names.at(name), delta: f64At(at + Event.amount), value: f64At(at + Event.value) };
+      return {
+        type,
+        tick,
+        cause,
+        unit,
+        pool: names.at(name),
+        delta: f64At(at + Event.amount),
+        value: f64At(at + Event.value),
+      };
     case "Activated":
       return { type, tick, cause, unit, ability: names.at(name), target: other };
     case "Interrupted":
@@ -61,7 +77,11 @@ export function eventAt(at: number, names: Names): WorldEvent {
       return { type, tick, cause, unit, source: other, effect: names.at(name) };
     case "Died":
       return {
-        type, tick, cause, unit, source: other,
+        type,
+        tick,
+        cause,
+        unit,
+        source: other,
         tags: tagsAt(at + Event.tags, names),
         ability: names.ifAt(at + Event.origin, "ability"),
         effect: names.ifAt(at + Event.origin, "effect"),
@@ -70,7 +90,11 @@ export function eventAt(at: number, names: Names): WorldEvent {
       return { type, tick, cause, unit, other: other!, speed: f64At(at + Event.amount) };
     case "Raised":
       return {
-        type, tick, cause, unit, source: other,
+        type,
+        tick,
+        cause,
+        unit,
+        source: other,
         event: names.at(name),
         tags: tagsAt(at + Event.tags, names),
         amount: f64At(at + Event.amount),
@@ -78,7 +102,10 @@ export function eventAt(at: number, names: Names): WorldEvent {
       };
     case "Cue":
       return {
-        type, tick, cause, unit,
+        type,
+        tick,
+        cause,
+        unit,
         position: pointAt(at + Event.position),
         text: textAt(at + Event.text),
         values: recordAt(at + Event.values),
@@ -89,21 +116,50 @@ export function eventAt(at: number, names: Names): WorldEvent {
     }
     case "Fault": {
       const [fault, place] = [abi.Fault[u32At(at + Event.fault)]!, u32At(at + Event.location)];
-      return { type, tick, cause, fault, message: textAt(at + Event.text), location: place ? read.location(place) : null };
+      return {
+        type,
+        tick,
+        cause,
+        fault,
+        message: textAt(at + Event.text),
+        location: place ? read.location(place) : null,
+      };
     }
     case "Lost":
       // This is a fault here, since every other type of event has a `unit` that programs rely on.
-      return { type: "Fault", tick, cause, fault: "EventsLost", message: "more events piled up than are kept", location: null };
+      return {
+        type: "Fault",
+        tick,
+        cause,
+        fault: "EventsLost",
+        message: "more events piled up than are kept",
+        location: null,
+      };
     case "Reset":
       return { type, tick, cause, unit, archetype: names.at(name), dead: truthAt(at + Event.flag) };
     case "PoolMaxChanged":
-      return { type, tick, cause, unit, pool: names.at(name), max: f64At(at + Event.max), value: f64At(at + Event.value) };
+      return {
+        type,
+        tick,
+        cause,
+        unit,
+        pool: names.at(name),
+        max: f64At(at + Event.max),
+        value: f64At(at + Event.value),
+      };
     case "LinkChanged":
       return { type, tick, cause, unit, link: names.at(name), to: other };
     case "FieldChanged":
       return { type, tick, cause, unit, field: names.at(name), value: valueAt(u32At(at + Event.values)) };
     case "EffectChanged":
-      return { type, tick, cause, unit, instance: countAt(at + Event.instance), held: read.heldEffect(u32At(at + Event.held), names) };
+      return {
+        type,
+        tick,
+        cause,
+        unit,
+        instance: countAt(at + Event.instance),
+        held: read.heldEffect(u32At(at + Event.held), names),
+      };
     case "EffectEnded":
       return { type, tick, cause, unit, instance: countAt(at + Event.instance), effect: names.at(name) };
     case "CastStarted":
@@ -117,10 +173,19 @@ export function eventAt(at: number, names: Names): WorldEvent {
     case "PauseChanged":
       return { type, tick, cause, unit, paused: truthAt(at + Event.flag) };
     case "MotionChanged":
-      return { type, tick, cause, unit, motion: u32At(at + Event.motion) ? read.motion(u32At(at + Event.motion)) : null };
+      return {
+        type,
+        tick,
+        cause,
+        unit,
+        motion: u32At(at + Event.motion) ? read.motion(u32At(at + Event.motion)) : null,
+      };
     case "Moved":
       return {
-        type, tick, cause, unit,
+        type,
+        tick,
+        cause,
+        unit,
         position: pointAt(at + Event.position),
         facing: f64At(at + Event.facing),
         jumped: truthAt(at + Event.flag),

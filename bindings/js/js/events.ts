@@ -96,7 +96,15 @@ type Occurrence =
       /** Per second. */
       speed: number;
     }
-  | { type: "Raised"; unit: Unit; source: Unit | null; event: GameEvent; tags: Tag[]; amount: number; values: Record<string, Value> }
+  | {
+      type: "Raised";
+      unit: Unit;
+      source: Unit | null;
+      event: GameEvent;
+      tags: Tag[];
+      amount: number;
+      values: Record<string, Value>;
+    }
   | {
       type: "Cue";
       unit: Unit;

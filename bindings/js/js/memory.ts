@@ -61,7 +61,11 @@ export function allocate(size: number): number {
 }
 
 /** Writes an array of structs, each of which starts as zeros, and gives its address. */
-export function putAll<Item>(items: readonly Item[], size: number, write: (address: number, item: Item) => void): number {
+export function putAll<Item>(
+  items: readonly Item[],
+  size: number,
+  write: (address: number, item: Item) => void,
+): number {
   if (items.length === 0) return 0;
   const first = allocate(items.length * size);
   bytes.fill(0, first, first + items.length * size);
@@ -115,7 +119,12 @@ export function textFrom(start: number): string {
 export const textAt = (address: number): string => textFrom(u32At(address));
 
 /** Reads an array whose pointer is at this address. Unless it is said otherwise, its count is right after that. */
-export function allAt<Item>(address: number, size: number, read: (address: number) => Item, count = u32At(address + 4)): Item[] {
+export function allAt<Item>(
+  address: number,
+  size: number,
+  read: (address: number) => Item,
+  count = u32At(address + 4),
+): Item[] {
   const [first, items] = [u32At(address), [] as Item[]];
   for (let index = 0; index < count; index++) items.push(read(first + index * size));
   return items;

@@ -11,14 +11,22 @@ export type Put = () => number;
 /** This writes an array that is an argument. */
 export type PutMany = { put: Put; count: number };
 
-const putStruct = (size: number, write: (address: number) => void): Put => () => putAll([null], size, write);
+const putStruct =
+  (size: number, write: (address: number) => void): Put =>
+  () =>
+    putAll([null], size, write);
 
 export function newUnit(names: Names, archetype: unknown, options: unknown): Put {
   const name = names.numberOf(archetype, "archetype");
   const given = check.options(options, ["at", "facing", "links", "bases", "pools", "fields"]);
   const { at = { x: 0, y: 0 }, facing = 0 } = given;
   const [position, degrees] = [check.point(at, "`at`"), check.number(facing, "`facing`")];
-  const settingsOf = <V>(kind: Kind, key: keyof typeof given, read: (value: unknown, what: string) => V, write: (address: number, value: V) => void) =>
+  const settingsOf = <V>(
+    kind: Kind,
+    key: keyof typeof given,
+    read: (value: unknown, what: string) => V,
+    write: (address: number, value: V) => void,
+  ) =>
     check.pairs(given[key], `\`${key}\``).map(([handle, value]) => {
       const [number, checked] = [names.numberOf(handle, kind), read(value, `a ${kind}'s value`)];
       return (address: number): void => {
@@ -36,7 +44,11 @@ export function newUnit(names: Names, archetype: unknown, options: unknown): Put
     setU64(address + abi.NewUnit.archetype, name);
     setPoint(address + abi.NewUnit.position, position);
     setF64(address + abi.NewUnit.facing, degrees);
-    setArray(address + abi.NewUnit.settings, putAll(settings, abi.Setting.SIZE, (at, write) => write(at)), settings.length);
+    setArray(
+      address + abi.NewUnit.settings,
+      putAll(settings, abi.Setting.SIZE, (at, write) => write(at)),
+      settings.length,
+    );
   });
 }
 
@@ -83,7 +95,8 @@ export function readings(names: Names, value: unknown): PutMany {
       const kind = reading.kind === "pool" ? "Pool" : reading.kind === "effect" ? "Stacks" : "Stat";
       return [kind, names.numberOf(reading, "stat", ["pool", "effect"])];
     }
-    if (typeof reading === "object" && reading && "max" in reading) return ["PoolMax", names.numberOf(reading.max, "pool")];
+    if (typeof reading === "object" && reading && "max" in reading)
+      return ["PoolMax", names.numberOf(reading.max, "pool")];
     return [kinds[check.oneOf(reading, "a reading that is no handle", words)]!, 0n];
   });
   const put = (): number =>

@@ -35,7 +35,13 @@ export function heldEffect(at: number, names: Names): T.HeldEffect {
 
 export function cast(at: number, names: Names): T.Cast | null {
   const ability = names.ifAt(at + abi.Cast.ability, "ability");
-  return ability && { ability, ticksLeft: ticksOrNullAt(at + abi.Cast.ticks_left), ticksGone: countAt(at + abi.Cast.ticks_gone) };
+  return (
+    ability && {
+      ability,
+      ticksLeft: ticksOrNullAt(at + abi.Cast.ticks_left),
+      ticksGone: countAt(at + abi.Cast.ticks_gone),
+    }
+  );
 }
 
 export function cooldown(at: number): T.Cooldown {
@@ -60,7 +66,11 @@ export function motion(at: number): T.Motion {
 export function denial(at: number, names: Names): T.Denial | null {
   const reason = abi.Outcome[u32At(at + abi.Denial.reason)]!;
   if (reason === "Done" || reason === "Already") return null;
-  return { reason, text: textAt(at + abi.Denial.text) || null, blockedBy: names.ifAt(at + abi.Denial.blocked_by, "effect") };
+  return {
+    reason,
+    text: textAt(at + abi.Denial.text) || null,
+    blockedBy: names.ifAt(at + abi.Denial.blocked_by, "effect"),
+  };
 }
 
 export function abilityInfo(at: number, names: Names): T.AbilityInfo {
@@ -68,10 +78,16 @@ export function abilityInfo(at: number, names: Names): T.AbilityInfo {
   const type = abi.Targeting[u32At(at + info.targeting)]!;
   const [count, side] = [u32At(at + info.target_count), abi.Side[u32At(at + info.side)]!];
   return {
-    costs: allAt(at + info.costs, abi.Cost.SIZE, (cost) => [names.at(cost + abi.Cost.pool), f64At(cost + abi.Cost.amount)]),
+    costs: allAt(at + info.costs, abi.Cost.SIZE, (cost) => [
+      names.at(cost + abi.Cost.pool),
+      f64At(cost + abi.Cost.amount),
+    ]),
     affordable: truthAt(at + info.affordable),
     cooldownTicks: f64At(at + info.cooldown_ticks),
-    targeting: type === "Units" ? { type, count, upTo: truthAt(at + info.up_to), side, dead: truthAt(at + info.dead) } : { type },
+    targeting:
+      type === "Units"
+        ? { type, count, upTo: truthAt(at + info.up_to), side, dead: truthAt(at + info.dead) }
+        : { type },
     range: finiteOrNullAt(at + info.range),
   };
 }
@@ -94,7 +110,10 @@ export function statParts(at: number, names: Names): T.StatParts {
 export function description(at: number): T.Description | null {
   const { text, text_template, values } = abi.Description;
   if (u32At(at + text) === 0) return null;
-  const said = allAt(at + values, abi.Value.SIZE, (value) => ({ value: valueAt(value), text: textAt(value + abi.Value.label) }));
+  const said = allAt(at + values, abi.Value.SIZE, (value) => ({
+    value: valueAt(value),
+    text: textAt(value + abi.Value.label),
+  }));
   return { text: textAt(at + text), template: textAt(at + text_template), values: said };
 }
 

@@ -189,7 +189,8 @@ export interface AbilityInfo {
 }
 
 /** This is an ability's `target` line. With `upTo`, fewer than `count` units will do. */
-export type Targeting = { type: "Nothing" | "Point" } | { type: "Units"; count: number; upTo: boolean; side: Side; dead: boolean };
+export type Targeting =
+  { type: "Nothing" | "Point" } | { type: "Units"; count: number; upTo: boolean; side: Side; dead: boolean };
 
 /** This is a stat's value with all that it is made of, for a character sheet. */
 export interface StatParts {

@@ -59,13 +59,20 @@ export function checkValue(value: unknown, what: string): Value {
     if (typeof given === "number") return check.number(given, what);
     if (isHandle(given)) return given.name;
     if (typeof given === "object" && "x" in given) return check.point(given, what);
-    throw check.wrongType(what, "a number, a truth, a text, a unit, a handle, a point, null or an array of them", given);
+    throw check.wrongType(
+      what,
+      "a number, a truth, a text, a unit, a handle, a point, null or an array of them",
+      given,
+    );
   };
   return Array.isArray(value) ? check.list(value, what).map(member) : member(value);
 }
 
 export function checkRecord(values: unknown): Labelled[] {
-  return Object.entries(check.record(values, "`values`")).map(([name, value]) => [name, checkValue(value, `\`${name}\``)]);
+  return Object.entries(check.record(values, "`values`")).map(([name, value]) => [
+    name,
+    checkValue(value, `\`${name}\``),
+  ]);
 }
 
 export const putUnits = (units: readonly number[]): number => putAll(units, 4, setU32);

@@ -135,7 +135,9 @@ export class World {
   dealParts(to: T.Unit, parts: readonly T.PartLike[], options?: T.AmountOptions): T.Outcome {
     const { put, count } = request.parts(this.#names, parts);
     const [source, tags] = this.#credit(check.options(options, ["source", "tags"]));
-    return this.#command(to, (core, world, id) => core.ledger_deal_parts(world, id, put(), count, source, putNames(tags), tags.length, result));
+    return this.#command(to, (core, world, id) =>
+      core.ledger_deal_parts(world, id, put(), count, source, putNames(tags), tags.length, result),
+    );
   }
 
   /** Heals. */
@@ -149,7 +151,18 @@ export class World {
     const given = check.options(options, ["source", "tags", "values"]);
     const [[source, tags], values] = [this.#credit(given), checkRecord(given.values)];
     return this.#command(on, (core, world, id) =>
-      core.ledger_raise(world, id, name, number, source, putNames(tags), tags.length, putValues(values), values.length, result),
+      core.ledger_raise(
+        world,
+        id,
+        name,
+        number,
+        source,
+        putNames(tags),
+        tags.length,
+        putValues(values),
+        values.length,
+        result,
+      ),
     );
   }
 
@@ -162,7 +175,12 @@ export class World {
   /** Applies an effect. */
   apply(to: T.Unit, effect: T.Effect, options?: T.ApplyOptions): T.Outcome {
     const name = this.#names.numberOf(effect, "effect");
-    const { source = null, stacks = 1, ticks, values } = check.options(options, ["source", "stacks", "ticks", "values"]);
+    const {
+      source = null,
+      stacks = 1,
+      ticks,
+      values,
+    } = check.options(options, ["source", "stacks", "ticks", "values"]);
     const [count, from] = [check.stacks(stacks), check.unitOrNone(source, "`source`")];
     const [length, given] = [check.ticksIfAny(ticks, "`ticks`"), checkRecord(values)];
     return this.#command(to, (core, world, id) =>
@@ -289,7 +307,9 @@ export class World {
   /** Raises a cue. It changes nothing, but marks the moment in the events and in a capture. */
   cue(on: T.Unit, text: string, values?: Readonly<Record<string, T.ValueLike>>): T.Outcome {
     const [words, given] = [check.text(text, "the text"), checkRecord(values)];
-    return this.#command(on, (core, world, id) => core.ledger_cue(world, id, putText(words), putValues(given), given.length, result));
+    return this.#command(on, (core, world, id) =>
+      core.ledger_cue(world, id, putText(words), putValues(given), given.length, result),
+    );
   }
 
   /** Runs an action, as `do` does. Arguments at the end that have defaults may be left out. */
@@ -603,7 +623,12 @@ export class World {
     return abi.Outcome[u32At(result)]!;
   }
 
-  #writeField(command: `ledger_${"set" | "add" | "take"}_field`, unit: unknown, field: unknown, value: unknown): T.Outcome {
+  #writeField(
+    command: `ledger_${"set" | "add" | "take"}_field`,
+    unit: unknown,
+    field: unknown,
+    value: unknown,
+  ): T.Outcome {
     const [name, given] = [this.#names.numberOf(field, "field"), checkValue(value, "the value")];
     return this.#command(unit, (core, world, id) => core[command](world, id, name, putValues([[null, given]]), result));
   }

@@ -104,7 +104,8 @@ export class Match {
       }
       if (event.type === "Made" && world.contains(event.unit)) this.#addActor(event.unit);
       show(event, this.actors.get(event.unit) ?? hero);
-      if (event.type === "Died" && event.unit === hero.unit) this.deathLink = world.captureLink(new URL("../", location.href).href);
+      if (event.type === "Died" && event.unit === hero.unit)
+        this.deathLink = world.captureLink(new URL("../", location.href).href);
       if (event.type === "Despawned") this.actors.delete(event.unit);
     }
   }

@@ -37,7 +37,8 @@ internal static class Assert
 {
     public static void Equal<T>(T expected, T actual)
     {
-        if (!EqualityComparer<T>.Default.Equals(expected, actual)) throw new Exception($"expected {expected}, not {actual}");
+        if (!EqualityComparer<T>.Default.Equals(expected,
+            actual)) throw new Exception($"expected {expected}, not {actual}");
     }
 
     public static T Throws<T>(Action call) where T : Exception

@@ -23,24 +23,28 @@ internal sealed class WorldTests
         world = new World(catalog, 1);
         (a, b) = (Enter(0), Enter(3));
         (bolt, burning, power) = (catalog.Ability("Bolt"), catalog.Effect("Burning"), catalog.Stat("Power"));
-        (health, mana, fire, spell) = (catalog.Pool("Health"), catalog.Pool("Mana"), catalog.Tag("Fire"), catalog.Tag("Spell"));
+        (health, mana, fire, spell) = (catalog.Pool("Health"), catalog.Pool("Mana"), catalog.Tag("Fire"),
+            catalog.Tag("Spell"));
     }
 
     public void ACastIsToldFromItsStartToItsHit()
     {
         Equal(Outcome.Done, world.Act(a, bolt, b));
         world.Advance(15);
-        Equal((bolt, 45L, 15L), world.GetCast(a) is Cast cast ? (cast.Ability, cast.TicksLeft!.Value, cast.TicksGone) : default);
+        Equal((bolt, 45L, 15L), world.GetCast(a) is Cast cast ? (cast.Ability, cast.TicksLeft!.Value,
+            cast.TicksGone) : default);
         Equal(Outcome.Busy, world.WhyNot(a, bolt, new[] { b })?.Reason);
         world.Advance(45);
         var events = world.DrainEvents();
         WorldEvent Last(EventType type) => events.Last(it => it.Type == type);
         var hit = Last(EventType.Damaged);
         Equal((60L, Cause.Cast, a, bolt), (hit.Tick, hit.Cause, hit.CauseUnit, hit.CauseAbility));
-        Equal((b, a, bolt, true, 30.0, 25.0), (hit.Unit, hit.Source, hit.Ability, hit.Effect.IsNone, hit.Original, hit.Applied));
+        Equal((b, a, bolt, true, 30.0, 25.0), (hit.Unit, hit.Source, hit.Ability, hit.Effect.IsNone, hit.Original,
+            hit.Applied));
         Equal((2, 5.0, fire), (hit.Parts.Length, hit.Parts[1].Amount, hit.Parts[1].Tags[0]));
         Equal((b, default(Unit)), (Last(EventType.Activated).Other, Last(EventType.Activated).Source));
-        Equal((120L, 180L, 60L), (Last(EventType.CooldownChanged).Cooldown!.Value.TicksLeft, Last(EventType.EffectChanged).Held!.Value.TicksLeft!.Value, world.GetCooldown(a, bolt).TicksLeft));
+        Equal((120L, 180L, 60L), (Last(EventType.CooldownChanged).Cooldown!.Value.TicksLeft,
+            Last(EventType.EffectChanged).Held!.Value.TicksLeft!.Value, world.GetCooldown(a, bolt).TicksLeft));
         var cue = Last(EventType.Cue);
         Equal(("bolt", "at", 2.0), (cue.Text, cue.Values[1].Name, cue.Values[1].Value.Members[1].Number));
         world.DrainEvents();
@@ -52,16 +56,20 @@ internal sealed class WorldTests
         world.Apply(a, catalog.Effect("Focus"));
         var (costs, modifiers, lets) = (new List<(Pool, double)>(), new List<Modifier>(), new List<NamedValue[]>());
         var info = world.GetAbilityInfo(a, bolt, costs);
-        Equal((true, 5.0, Targeting.Units, Side.Enemies, (mana, 10.0)), (info.IsAffordable, info.Range, info.Targeting, info.Side, costs.Single()));
+        Equal((true, 5.0, Targeting.Units, Side.Enemies, (mana, 10.0)), (info.IsAffordable, info.Range, info.Targeting,
+            info.Side, costs.Single()));
         var parts = world.GetStatParts(a, power, modifiers);
-        Equal((30.0, 20.0, 99.0, ModifierKind.Increase), (parts.Value, parts.Base, parts.Max, modifiers.Single(it => it.Counts).Kind));
+        Equal((30.0, 20.0, 99.0, ModifierKind.Increase), (parts.Value, parts.Base, parts.Max,
+            modifiers.Single(it => it.Counts).Kind));
         var said = world.Says(a, bolt)!;
-        Equal(("Deals 30, every 2s.", "Deals {0}, every {1}.", "2s", 120.0), (said.Text, said.Template, said.Values[1].Name, said.Values[1].Value.Number));
+        Equal(("Deals 30, every 2s.", "Deals {0}, every {1}.", "2s", 120.0), (said.Text, said.Template,
+            said.Values[1].Name, said.Values[1].Value.Number));
         Equal(null, world.Says(a, burning));
         world.Apply(a, burning);
         world.GetEffectValues(a, burning, lets);
         Equal((ValueKind.Name, "Fire"), (lets[0][1].Value.Kind, lets[0][1].Value.Text));
-        Equal(("Bolt", spell, "Ice Fang"), (catalog.Title(bolt), catalog.Tags(bolt).Single(), catalog.Rows(catalog.Table("Items"))[1].Key));
+        Equal(("Bolt", spell, "Ice Fang"), (catalog.Title(bolt), catalog.Tags(bolt).Single(),
+            catalog.Rows(catalog.Table("Items"))[1].Key));
         Equal(("Health Mana", 1), (string.Join(" ", catalog.AllPools()), mana.Index));
     }
 
@@ -127,7 +135,8 @@ internal sealed class WorldTests
         Equal(Status.BadNumber, Throws<LedgerException>(() => world.Deal(a, double.NaN)).Status);
         Throws<ArgumentOutOfRangeException>(() => world.Advance(-1));
         Throws<ArgumentException>(() => world.ReadMany(new[] { a, b }, new[] { Reading.X }, new double[1]));
-        byte[] Read(string path) => path == "a.ledger" ? Encoding.Unicode.GetBytes("\ufeff\ninclude \"b.ledger\"") : throw new IOException("not here");
+        byte[] Read(string path) =>
+            path == "a.ledger" ? Encoding.Unicode.GetBytes("\ufeff\ninclude \"b.ledger\"") : throw new IOException("not here");
         var error = Throws<LedgerException>(() => Catalog.CompileFiles("a.ledger", Read)).Diagnostics.Single();
         Equal(("a.ledger", 2, true), (error.Location.Path, error.Location.Line, error.Message.Contains("not here")));
         world.Dispose();
@@ -138,7 +147,8 @@ internal sealed class WorldTests
     public void AWarmFrameMakesNoGarbage()
     {
         var (units, effects, costs) = (new List<Unit>(), new List<HeldEffect>(), new List<(Pool, double)>());
-        var (pair, places, lets) = (new[] { a, b }, new[] { new Point(0, 0), new Point(3, 0) }, new[] { new NamedValue("heat", 2) });
+        var (pair, places, lets) = (new[] { a, b }, new[] { new Point(0, 0), new Point(3, 0) },
+            new[] { new NamedValue("heat", 2) });
         var (readings, values) = (new[] { health, Reading.Max(health), Reading.X }, new double[6]);
         var told = 0;
         void RunFrames()
@@ -157,7 +167,8 @@ internal sealed class WorldTests
                 world.GetEffects(units[0], effects);
                 world.GetAbilityInfo(a, bolt, costs);
                 world.ReadMany(pair, readings, values);
-                _ = (world.GetCast(a), world.GetStat(a, power), world.GetPosition(a), world.GetCooldown(a, bolt), world.Now);
+                _ = (world.GetCast(a), world.GetStat(a, power), world.GetPosition(a), world.GetCooldown(a, bolt),
+                    world.Now);
             }
         }
         RunFrames();
@@ -167,7 +178,8 @@ internal sealed class WorldTests
         var garbage = GC.GetAllocatedBytesForCurrentThread() - before;
         // An array shows that this runtime counts at all.
         GC.KeepAlive(new byte[100_000]);
-        Equal((0L, true, true, 3.0), (garbage, GC.GetAllocatedBytesForCurrentThread() > before, told > 1000, values[5]));
+        Equal((0L, true, true, 3.0), (garbage, GC.GetAllocatedBytesForCurrentThread() > before, told > 1000,
+            values[5]));
     }
 
     private Unit Enter(double x)

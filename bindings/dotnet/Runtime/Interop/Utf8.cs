@@ -14,7 +14,8 @@ namespace Ledger.Interop
 
         public static string Read(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text) ?? "";
 
-        // Gives the same string as last time for a text that recurs, such as a cue or a name, so that it makes no garbage.
+        // Gives the same string as last time for a text that recurs, such as a cue or a name, so that it makes no
+        // garbage.
         public static string Intern(byte* text)
         {
             if (text == null) return "";
