@@ -15,7 +15,8 @@ const ROUNDS: usize = 9;
 
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => events().and_then(|()| heavier_rules()).and_then(|()| growth()).and_then(|()| snapshots()),
+        [] => [events, heavier_rules, growth, snapshots, captures].iter().try_for_each(|table| table()),
+        [table] if table == "captures" => captures(),
         [mode, name, part] if mode == "once" => once(name, part.parse()?, Recording::Off),
         [mode, name, part] if mode == "drained" => once(name, part.parse()?, Recording::Drained),
         [mode, index, part] if mode == "variant" => {
@@ -98,6 +99,35 @@ fn snapshots() -> Result<()> {
             .map(|time| format!("{:.0} µs", time * 1e6 / f64::from(REPEATS)))
             .collect();
         println!("| {units} | {} |", each.join(" | "));
+    }
+    Ok(())
+}
+
+fn captures() -> Result<()> {
+    println!("\n| A minute of play | No capture | Keeping 10 s | Ratio | Added to a tick |\n|---|--:|--:|--:|--:|");
+    for (units, commands) in [(40, 4), (200, 200)] {
+        let job = |kept_ticks: u64| -> Result<Job> {
+            let (mut world, units) = afflicted(units, 4)?;
+            world.set_recording(true);
+            world.set_capture(kept_ticks);
+            Ok(Box::new(move || {
+                for tick in 0..3600 {
+                    for &unit in &units[..commands] {
+                        world.place(unit, [f64::from(tick) / 7.0, 1.5])?;
+                    }
+                    world.advance(1)?;
+                    world.drain_events().for_each(|event| drop(black_box(event)));
+                }
+                Ok(Vec::new())
+            }))
+        };
+        let times = best_times(&[&|| job(0), &|| job(600)], ROUNDS)?;
+        let (without, with, added) = (milliseconds(times[0]), milliseconds(times[1]), (times[1] - times[0]) / 3600.0);
+        println!(
+            "| {units} units, {commands} commands a tick | {without} | {with} | {:.2} | {:.1} µs |",
+            times[1] / times[0],
+            added * 1e6
+        );
     }
     Ok(())
 }

@@ -168,7 +168,8 @@ namespace Ledger
         private static Catalog Compiled(LedgerStatus status, ulong handle, LedgerCompileReport report)
         {
             var diagnostics = new Diagnostic[report.diagnostic_count];
-            for (var index = 0; index < diagnostics.Length; index++) diagnostics[index] = new Diagnostic(report.diagnostics + index);
+            for (var index = 0; index < diagnostics.Length; index++)
+                diagnostics[index] = new Diagnostic(report.diagnostics + index);
             return status == LedgerStatus.Ok ? new Catalog(handle, diagnostics) : throw new LedgerException(status,
                 diagnostics);
         }

@@ -69,7 +69,8 @@ namespace Ledger
                 details.Parts[index] = new Part(part->amount, ReadTags(part->tags, part->tag_count));
             }
             if (raw->values != null) details.Values = values.Take((int)raw->value_count);
-            for (var index = 0; index < (int)raw->value_count; index++) details.Values[index] = NamedValue.Read(raw->values + index, members);
+            for (var index = 0; index < (int)raw->value_count; index++)
+                details.Values[index] = NamedValue.Read(raw->values + index, members);
         }
 
         private ArraySegment<Tag> ReadTags(ulong* first, nuint count)

@@ -14,7 +14,7 @@ namespace Ledger
             using var scratch = new Scratch();
             var raw = new LedgerNewUnit { archetype = archetype.Raw, position = at.Raw, facing = facing };
             raw.settings = scratch.Take<LedgerSetting>(with.Length);
-            foreach (ref readonly var setting in with)
+            foreach (ref readonly var setting in with.Plain())
             {
                 raw.settings[raw.setting_count++] = new LedgerSetting { name = setting.Name,
                     value = scratch.Put(setting.Value) };
@@ -37,7 +37,7 @@ namespace Ledger
         {
             var (one, point) = (new Unit(), new Point());
             LedgerOutcome outcome;
-            fixed (Unit* several = aim.Units)
+            fixed (Unit* several = aim.Units.Plain())
             {
                 var raw = aim.Raw(&one, several, &point);
                 Check(Native.ledger_act(Handle, unit.Number, ability.Raw, &raw, &outcome));
@@ -52,7 +52,7 @@ namespace Ledger
         {
             var (one, point) = (new Unit(), new Point());
             LedgerOutcome outcome;
-            fixed (Unit* several = aim.Units)
+            fixed (Unit* several = aim.Units.Plain())
             {
                 var raw = aim.Raw(&one, several, &point);
                 Check(Native.ledger_trigger(Handle, unit.Number, ability.Raw, &raw, &outcome));
@@ -88,7 +88,7 @@ namespace Ledger
         public Outcome Deal(Unit to, double amount, Unit source = default, ReadOnlySpan<Tag> tags = default)
         {
             LedgerOutcome outcome;
-            fixed (Tag* first = tags)
+            fixed (Tag* first = tags.Plain())
             {
                 Check(Native.ledger_deal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length,
                     &outcome));
@@ -105,13 +105,13 @@ namespace Ledger
             var raw = scratch.Take<LedgerPart>(parts.Length);
             for (var index = 0; index < parts.Length; index++)
             {
-                var own = parts[index].Tags;
+                var own = parts.Plain()[index].Tags;
                 var copy = (ulong*)scratch.Put(MemoryMarshal.AsBytes(own));
-                raw[index] = new LedgerPart { amount = parts[index].Amount, tags = copy,
+                raw[index] = new LedgerPart { amount = parts.Plain()[index].Amount, tags = copy,
                     tag_count = (nuint)own.Length };
             }
             LedgerOutcome outcome;
-            fixed (Tag* first = tags)
+            fixed (Tag* first = tags.Plain())
             {
                 Check(Native.ledger_deal_parts(Handle, to.Number, raw, (nuint)parts.Length, source.Number,
                     (ulong*)first, (nuint)tags.Length, &outcome));
@@ -123,7 +123,7 @@ namespace Ledger
         public Outcome Heal(Unit to, double amount, Unit source = default, ReadOnlySpan<Tag> tags = default)
         {
             LedgerOutcome outcome;
-            fixed (Tag* first = tags)
+            fixed (Tag* first = tags.Plain())
             {
                 Check(Native.ledger_heal(Handle, to.Number, amount, source.Number, (ulong*)first, (nuint)tags.Length,
                     &outcome));
@@ -137,7 +137,7 @@ namespace Ledger
         {
             using var scratch = new Scratch();
             LedgerOutcome outcome;
-            fixed (Tag* first = tags)
+            fixed (Tag* first = tags.Plain())
             {
                 Check(Native.ledger_raise(Handle, on.Number, raised.Raw, amount, source.Number, (ulong*)first,
                     (nuint)tags.Length, scratch.Put(values), (nuint)values.Length, &outcome));
@@ -215,8 +215,8 @@ namespace Ledger
         {
             if (units.Length != places.Length) throw new ArgumentException("There must be one for each unit.",
                 nameof(places));
-            fixed (Unit* firstUnit = units)
-            fixed (Point* firstPlace = places)
+            fixed (Unit* firstUnit = units.Plain())
+            fixed (Point* firstPlace = places.Plain())
             {
                 Check(Native.ledger_place_many(Handle, (uint*)firstUnit, (LedgerPoint*)firstPlace,
                     (nuint)units.Length));

@@ -62,7 +62,8 @@ namespace Ledger
             LedgerStatParts result;
             Check(Native.ledger_stat_parts(Handle, unit.Number, stat.Raw, &result));
             modifiers?.Clear();
-            for (nuint index = 0; index < result.modifier_count; index++) modifiers?.Add(new Modifier(result.modifiers + index));
+            for (nuint index = 0; index < result.modifier_count; index++)
+                modifiers?.Add(new Modifier(result.modifiers + index));
             return new StatParts(&result);
         }
 
@@ -232,7 +233,7 @@ namespace Ledger
         {
             var (one, point) = (new Unit(), new Point());
             LedgerDenial result;
-            fixed (Unit* several = aim.Units)
+            fixed (Unit* several = aim.Units.Plain())
             {
                 var raw = aim.Raw(&one, several, &point);
                 Check(Native.ledger_why_not(Handle, unit.Number, ability.Raw, &raw, &result));
@@ -256,9 +257,10 @@ namespace Ledger
         /// </summary>
         public void ReadMany(ReadOnlySpan<Unit> units, ReadOnlySpan<Reading> readings, Span<double> values)
         {
-            if (values.Length < (long)units.Length * readings.Length) throw new ArgumentException("There is too little room.", nameof(values));
-            fixed (Unit* firstUnit = units)
-            fixed (Reading* firstReading = readings)
+            if (values.Length < (long)units.Length * readings.Length)
+                throw new ArgumentException("There is too little room.", nameof(values));
+            fixed (Unit* firstUnit = units.Plain())
+            fixed (Reading* firstReading = readings.Plain())
             fixed (double* firstValue = values)
             {
                 Check(Native.ledger_read_many(Handle, (uint*)firstUnit, (nuint)units.Length,

@@ -98,7 +98,7 @@ namespace Ledger
         public static World Load(Catalog catalog, ReadOnlySpan<byte> save, out IReadOnlyList<Loss> losses)
         {
             var (handle, report) = (0UL, new LedgerLoadReport());
-            fixed (byte* bytes = save) catalog.Check(Native.ledger_world_load(catalog.Handle, bytes,
+            fixed (byte* bytes = save.Plain()) catalog.Check(Native.ledger_world_load(catalog.Handle, bytes,
                 (nuint)save.Length, &handle, &report));
             losses = Losses(report);
             return new World(handle, catalog);
@@ -120,8 +120,9 @@ namespace Ledger
         {
             byte* bytes;
             nuint count;
-            fixed (Unit* first = units) Check(Native.ledger_save_units(Handle, (uint*)first, (nuint)units.Length,
-                &bytes, &count));
+            fixed (Unit* first = units.Plain())
+                Check(Native.ledger_save_units(Handle, (uint*)first, (nuint)units.Length,
+                    &bytes, &count));
             return new ReadOnlySpan<byte>(bytes, (int)count).ToArray();
         }
 
@@ -131,10 +132,12 @@ namespace Ledger
         public IReadOnlyDictionary<Unit, Unit> LoadUnits(ReadOnlySpan<byte> save, out IReadOnlyList<Loss> losses)
         {
             LedgerLoadReport report;
-            fixed (byte* bytes = save) Check(Native.ledger_load_units(Handle, bytes, (nuint)save.Length, &report));
+            fixed (byte* bytes = save.Plain())
+                Check(Native.ledger_load_units(Handle, bytes, (nuint)save.Length, &report));
             losses = Losses(report);
             var units = new Dictionary<Unit, Unit>();
-            for (nuint index = 0; index < report.carried_count; index++) units[new Unit(report.carried[index].before)] = new Unit(report.carried[index].after);
+            for (nuint index = 0; index < report.carried_count; index++)
+                units[new Unit(report.carried[index].before)] = new Unit(report.carried[index].after);
             return units;
         }
 

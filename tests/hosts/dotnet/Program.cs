@@ -14,7 +14,8 @@ internal static class Program
             Duel.Run();
             return 0;
         }
-        var tests = typeof(WorldTests).GetMethods().Where(method => method.DeclaringType == typeof(WorldTests)).ToList();
+        var tests = typeof(WorldTests).GetMethods()
+            .Where(method => method.DeclaringType == typeof(WorldTests)).ToList();
         var failed = 0;
         foreach (var test in tests)
         {

@@ -41,12 +41,12 @@ internal sealed class WorldTests
         Equal((60L, Cause.Cast, a, bolt), (hit.Tick, hit.Cause, hit.CauseUnit, hit.CauseAbility));
         Equal((b, a, bolt, true, 30.0, 25.0), (hit.Unit, hit.Source, hit.Ability, hit.Effect.IsNone, hit.Original,
             hit.Applied));
-        Equal((2, 5.0, fire), (hit.Parts.Length, hit.Parts[1].Amount, hit.Parts[1].Tags[0]));
+        Equal((2, 5.0, fire), (hit.Parts.Length, hit.Parts.ToArray()[1].Amount, hit.Parts.ToArray()[1].Tags.ToArray()[0]));
         Equal((b, default(Unit)), (Last(EventType.Activated).Other, Last(EventType.Activated).Source));
         Equal((120L, 180L, 60L), (Last(EventType.CooldownChanged).Cooldown!.Value.TicksLeft,
             Last(EventType.EffectChanged).Held!.Value.TicksLeft!.Value, world.GetCooldown(a, bolt).TicksLeft));
         var cue = Last(EventType.Cue);
-        Equal(("bolt", "at", 2.0), (cue.Text, cue.Values[1].Name, cue.Values[1].Value.Members[1].Number));
+        Equal(("bolt", "at", 2.0), (cue.Text, cue.Values.ToArray()[1].Name, cue.Values.ToArray()[1].Value.Members.ToArray()[1].Number));
         world.DrainEvents();
         Throws<InvalidOperationException>(() => _ = hit.Amount);
     }
@@ -63,7 +63,7 @@ internal sealed class WorldTests
             modifiers.Single(it => it.Counts).Kind));
         var said = world.Says(a, bolt)!;
         Equal(("Deals 30, every 2s.", "Deals {0}, every {1}.", "2s", 120.0), (said.Text, said.Template,
-            said.Values[1].Name, said.Values[1].Value.Number));
+            said.Values.ToArray()[1].Name, said.Values.ToArray()[1].Value.Number));
         Equal(null, world.Says(a, burning));
         world.Apply(a, burning);
         world.GetEffectValues(a, burning, lets);
@@ -104,7 +104,7 @@ internal sealed class WorldTests
         world.Apply(a, catalog.Effect("Frozen"));
         var lines = world.CapturePlay().Split('\n').Where(line => line.StartsWith("  ") && !line.StartsWith("  l"));
         Equal(File.ReadAllText("commands.txt"), string.Concat(lines.Select(line => line.Trim() + "\n")));
-        Equal(("Sword", 15.0, true), (world.GetField(a, bag).Members[2].Text, world.GetFacing(b), world.IsPaused(a)));
+        Equal(("Sword", 15.0, true), (world.GetField(a, bag).Members.ToArray()[2].Text, world.GetFacing(b), world.IsPaused(a)));
         Equal(true, world.CaptureLink("https://example.com/").StartsWith("https://example.com/#v1."));
     }
 
@@ -136,7 +136,8 @@ internal sealed class WorldTests
         Throws<ArgumentOutOfRangeException>(() => world.Advance(-1));
         Throws<ArgumentException>(() => world.ReadMany(new[] { a, b }, new[] { Reading.X }, new double[1]));
         byte[] Read(string path) =>
-            path == "a.ledger" ? Encoding.Unicode.GetBytes("\ufeff\ninclude \"b.ledger\"") : throw new IOException("not here");
+            path == "a.ledger" ? Encoding.Unicode.GetBytes("\ufeff\ninclude \"b.ledger\"")
+                : throw new IOException("not here");
         var error = Throws<LedgerException>(() => Catalog.CompileFiles("a.ledger", Read)).Diagnostics.Single();
         Equal(("a.ledger", 2, true), (error.Location.Path, error.Location.Line, error.Message.Contains("not here")));
         world.Dispose();
@@ -162,7 +163,8 @@ internal sealed class WorldTests
                 world.Apply(b, burning, a, values: lets);
                 if (world.WhyNot(a, bolt, b) == null) world.Act(a, bolt, b);
                 world.Advance(1);
-                foreach (var it in world.DrainEvents()) told += it.Text.Length + it.Tags.Length + it.Values.Length + it.Parts.Length + it.Ability.Name.Length;
+                foreach (var it in world.DrainEvents())
+                    told += it.Text.Length + it.Tags.Length + it.Values.Length + it.Parts.Length + it.Ability.Name.Length;
                 world.Select(a, Side.Enemies, units, within: 9, nearest: 1);
                 world.GetEffects(units[0], effects);
                 world.GetAbilityInfo(a, bolt, costs);

@@ -55,7 +55,7 @@ namespace Ledger.Interop
         public LedgerValue* Put(ReadOnlySpan<Value> values)
         {
             var copy = Take<LedgerValue>(values.Length);
-            for (var index = 0; index < values.Length; index++) copy[index] = Put(values[index]);
+            for (var index = 0; index < values.Length; index++) copy[index] = Put(values.Plain()[index]);
             return copy;
         }
 
@@ -64,8 +64,8 @@ namespace Ledger.Interop
             var copy = Take<LedgerValue>(values.Length);
             for (var index = 0; index < values.Length; index++)
             {
-                copy[index] = Put(values[index].Value);
-                copy[index].label = Put(values[index].Name);
+                copy[index] = Put(values.Plain()[index].Value);
+                copy[index].label = Put(values.Plain()[index].Name);
             }
             return copy;
         }
