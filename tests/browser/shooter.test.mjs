@@ -94,7 +94,7 @@ test("the score screen opens the last seconds in the playground, at the bite tha
   const link = await game.page.getByRole("link", { name: "Why did I die?" }).getAttribute("href");
   const playground = await suite.open(link.slice(link.indexOf("#")));
   await playground.passes();
-  await playground.says(".log", /player_2 dies/);
+  await playground.page.getByText("Player is killed by Runner").first().waitFor();
 });
 
 test("the score outlasts a player who is still dashing", async () => {
