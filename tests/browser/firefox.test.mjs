@@ -61,8 +61,8 @@ test("in Firefox: drag a number, see the play fail, scrub, reload, share, type, 
   await says(theirs, '.unit-card[aria-label="hero"] .readout[data-name="Shield"]', /25\/ 40/);
 
   const armoury = await open(site.url + link(ARMOURY));
-  await (await armoury.waitForSelector('[role=tab][title="weapons.csv"]')).click();
-  await (await armoury.waitForSelector('[aria-rowindex="2"] > [aria-colindex="4"]')).click();
+  await armoury.locator('[role=tab][title="weapons.csv"]').click();
+  await armoury.locator('[aria-rowindex="2"] > [aria-colindex="4"]').click();
   await armoury.keyboard.type("20\n");
   await says(armoury, ".remark.failure", /got 80/);
   for (const [key, then] of [["c", "ArrowUp"], ["v", "Escape"]]) {

@@ -44,8 +44,17 @@ pub fn Tooltip() -> impl IntoView {
         let element = event.target().and_then(|target| target.dyn_into::<Element>().ok());
         move_to(element.and_then(|element| element.closest("[data-says]").ok()?));
     };
+    let pointer = StoredValue::new((0, 0));
+    let place = |event: &web_sys::PointerEvent| (event.client_x(), event.client_y());
+    let has_focus = |anchor: &Element| anchor.matches(":focus-within").unwrap_or(false);
     let listeners = [
-        window_event_listener(ev::pointerover, move |event| follow(&event)),
+        window_event_listener(ev::pointermove, move |event| pointer.set_value(place(&event))),
+        window_event_listener(ev::pointerover, move |event| {
+            // Focusing can scroll something under a pointer that is at rest, which must not take the tooltip away.
+            if place(&event) != pointer.get_value() || !anchor.read_untracked().as_ref().is_some_and(has_focus) {
+                follow(&event);
+            }
+        }),
         window_event_listener(ev::focusin, move |event| follow(&event)),
         window_event_listener(ev::wheel, move |_| move_to(None)),
         window_event_listener(ev::keydown, move |event| {
