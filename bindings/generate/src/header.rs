@@ -18,6 +18,7 @@ Ledger: a deterministic engine for gameplay rules.
 - A handle that is 0, freed or of another kind is an error, never a crash.
 - Any thread may call any function.";
 
+#[expect(clippy::field_reassign_with_default, reason = "`Config` is set a few fields to a line")]
 pub fn write(source: &Source) -> Result<String> {
     let lines = PREAMBLE.lines().chain(["", NOTICE]).map(|line| format!(" * {line}").trim_end().to_owned());
     let mut config = Config::default();

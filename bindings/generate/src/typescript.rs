@@ -77,12 +77,11 @@ fn layout_of(source: &Source, written: &Type) -> Result<Layout> {
         Some("u64" | "i64" | "f64") => 8,
         Some(name) if source.enums().any(|item| item.ident == name) => 4,
         Some(name) => {
-            let named = |item| {
-                if let &Item::Struct(ref found) = item { Some(found).filter(|it| it.ident == name) } else { None }
-            };
+            let mut structs =
+                source.items.iter().filter_map(|item| if let Item::Struct(found) = item { Some(found) } else { None });
             return Ok(lay_out(
                 source,
-                source.items.iter().find_map(named).with_context(|| format!("{name} is unknown"))?,
+                structs.find(|it| it.ident == name).with_context(|| format!("{name} is unknown"))?,
             )?
             .0);
         }

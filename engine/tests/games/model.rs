@@ -9,6 +9,9 @@ use ledger_engine::{
 use crate::random_game::RandomGame;
 use crate::{catalogs, ticks_for};
 
+/// This is an instance's effect, stacks and source, whether it is innate, and its ticks gone and left.
+type Held = (Effect, u64, Option<Unit>, bool, u64, Option<u64>);
+
 /// This is all that a game's screen shows of a unit. Times are held as the ticks at which they began and end.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Shown {
@@ -18,7 +21,7 @@ struct Shown {
     pools: BTreeMap<Pool, [f64; 2]>,
     links: BTreeMap<Link, Unit>,
     fields: BTreeMap<Field, Value>,
-    effects: BTreeMap<u64, (Effect, u64, Option<Unit>, bool, u64, Option<u64>)>,
+    effects: BTreeMap<u64, Held>,
     /// This holds the ability, and the ticks gone and left of its wait.
     cast: Option<(Ability, u64, Option<u64>)>,
     cooldowns: BTreeMap<Ability, [u64; 2]>,

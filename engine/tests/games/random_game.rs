@@ -181,7 +181,10 @@ impl RandomGame {
             30 => self.world.cue(unit, "here", &[("at", point.into()), ("who", vec![other].into())]),
             31 => self.world.run_action(action?, &[unit.into(), number.into()][..ticks as usize % 3]),
             32 => return Some(self.world.rig_roll(ticks as f64 / 60.0)),
-            33 => return Some(Ok(self.world.reseed(ticks))),
+            33 => {
+                self.world.reseed(ticks);
+                return Some(Ok(()));
+            }
             34 | 35 => return self.act(unit, true),
             36..40 => return self.apply(unit),
             _ => return self.act(unit, false),
