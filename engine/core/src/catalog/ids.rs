@@ -66,7 +66,7 @@ impl<I: Id, T> Table<I, T> {
         self.items.is_empty()
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = I> + Clone + use<I, T> {
         (0..self.items.len()).map(I::from_index)
     }
 

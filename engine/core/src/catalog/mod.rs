@@ -9,6 +9,7 @@ mod code;
 mod declarations;
 mod dynamic;
 mod expression;
+mod feeds;
 mod fingerprint;
 mod ids;
 mod layers;
@@ -43,6 +44,7 @@ pub use expression::{
     Axis, Binary, Choice, Comparison, Condition, Equality, EventField, GroupExpr, Least, Maths, NumberExpr, PointExpr,
     Relation, Selector, Side, Statistic, TextExpr, Unary, UnitExpr, UnitState, ValueExpr, Variable,
 };
+pub use feeds::Feeds;
 pub use ids::{
     AbilityId, ActionId, ArchetypeId, BehaviourId, EffectId, EventId, FieldId, Id, LinkId, LocalId, MeasureId,
     ModifierId, PoolId, RuleId, StageId, StatId, Table, TableId, TagId,

@@ -1,16 +1,16 @@
 //! What the world needs to know about a catalog beyond its text: who reads what, and so what a write makes stale.
 
 use super::{
-    Ability, AbilityId, Action, AimExpr, Behaviour, BehaviourId, Condition, Declarations, DynamicExpr, EffectId,
-    EventKind, FieldId, GroupExpr, Modifier, ModifierId, Named, Node, NumberExpr, Phase, PointExpr, PoolId, Rule,
-    RuleId, StatId, Table, UnitExpr, UnitState, Verb,
+    Ability, AbilityId, Action, AimExpr, ArchetypeId, Behaviour, BehaviourId, Condition, Declarations, DynamicExpr,
+    EffectId, EventKind, Feeds, FieldId, GroupExpr, Modifier, ModifierId, Named, Node, NumberExpr, Phase, PointExpr,
+    PoolId, Rule, RuleId, StatId, Table, UnitExpr, UnitState, Verb,
 };
 use crate::number::Number;
 
 /// How deep stat reads may nest.
 pub const MAX_STAT_DEPTH: u32 = 64;
-/// Up to this many units, looking at them all is quicker than the spatial grid.
-const MAX_UNITS_WITHOUT_GRID: usize = 64;
+/// Up to this many units, looking at them all is quicker than the spatial index.
+const MAX_UNITS_WITHOUT_INDEX: usize = 64;
 
 /// The facts that are worked out once for a catalog, so that a world need not find them as it runs.
 #[derive(Debug, Default)]
@@ -32,12 +32,14 @@ pub struct Plans {
     pub state_readers: Vec<StatId>,
     /// Whether any stat, radius or count of charges can change with time alone.
     pub stats_read_time: bool,
-    /// Whether a maximum or a radius can read a link, a tag, or whether a unit is dead or gone.
-    pub bounds_read_state: bool,
-    /// Whether a radius can change with no write that `feeds_bound` would notice.
-    pub radii_are_volatile: bool,
-    /// The size of crowd above which a world uses its grid. It is data so that a test can run a play both ways.
-    pub max_units_without_grid: usize,
+    /// This is what can read a link, a tag, or whether a unit is dead or gone.
+    pub state_feeds: Feeds,
+    /// This says of each archetype whether its radius changes only by a write that [`Feeds::reach`] marks.
+    pub tracked_radii: Table<ArchetypeId, bool>,
+    /// This says of each rule whether it hears other units within such a range.
+    pub ranged_rules: Table<RuleId, bool>,
+    /// The size of crowd above which a world uses its index. It is data so that a test can run a play both ways.
+    pub max_units_without_index: usize,
 }
 
 /// What depends on one stat, and whether it can be cached.
@@ -49,8 +51,8 @@ pub struct StatPlan {
     pub height: u32,
     /// Whether some base, or a limit, reads more than the holder's own state.
     pub volatile: bool,
-    /// Whether a pool's maximum or a body's radius can depend on it.
-    pub feeds_bound: bool,
+
+    pub feeds: Feeds,
 }
 
 /// What depends on one pool.
@@ -61,14 +63,14 @@ pub struct PoolPlan {
     /// A copy of [`Pool::min`](super::Pool::min), likewise.
     pub min: Number,
     pub readers: Vec<StatId>,
-    pub feeds_bound: bool,
+    pub feeds: Feeds,
 }
 
 /// What depends on one field.
 #[derive(Clone, Debug, Default)]
 pub struct FieldPlan {
     pub readers: Vec<StatId>,
-    pub feeds_bound: bool,
+    pub feeds: Feeds,
 }
 
 /// Where one ability waits and lands.
@@ -101,7 +103,7 @@ pub struct EffectPlan {
     pub overhears: bool,
     /// The stats that may change when a unit gains, loses or alters an instance.
     pub touches: Vec<StatId>,
-    pub feeds_bound: bool,
+    pub feeds: Feeds,
 }
 
 impl Plans {
@@ -117,7 +119,7 @@ impl Plans {
             field_plans: declared.fields.ids().map(|_| FieldPlan::default()).collect(),
             ability_plans: declared.abilities.values().map(AbilityPlan::new).collect(),
             behaviour_abilities: behaviour_abilities(declared, rules),
-            max_units_without_grid: MAX_UNITS_WITHOUT_GRID,
+            max_units_without_index: MAX_UNITS_WITHOUT_INDEX,
             ..Self::default()
         };
         for (id, rule) in rules.iter() {
@@ -156,10 +158,7 @@ impl Plans {
         let charges = declared.abilities.values().filter_map(|ability| ability.charges.as_ref());
         plans.stats_read_time |= charges.into_iter().any(|formula| Node::Number(&formula.value).any(Node::reads_time));
         plans.measure_heights();
-        plans.mark_bounds(declared, &inputs);
-        for effect in plans.effect_plans.values_mut() {
-            effect.feeds_bound |= effect.modifiers.iter().any(|&(stat, _)| plans.stat_plans[stat].feeds_bound);
-        }
+        plans.mark_feeds(declared, rules, &inputs);
         plans
     }
 
@@ -200,36 +199,6 @@ impl Plans {
             }
         }
     }
-
-    fn mark_bounds(&mut self, declared: &Declarations, inputs: &Table<StatId, Vec<Node>>) {
-        let maxima = declared.pools.values().map(|pool| &pool.max);
-        let radii = declared.archetypes.values().filter_map(|archetype| Some(&archetype.radius.as_ref()?.value));
-        let mut pending: Vec<Node> = maxima.chain(radii).map(Node::Number).collect();
-        let mut reads_any_effect = false;
-        while let Some(node) = pending.pop() {
-            node.walk(&mut |part| {
-                reads_any_effect |= can_read_any_effect(part);
-                // A maximum reads neither time nor space, so only a radius can have led here.
-                self.radii_are_volatile |= reads_time_or_space(part);
-                match part {
-                    Node::Number(NumberExpr::Stat(_, stat)) if !self.stat_plans[*stat].feeds_bound => {
-                        self.stat_plans[*stat].feeds_bound = true;
-                        pending.extend(&inputs[*stat]);
-                    }
-                    Node::Number(NumberExpr::Pool(_, pool)) => self.pool_plans[*pool].feeds_bound = true,
-                    Node::Dynamic(DynamicExpr::Field(_, field)) => self.field_plans[*field].feeds_bound = true,
-                    Node::Number(NumberExpr::Stacks(_, Named::Fixed(effect)) | NumberExpr::Total(_, effect, _))
-                    | Node::Condition(Condition::Has(_, Named::Fixed(effect))) => {
-                        self.effect_plans[*effect].feeds_bound = true;
-                    }
-                    Node::Condition(Condition::Is(..) | Condition::InState(..)) => self.bounds_read_state = true,
-                    _ => self.bounds_read_state |= is_volatile(part),
-                }
-            });
-        }
-        self.effect_plans.values_mut().for_each(|effect| effect.feeds_bound |= reads_any_effect);
-        self.stats_read_time |= self.radii_are_volatile;
-    }
 }
 
 /// Finds the lines that have the holder act an ability of one charge, where nothing can roll or fault before that
@@ -265,7 +234,7 @@ fn push_new(readers: &mut Vec<StatId>, reader: StatId) {
     }
 }
 
-fn reads_time_or_space(node: Node) -> bool {
+pub(super) fn reads_time_or_space(node: Node) -> bool {
     node.reads_time()
         || node.reads_facing()
         || matches!(
@@ -278,7 +247,7 @@ fn reads_time_or_space(node: Node) -> bool {
 }
 
 /// Whether the node reads effects that it does not name.
-fn can_read_any_effect(node: Node) -> bool {
+pub(super) fn can_read_any_effect(node: Node) -> bool {
     matches!(
         node,
         Node::Number(NumberExpr::Stacks(_, Named::Path(_)))
@@ -288,7 +257,7 @@ fn can_read_any_effect(node: Node) -> bool {
 }
 
 /// Whether the node can change with no write that names it: it reads time, space, another unit or any effect.
-fn is_volatile(node: Node) -> bool {
+pub(super) fn is_volatile(node: Node) -> bool {
     match node {
         Node::Unit(unit) => !matches!(unit, UnitExpr::Holder | UnitExpr::None),
         Node::Group(_) => true,

@@ -27,6 +27,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Gives the range within which it hears other units, if it has one.
+    pub fn range(&self) -> Option<&NumberExpr> {
+        self.hearing.as_ref()?.within.as_ref()
+    }
+
     /// Whether it tests anything before its `when`: a name, a side, a `having` or a `lacking`.
     pub fn has_filter(&self) -> bool {
         self.name.is_some() || self.has_live_filter() || self.having.fixed.0.len() + self.lacking.fixed.0.len() > 0

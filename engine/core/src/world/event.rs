@@ -158,6 +158,12 @@ impl<'a> Event<'a> {
         self.added_tags.set(added);
     }
 
+    /// Gives the unit that it is `of`, or the one that it is `by`.
+    #[inline]
+    pub fn subject(&self, role: Role) -> Option<UnitRef> {
+        if role == Role::Of { self.target.get() } else { self.source }
+    }
+
     /// Whether it is the preview of a hit on no one, which only its source's own rules meet.
     pub fn is_private(&self) -> bool {
         matches!(self.kind, EventKind::Damage | EventKind::Heal) && self.target.get().is_none()

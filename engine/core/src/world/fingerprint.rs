@@ -120,6 +120,7 @@ impl Fingerprinter {
             leaving: _,
             death_tests: _,
             settling: _,
+            is_unmeasured: _,
             chasing: _,
             motions_ended: _,
             halts: _,

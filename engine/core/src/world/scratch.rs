@@ -8,7 +8,7 @@ use super::eval::Reads;
 use super::event::AddedTags;
 use super::limits::{MAX_EFFORT, MAX_WORK};
 use super::parts::PartStack;
-use super::state::{InstanceId, UnitRef, Value, Waiting};
+use super::state::{InstanceId, Queue, UnitRef, Value, Waiting};
 use super::tallies::Tallies;
 use crate::catalog::{AbilityId, MeasureId, RuleId, Sample, Table};
 use crate::journal::{Fault, Outcome};
@@ -30,6 +30,11 @@ pub struct Scratch {
     pub(super) units: Vec<UnitRef>,
     /// The candidates that are being sorted, each after its key.
     pub(super) ranked: Vec<(u128, UnitRef)>,
+    /// These are the queues of finished searches by distance, which the next use again.
+    pub(super) spare_queues: Vec<Queue>,
+    /// These are the units that expressions came to while `notes_units` was last on.
+    pub(super) units_read: Vec<UnitRef>,
+    pub(super) notes_units: bool,
     /// The rules of every phase under way.
     pub(super) listed_rules: Vec<HeldRule>,
     /// The instances that are being walked.

@@ -54,12 +54,13 @@ fn every_journal_level_gives_the_same_world() {
 }
 
 #[test]
-fn the_grid_finds_what_looking_at_every_unit_does() {
+fn the_index_finds_what_looking_at_every_unit_does() {
     for_all(Cases::ANY, |case| {
-        let with_grid_above =
-            |units| Trace::of(case.runner_under(Level::Events, |catalog| catalog.plans.max_units_without_grid = units));
-        let without_grid = with_grid_above(usize::MAX);
-        without_grid.assert_same(&with_grid_above(0), "with the grid from the first unit");
-        without_grid.assert_same(&trace(&case), "with the grid in a crowd");
+        let with_index_above = |units| {
+            Trace::of(case.runner_under(Level::Events, |catalog| catalog.plans.max_units_without_index = units))
+        };
+        let without_index = with_index_above(usize::MAX);
+        without_index.assert_same(&with_index_above(0), "with the index from the first unit");
+        without_index.assert_same(&trace(&case), "with the index in a crowd");
     });
 }

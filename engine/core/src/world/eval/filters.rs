@@ -5,7 +5,7 @@ use crate::catalog::{Hearing, Phase, Role, Rule, TagId, TagsExpr};
 use crate::journal::Verdict;
 use crate::world::event::Event;
 use crate::world::scratch::HeldRule;
-use crate::world::state::{InstanceStatus, UnitRef};
+use crate::world::state::{InstanceStatus, Listing, UnitRef};
 
 impl<'a> Eval<'a> {
     /// Tests all of a rule's filter but its `when`. Of an event with parts, the rule then sees those that pass.
@@ -13,7 +13,7 @@ impl<'a> Eval<'a> {
         if rule.name.is_some_and(|name| event.name != Some(name)) {
             return Err(Verdict::TagsDiffer);
         }
-        let subject = if rule.trigger.role == Role::Of { event.target.get() } else { event.source };
+        let subject = event.subject(rule.trigger.role);
         if rule.hearing.as_ref().is_some_and(|hearing| !self.hears(hearing, subject, frame)) {
             return Err(Verdict::OutOfReach);
         }
@@ -54,33 +54,29 @@ impl<'a> Eval<'a> {
 
     #[inline(never)]
     fn find_blocker(&mut self, event: &Event) -> Option<HeldRule> {
-        self.blocks_lines(event).find(|&held| self.is_blocked_by(held, event))
+        let start = self.list_blocks_lines(event);
+        let found = (start..self.scratch.listed_rules.len())
+            .find(|&index| self.is_blocked_by(self.scratch.listed_rules[index], event));
+        let found = found.map(|index| self.scratch.listed_rules[index]);
+        self.scratch.listed_rules.truncate(start);
+        found
     }
 
     /// Lists the `blocks` lines for this kind of event: its target's, its source's, and then those that hear others.
-    pub fn blocks_lines(&mut self, event: &Event) -> impl Iterator<Item = HeldRule> + use<'a> {
+    /// Returns where they start among the listed rules.
+    pub fn list_blocks_lines(&mut self, event: &Event) -> usize {
         let (state, listeners) = (self.state, event.listeners(self.state).in_phase(Phase::Blocks));
-        let hooks_of = |unit: Option<UnitRef>| unit.map(|unit| &state.unit(unit).hooks);
-        let overhearing = Some(&state.overhearing).filter(|_| !event.is_private());
-        let groups = [
-            (hooks_of(event.target.get()), Role::Of),
-            (hooks_of(event.source), Role::By),
-            (overhearing, Role::Of),
-            (overhearing, Role::By),
-        ];
-        let groups = groups
-            .into_iter()
-            .filter_map(move |(hooks, role)| Some((hooks.filter(|_| listeners.of_role(role) != 0)?, role)));
-        self.scratch.count_effort(groups.clone().map(|(hooks, _)| hooks.count()).sum());
-        groups.flat_map(move |(hooks, role)| {
-            let hooks =
-                hooks.group(Phase::Blocks, role).iter().filter(move |hook| hook.is_among(listeners.of_role(role)));
-            hooks.map(|hook| HeldRule {
-                rule: hook.rule,
-                instance: hook.instance,
-                holder: state.instance(hook.instance).holder,
-            })
-        })
+        let (list, mut listing) = (&mut self.scratch.listed_rules, Listing::default());
+        let start = list.len();
+        for role in [Role::Of, Role::By] {
+            listing.effort +=
+                state.list_hooks(list, event.subject(role), (Phase::Blocks, role), listeners.of_role(role));
+        }
+        for role in [Role::Of, Role::By].into_iter().filter(|_| !event.is_private()) {
+            state.list_overhearing(self.catalog, (listeners.of_role(role), event.subject(role)), list, &mut listing);
+        }
+        self.scratch.count_effort(listing.effort);
+        start
     }
 
     /// Whether a `blocks` line matches the event, or some of its parts.

@@ -3,10 +3,8 @@
 use super::{Eval, Frame};
 use crate::catalog::{GroupExpr, Least, Selector, Side};
 use crate::number::{Number, Point};
+use crate::world::state::{Area, Nearest, Summary, Unit};
 use crate::world::state::{Group, UnitRef, Value};
-
-/// How far `nearest` looks first in a crowd. It then looks twice as far each time.
-const FIRST_RING: Number = Number::whole(2);
 
 impl<'a> Eval<'a> {
     pub fn group(&mut self, expression: &GroupExpr, frame: &Frame) -> Group {
@@ -28,7 +26,7 @@ impl<'a> Eval<'a> {
 
     /// Puts the group's units on the scratch stack.
     pub fn push_group(&mut self, expression: &GroupExpr, frame: &Frame) {
-        let state = self.state;
+        let (state, start) = (self.state, self.scratch.units.len());
         match expression {
             GroupExpr::One(unit) => {
                 let unit = self.unit(unit, frame);
@@ -61,6 +59,9 @@ impl<'a> Eval<'a> {
                 self.push_group(chosen, frame);
             }
         }
+        if self.scratch.notes_units {
+            self.scratch.units_read.extend(&self.scratch.units[start..]);
+        }
     }
 
     #[inline(always)]
@@ -76,6 +77,23 @@ impl<'a> Eval<'a> {
             Side::Enemies => {
                 own.is_some() && team(candidate).is_some_and(|other| Some(other) != own && state.exists(other))
             }
+        }
+    }
+
+    /// Gives a test that every node of the index passes if it may hold a unit that a selector wants.
+    #[inline(always)]
+    fn node_test(&self, of: UnitRef, selector: &Selector) -> impl Fn(&Summary) -> bool + use<> {
+        let (own, side, dead) = (self.state.team_number(self.catalog, of), selector.side, selector.dead);
+        #[inline(always)]
+        move |node| {
+            let is_on_side = match side {
+                Side::Anyone | Side::Anything | Side::Others => true,
+                Side::Allies => (node.lowest_team..=node.highest_team).contains(&own),
+                Side::Enemies => {
+                    own != 0 && node.highest_team != 0 && (node.lowest_team, node.highest_team) != (own, own)
+                }
+            };
+            is_on_side && if dead { node.has_dead } else { node.has_living }
         }
     }
 
@@ -96,59 +114,88 @@ impl<'a> Eval<'a> {
         let (Some(of), Some(centre)) = (of, centre) else { return };
         let Some(limit) = within.map_or(Some(u128::MAX), Point::reach_squared) else { return };
 
-        let mut wanted = count.unwrap_or(i64::MAX);
-        let mut ring = (count.is_some() && self.state.is_crowded()).then_some(FIRST_RING);
-        let (mut nearest, is_on_side) = (0, self.side_test(of, selector.side));
-        while wanted > 0 && !self.must_stop() {
-            ring = ring.filter(|&ring| within.is_none_or(|within| ring < within));
-            let start = self.scratch.ranked.len();
-            let (ranked, mut looked_at) = (&mut self.scratch.ranked, 0);
-            let saw_all = self.state.near(centre, centre, ring.or(within), |id, unit| {
-                looked_at += 1;
-                if is_on_side(id) && unit.dead == selector.dead {
+        let wanted = count.unwrap_or(i64::MAX);
+        if wanted <= 0 || self.must_stop() {
+            return;
+        }
+        let (state, is_on_side, may_hold) =
+            (self.state, self.side_test(of, selector.side), self.node_test(of, selector));
+        let is_wanted = |id: UnitRef, unit: &Unit| unit.dead == selector.dead && is_on_side(id);
+        if let Some(crowd) = state.crowd().filter(|_| count.is_some()) {
+            let queue = self.scratch.spare_queues.pop().unwrap_or_default();
+            let mut nearest = Nearest { state, crowd, centre, limit, may_hold, is_wanted, queue, looked_at: 0 };
+            nearest.start();
+            self.pick(selector, frame, wanted, |eval| {
+                let unit = std::iter::from_fn(|| nearest.next()).find(|&unit| eval.can_be_picked(selector, unit));
+                eval.scratch.count_effort(2 * std::mem::take(&mut nearest.looked_at));
+                unit.inspect(|_| _ = eval.count_work(1))
+            });
+            return self.scratch.spare_queues.push(nearest.queue);
+        }
+        let (start, area, ranked) = (self.scratch.ranked.len(), Area::at(centre), &mut self.scratch.ranked);
+        let looked_at = state.search(
+            |node| node.is_near(area, within.unwrap_or(Number::MAX)) && may_hold(node),
+            |id, unit| {
+                if is_wanted(id, unit) {
                     let distance = centre.distance_squared(unit.position);
-                    if (nearest..=limit).contains(&distance) {
+                    if distance <= limit {
                         ranked.push((distance, id));
                     }
                 }
-            });
-            self.scratch.count_effort(looked_at);
-            let furthest = ring.filter(|_| !saw_all).and_then(Point::reach_squared);
-            wanted -= self.pick_ranked(selector, frame, start, furthest.unwrap_or(limit), wanted);
-            let Some(furthest) = furthest else { break };
-            (nearest, ring) = (furthest + 1, ring.map(|ring| ring.saturating_add(ring)));
-        }
+            },
+        );
+        self.scratch.count_effort(looked_at);
+        let mut sorted = start..self.sort_ranked(selector, start, wanted);
+        self.pick(selector, frame, wanted, |eval| Some(eval.scratch.ranked[sorted.next()?].1));
+        self.scratch.ranked.truncate(start);
     }
 
-    /// Takes the ranked units from `start` on, and picks the nearest that pass. Returns how many it picked.
-    fn pick_ranked(&mut self, selector: &Selector, frame: &Frame, start: usize, reach: u128, wanted: i64) -> i64 {
+    #[inline]
+    fn can_be_picked(&mut self, selector: &Selector, unit: UnitRef) -> bool {
+        selector.side == Side::Anything || self.can_be_hurt(unit)
+    }
+
+    /// Keeps those of the ranked units from `start` on that can be picked, and puts them nearest first. Returns where the
+    /// sorted ones end, which is early if only the first few can matter.
+    fn sort_ranked(&mut self, selector: &Selector, start: usize, wanted: i64) -> usize {
         let mut end = start;
         for index in start..self.scratch.ranked.len() {
             let (distance, unit) = self.scratch.ranked[index];
-            if distance <= reach && (selector.side == Side::Anything || self.can_be_hurt(unit)) {
+            if self.can_be_picked(selector, unit) {
                 self.scratch.ranked[end] = (distance, unit);
                 end += 1;
             }
         }
-        self.scratch.ranked.truncate(end);
         self.count_work((end - start) as u64);
         if end - start > 1 {
-            self.scratch.ranked[start..].sort_unstable();
             self.scratch.count_effort(4 * (end - start));
-        }
-        let mut picked = 0;
-        for index in start..end {
-            let (_, unit) = self.scratch.ranked[index];
-            if picked == wanted || self.must_stop() {
-                break;
+            if selector.filter.is_none() && (wanted as u64) < (end - start) as u64 {
+                self.scratch.ranked[start..end].select_nth_unstable(wanted as usize - 1);
+                end = start + wanted as usize;
             }
+            self.scratch.ranked[start..end].sort_unstable();
+        }
+        end
+    }
+
+    /// Picks units in the order that they come, until so many have passed the selector's `where`.
+    #[inline(always)]
+    fn pick(
+        &mut self,
+        selector: &Selector,
+        frame: &Frame,
+        mut wanted: i64,
+        mut next: impl FnMut(&mut Self) -> Option<UnitRef>,
+    ) {
+        while wanted > 0
+            && let Some(unit) = next(self)
+            && !self.must_stop()
+        {
             if self.allows(selector.filter.as_ref(), &frame.with_it(unit)) {
                 self.scratch.units.push(unit);
-                picked += 1;
+                wanted -= 1;
             }
         }
-        self.scratch.ranked.truncate(start);
-        picked
     }
 
     fn least(&mut self, least: &Least, frame: &Frame) {

@@ -9,6 +9,7 @@ mod groups;
 mod lists;
 mod numbers;
 mod pools;
+mod reach;
 mod reads;
 mod stats;
 mod traced;
@@ -133,7 +134,21 @@ impl Eval<'_> {
                 self.unit(chosen, frame)
             }
         };
-        self.state.live(unit)
+        let unit = self.state.live(unit);
+        if self.scratch.notes_units {
+            self.scratch.units_read.extend(unit);
+        }
+        unit
+    }
+
+    /// Evaluates, and leaves in the scratch every unit that the result can depend on, besides the holder.
+    #[inline]
+    pub fn noting_units<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        self.scratch.units_read.clear();
+        self.scratch.notes_units = true;
+        let result = evaluate(self);
+        self.scratch.notes_units = false;
+        result
     }
 
     /// Evaluates to a point. The position of `none` is absent.

@@ -271,9 +271,7 @@ impl Run<'_> {
             self.journal_notes(new.origin);
             return false;
         }
-        if self.catalog.plans.effect_plans[new.effect].overhears {
-            self.scratch.count_effort(self.state.overhearing.count() / 16);
-        }
+
         let instance = self.new_instance(new, stacks);
         let id = self.state.attach(self.catalog, instance);
         if !new.innate {

@@ -14,6 +14,7 @@ mod hits;
 mod instructions;
 mod lines;
 mod motion;
+mod overhearing;
 mod parts;
 mod pools;
 mod recharge;
@@ -86,6 +87,9 @@ impl Run<'_> {
         let result = act(self);
         if self.state.has_unsettled() {
             self.settle_all();
+        }
+        while let Some(unit) = self.state.take_unmeasured() {
+            self.measure_reach(unit);
         }
         self.journal_notes(origin);
         self.report_changes();

@@ -7,7 +7,7 @@ use crate::catalog::{EventKind, Refusal};
 use crate::journal::{Cause, Outcome, Record};
 use crate::number::{Facing, Number, Point, Share};
 use crate::world::event::{Event, Origin};
-use crate::world::state::{Aspect, Contact, Motion, UnitRef, whole_ticks};
+use crate::world::state::{Area, Aspect, Contact, Motion, UnitRef, whole_ticks};
 
 impl Run<'_> {
     pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {
@@ -130,39 +130,33 @@ impl Run<'_> {
         let mut met = SmallVec::new();
         let Some(radius) = self.eval().radius(unit).filter(|_| !self.state.unit(unit).dead) else { return met };
         self.end_broken_contacts(unit);
-        let range = self.widest_radius().map(|widest| widest.saturating_add(radius).saturating_add(Number::ONE));
         let mut eval = self.eval();
-        let (state, mut looked_at) = (eval.state, 0);
-        let (from, contacts) = (state.unit(unit).position, &state.unit(unit).contacts);
-        state.near(from, to, range, |id, other| {
-            looked_at += 1;
-            if id != unit
-                && !other.dead
-                && range.is_none_or(|range| from.box_reaches(to, range, other.position))
-                && let Some(other_radius) = eval.radius(id)
-                && let Some(share) = from.sweep(to, other.position, radius.saturating_add(other_radius))
-                && !contacts.iter().any(|contact| contact.other == id && contact.met)
-            {
-                met.push((share.rank(), id, share));
-            }
-        });
-        self.scratch.total_cost += looked_at / 8;
-        self.scratch.count_effort(16 * met.len());
+        let (state, mover) = (eval.state, eval.state.unit(unit));
+        let (from, range) = (mover.position, radius.saturating_add(Number::ONE));
+        let way = Area::at(from).joined(Area::at(to));
+        let mut sweeps = 0;
+        let looked_at = state.search(
+            |node| {
+                node.has_living && node.reach.body.is_some_and(|widest| node.is_near(way, widest.saturating_add(range)))
+            },
+            |id, other| {
+                if id != unit
+                    && !other.dead
+                    && let Some(other_radius) = eval.radius(id)
+                    && from.box_reaches(to, other_radius.saturating_add(range), other.position)
+                    && !mover.has_met(id)
+                {
+                    sweeps += 1;
+                    met.extend(
+                        from.sweep(to, other.position, radius.saturating_add(other_radius))
+                            .map(|share| (share.rank(), id, share)),
+                    );
+                }
+            },
+        );
+        self.scratch.count_effort(2 * looked_at + 8 * sweeps + 16 * met.len());
         met.sort_unstable_by_key(|&(rank, id, _)| (rank, id));
         met
-    }
-
-    /// Gives a radius that no body exceeds, unless that could only be known by looking at every body each time.
-    fn widest_radius(&mut self) -> Option<Number> {
-        if self.catalog.plans.radii_are_volatile || !self.state.is_crowded() {
-            return None;
-        }
-        if self.state.widest_radius.is_none() {
-            let mut eval = self.eval();
-            let radii = eval.state.units.iter().filter_map(|unit| eval.radius(unit.id?));
-            self.state.widest_radius = radii.max();
-        }
-        self.state.widest_radius
     }
 
     fn would_touch(&mut self, unit: UnitRef, at: Point, other: UnitRef) -> bool {
@@ -172,12 +166,13 @@ impl Run<'_> {
 
     #[inline]
     fn relocate(&mut self, unit: UnitRef, to: Point) {
-        self.state.set_position(unit, to);
+        self.state.set_position(self.catalog, unit, to);
         self.end_broken_contacts(unit);
     }
 
     #[inline]
     fn end_broken_contacts(&mut self, unit: UnitRef) {
+        self.scratch.count_effort(4 * self.state.unit(unit).contacts.len());
         for index in (0..self.state.unit(unit).contacts.len()).rev() {
             let Contact { other, .. } = self.state.unit(unit).contacts[index];
             if !self.state.exists(other) || !self.would_touch(unit, self.state.unit(unit).position, other) {

@@ -51,7 +51,8 @@ impl Run<'_> {
     /// Gives each `blocks` line its turn to drop the parts that it sees. The hit is refused if that is all of them.
     #[cold]
     pub(super) fn block_parts(&mut self, event: &Event) -> Result<(), Refusal> {
-        let mut lines: SmallVec<[_; 4]> = self.eval().blocks_lines(event).collect();
+        let start = self.eval().list_blocks_lines(event);
+        let mut lines: SmallVec<[_; 4]> = self.scratch.listed_rules.drain(start..).collect();
         lines.sort_by_key(|held| held.rule);
         let mut result = Ok(());
         for held in lines {

@@ -84,7 +84,7 @@ impl Run<'_> {
         self.journalled(&event, |run| {
             run.scratch.count_effort(run.state.unit(holder).instances.len() / 4);
             if run.catalog.plans.effect_plans[effect_id].overhears {
-                run.scratch.count_effort(run.state.overhearing.count() / 4);
+                run.scratch.count_effort(run.state.overhearing.count() / 64);
             }
             run.state.detach(run.catalog, id);
             let frame = Frame::inside(id, holder);

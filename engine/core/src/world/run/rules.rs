@@ -1,6 +1,7 @@
 //! The phases of an event: which rules it meets, and in what order.
 
 use super::instructions::Exit;
+use super::overhearing::Nearby;
 use super::{Attempt, Run, RunningBody};
 use crate::catalog::{EventId, EventKind, EventName, Node, Phase, PointKind, Refusal, Role, Rule};
 use crate::journal::{Mark, Outcome, Record, Verdict};
@@ -8,7 +9,7 @@ use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Listeners, Sender};
 use crate::world::scratch::HeldRule;
-use crate::world::state::{InstanceStatus, State, UnitRef, Value};
+use crate::world::state::{InstanceStatus, UnitRef, Value};
 
 impl Run<'_> {
     /// Raises an event of the game's own. Each value comes with its index, and the others have their defaults.
@@ -87,43 +88,24 @@ impl Run<'_> {
     /// Lists the source's rules and the target's as one, in running order. The list is a copy, because it is fixed as the
     /// phase starts, while the rules on it may apply and remove effects.
     #[inline(always)]
-    fn list_rules(&mut self, event: &Event, phase: Phase, listeners: Listeners) {
+    fn list_rules(&mut self, event: &Event, phase: Phase, listeners: Listeners) -> Option<Nearby> {
         let (state, list) = (&*self.state, &mut self.scratch.listed_rules);
         let start = list.len();
-        let mut looked_at = list_hooks(list, state, event.source, (phase, Role::By), listeners);
+        let mut looked_at = state.list_hooks(list, event.source, (phase, Role::By), listeners.of_role(Role::By));
         let middle = list.len();
-        looked_at += list_hooks(list, state, event.target.get(), (phase, Role::Of), listeners);
+        looked_at += state.list_hooks(list, event.target.get(), (phase, Role::Of), listeners.of_role(Role::Of));
         if middle > start && list.get(middle).is_some_and(|first_of| first_of.rule < list[middle - 1].rule) {
             merge(&mut list[start..]);
         }
         self.scratch.count_effort(looked_at);
-        if listeners.any_in(state.overhearing.triggers()) {
-            self.list_overhearing_rules(start, event, phase, listeners);
-        }
-    }
-
-    /// Works the rules that hear other units' events into the list from `start` on.
-    #[inline(never)]
-    fn list_overhearing_rules(&mut self, start: usize, event: &Event, phase: Phase, listeners: Listeners) {
-        let (state, list) = (&*self.state, &mut self.scratch.listed_rules);
-        for role in [Role::Of, Role::By].into_iter().filter(|_| !event.is_private()) {
-            let hooks =
-                state.overhearing.group(phase, role).iter().filter(|hook| hook.is_among(listeners.of_role(role)));
-            list.extend(hooks.map(|hook| HeldRule {
-                rule: hook.rule,
-                instance: hook.instance,
-                holder: state.instance(hook.instance).holder,
-            }));
-        }
-        merge(&mut list[start..]);
-        self.scratch.count_effort(4 * state.overhearing.count());
+        listeners.any_in(state.overhearing.triggers()).then(|| self.list_overhearing_rules(start, event, listeners))?
     }
 
     /// Gives each rule of one phase its turn. This is the one way that a rule runs, at every journal level.
     #[inline(never)]
     fn run_phase(&mut self, event: &Event, phase: Phase, listeners: Listeners) {
         let start = self.scratch.listed_rules.len();
-        self.list_rules(event, phase, listeners);
+        let mut nearby = self.list_rules(event, phase, listeners);
         let running = self.inner_body(None, None);
         let run = &mut self.inside(&running);
         let (rules, shows_causes) = (&run.catalog.rules, run.journal.shows_causes());
@@ -153,6 +135,9 @@ impl Run<'_> {
             }
             if shows_causes {
                 run.close_turn(mark, event, exit != Exit::WhenFalse);
+            }
+            if let Some(nearby) = &mut nearby {
+                run.follow_nearby(nearby, (index, held), event, listeners);
             }
         }
         run.scratch.listed_rules.truncate(start);
@@ -240,27 +225,10 @@ impl Run<'_> {
     }
 }
 
-/// Lists the rules that one of an event's units holds for it. Returns how many rules that unit holds in all.
-#[inline(always)]
-fn list_hooks(
-    list: &mut Vec<HeldRule>,
-    state: &State,
-    unit: Option<UnitRef>,
-    (phase, role): (Phase, Role),
-    listeners: Listeners,
-) -> usize {
-    let (triggers @ 1.., Some(holder)) = (listeners.of_role(role), unit) else { return 0 };
-    let hooks = &state.unit(holder).hooks;
-    for hook in hooks.group(phase, role).iter().filter(|hook| hook.is_among(triggers)) {
-        list.push(HeldRule { rule: hook.rule, instance: hook.instance, holder });
-    }
-    hooks.count()
-}
-
 /// Merges the source's rules with the target's. Each part is in order already and no rule is in both, so a stable sort
 /// keeps the older instance first.
 #[inline(never)]
-fn merge(rules: &mut [HeldRule]) {
+pub(super) fn merge(rules: &mut [HeldRule]) {
     rules.sort_by_key(|held| held.rule);
 }
 

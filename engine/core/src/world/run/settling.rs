@@ -4,6 +4,7 @@ use super::Run;
 use crate::catalog::{NumberExpr, PoolId};
 use crate::journal::Fault;
 use crate::number::Number;
+use crate::world::Eval;
 use crate::world::event::Sender;
 use crate::world::limits::MAX_SETTLING_ROUNDS;
 use crate::world::state::UnitRef;
@@ -39,17 +40,14 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn settle_all(&mut self) {
         let (mut rounds, mut rounds_after_cut) = (0, 0);
-        while self.state.has_unsettled() || self.state.has_stale_watchers() {
-            let start = self.scratch.units.len();
-            self.state.take_unsettled(&mut self.scratch.units);
+        while self.state.has_unsettled() || self.state.maxima_have_moved() {
+            self.state.begin_settling_round();
             rounds += 1;
             if rounds > MAX_SETTLING_ROUNDS {
                 self.scratch.cut_short(Fault::TooMuchWork);
             }
             rounds_after_cut += u32::from(self.scratch.is_cut());
-            for index in start..self.scratch.units.len() {
-                let unit = self.scratch.units[index];
-                self.state.begin_settling(unit);
+            while let Some(unit) = self.state.begin_settling() {
                 self.scratch.count_effort(16);
                 if rounds_after_cut <= ROUNDS_AFTER_CUT {
                     self.catalog.pools.ids().for_each(|pool| _ = self.settle(unit, pool));
@@ -58,7 +56,6 @@ impl Run<'_> {
                 }
                 self.state.end_settling(unit);
             }
-            self.scratch.units.truncate(start);
         }
     }
 
@@ -68,8 +65,7 @@ impl Run<'_> {
         if !self.state.exists(unit) {
             return false;
         }
-        let settled = self.eval().settled(unit, pool);
-        self.watch_if_uncached(unit, pool);
+        let settled = self.watching(unit, pool, |eval| eval.settled(unit, pool));
         self.state.set_pool_maximum(unit, pool, settled.max);
         let by = settled.value.saturating_sub(self.state.pools.get(unit, pool).value);
         self.change(unit, pool, by, Sender::default());
@@ -86,12 +82,15 @@ impl Run<'_> {
         }
     }
 
-    /// Watches the unit if a maximum that was just read is not in the cache, since it may then depend on other units.
-    pub(super) fn watch_if_uncached(&mut self, unit: UnitRef, pool: PoolId) {
+    /// Reads a pool's maximum. If that does not end up in the cache, it may depend on other units, so those are watched.
+    pub(super) fn watching<T>(&mut self, unit: UnitRef, pool: PoolId, read: impl FnOnce(&mut Eval) -> T) -> T {
+        let result = self.eval().noting_units(read);
         if let NumberExpr::Stat(_, stat) = self.catalog.pools[pool].max
             && self.state.cached_stat(unit, stat).is_none()
         {
-            self.state.watch_maxima(unit);
+            self.state.watch_maxima(unit, &self.scratch.units_read);
+            self.scratch.count_effort(8 * self.scratch.units_read.len());
         }
+        result
     }
 }

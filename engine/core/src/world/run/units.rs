@@ -44,8 +44,8 @@ impl Run<'_> {
         let unit = self.state.add_unit(self.catalog, UnitNumber(number), archetype, at);
         let mark = self.journal.open(origin, || Record::Made { unit: unit.number, archetype, name: name.cloned() });
 
-        let staleness = self.state.bounds_staleness();
-        self.state.set_opening_values(unit, &settings.links, &settings.bases);
+        let maxima_had_moved = self.state.maxima_have_moved();
+        self.state.set_opening_values(self.catalog, unit, &settings.links, &settings.bases);
         self.state.set_facing(unit, settings.facing);
         for (field, value) in &settings.fields {
             self.state.replace_field(self.catalog, unit, *field, value.clone());
@@ -54,8 +54,9 @@ impl Run<'_> {
         let declared = &self.catalog.archetypes[archetype];
         declared.innate.iter().for_each(|&effect| self.apply_innate(unit, effect, origin));
         self.open_pools(unit, &declared.full, &settings.pools, origin);
-        let radius = self.eval().radius(unit);
-        self.state.finish_new_unit(staleness, radius);
+        // A fault in the radius is told at once, and not only when the body first meets another.
+        self.eval().radius(unit);
+        self.state.finish_new_unit(maxima_had_moved);
         self.state.note_whole_unit(self.catalog, unit);
 
         self.for_each_instance(unit, |instance| instance.innate, Self::start_instance);
@@ -68,11 +69,10 @@ impl Run<'_> {
         for _ in 0..=full.len() {
             let mut moved_a_bound = false;
             for pool in self.catalog.pools.ids() {
-                let max = self.eval().maximum(unit, pool);
-                self.watch_if_uncached(unit, pool);
+                let max = self.watching(unit, pool, |eval| eval.maximum(unit, pool));
                 let value = if full.contains(&pool) { max } else { Number::ZERO };
                 if self.state.open_pool(self.catalog, unit, pool, PoolLevel { value, max }) {
-                    moved_a_bound |= self.catalog.plans.pool_plans[pool].feeds_bound;
+                    moved_a_bound |= self.catalog.plans.pool_plans[pool].feeds.bound;
                 }
             }
             if !moved_a_bound {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::format::{Additions, Save};
 use super::refit::Refit;
-use super::{LoadError, LoadReport, LossReason, decode, write};
+use super::{LoadError, LoadReport, LossReason, Selection, decode};
 use crate::journal::{Datum, UnitNumber};
 use crate::world::World;
 use crate::world::limits::{MAX_INSTANCES, max_units};
@@ -12,16 +12,9 @@ use crate::world::limits::{MAX_INSTANCES, max_units};
 impl World {
     /// Writes a save that holds only these units. What they say of other units is kept, and dropped by a load.
     pub fn save_units(&self, units: &[UnitNumber]) -> Vec<u8> {
-        let (mut save, mut additions, mut units) = (write::describe(self), write::additions(self), units.to_vec());
+        let mut units = units.to_vec();
         units.sort_unstable();
-        let is_kept = |unit: &UnitNumber| units.binary_search(unit).is_ok();
-        save.units.retain(|unit| is_kept(&unit.number));
-        save.instances.retain(|instance| is_kept(&instance.holder));
-        save.waits.retain(|wait| is_kept(&wait.unit));
-        additions.fields.retain(|field| is_kept(&field.0));
-        additions.facings.retain(|facing| is_kept(&facing.0));
-        additions.triggered.retain(is_kept);
-        self.write(&save, &additions)
+        self.write(&Selection::new(self, |unit| units.binary_search(&unit).is_ok()))
     }
 
     /// Adds every unit of a save to this world. Gives the old and the new number of each, oldest first.

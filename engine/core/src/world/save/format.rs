@@ -2,7 +2,7 @@
 //! [`Additions`].
 //!
 //! Postcard writes fields by position, so nothing here, nor in the types that these hold, may be added, removed or
-//! reordered: a change is a new version, read beside these.
+//! reordered: a change is a new version, read beside these. [`write`](super::write) follows the same order.
 //!
 //! Everything is by name, and in an order that depends on nothing but the world's logical state.
 

@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub use facts::{Fact, facts_of_save};
 pub use losses::{LoadReport, Loss, LossReason};
 use refit::Refit;
+use write::Selection;
 use xxhash_rust::xxh64::xxh64;
 
 use super::limits::MAX_TICK;
@@ -85,11 +86,12 @@ impl std::error::Error for LoadError {}
 impl World {
     /// Writes the world in the newest format.
     pub fn save(&self) -> Vec<u8> {
-        self.write(&write::describe(self), &write::additions(self))
+        self.write(&Selection::new(self, |_| true))
     }
 
-    fn write(&self, save: &format::Save, additions: &format::Additions) -> Vec<u8> {
-        seal(&encode(&(save, outline::outline(&self.catalog, save), additions)))
+    fn write(&self, selection: &Selection) -> Vec<u8> {
+        let body = (selection.save(), outline::outline(&self.catalog, selection), selection.additions(true).0);
+        seal(&encode(&body, selection))
     }
 
     /// A hash of the logical state: the same on every platform, and after a save and load.
@@ -97,11 +99,11 @@ impl World {
     /// A world whose rules use nothing that format 1 lacks hashes as it did in that format. Every chase turns its unit, so
     /// facing counts only where a rule can read it.
     pub fn checksum(&self) -> u64 {
-        let (mut bytes, mut additions) = (encode(&write::describe(self)), write::additions(self));
-        additions.facings.retain(|_| self.catalog.reads_facing);
-        if additions != format::Additions::default() {
-            bytes.extend(encode(&additions));
-        }
+        let selection = &Selection::new(self, |_| true);
+        let bytes = match selection.additions(self.catalog.reads_facing) {
+            (additions, true) => encode(&(selection.save(), additions), selection),
+            (_, false) => encode(&selection.save(), selection),
+        };
         xxh64(&bytes, 0)
     }
 
@@ -139,9 +141,9 @@ fn decode(bytes: &[u8]) -> Result<(format::Save, format::Outline, format::Additi
     decoded.map_err(|_| LoadError::Damaged)
 }
 
-fn encode(data: &impl serde::Serialize) -> Vec<u8> {
+fn encode(data: &impl serde::Serialize, of: &Selection) -> Vec<u8> {
     // Writing plain data to a vector cannot fail.
-    postcard::to_allocvec(data).unwrap_or_default()
+    postcard::to_extend(data, Vec::with_capacity(of.size_hint())).unwrap_or_default()
 }
 
 /// Puts the header and the checksum around a body.

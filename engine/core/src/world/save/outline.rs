@@ -1,25 +1,25 @@
 //! Hashes the lines that saved state rests on. Saves hold these hashes, so how they are computed is part of the format.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use xxhash_rust::xxh64::Xxh64;
 
-use super::format::{BeatOutline, EffectOutline, Outline, Save};
+use super::Selection;
+use super::format::{BeatOutline, EffectOutline, Outline};
 use crate::catalog::{Ability, Beat, Catalog, Effect, Formula, NumberExpr, Stacking};
 
 /// Outlines the effects and abilities that a save of this catalog names.
-pub fn outline(catalog: &Catalog, save: &Save) -> Outline {
-    let effects: BTreeSet<_> = save.instances.iter().map(|instance| &instance.effect).collect();
-    let abilities: BTreeSet<_> =
-        save.units.iter().flat_map(|unit| &unit.recharges).map(|recharge| &recharge.ability).collect();
-    let effects = effects.into_iter().filter_map(|name| {
-        let effect = &catalog.effects[*catalog.names.effects.get(name)?];
+pub fn outline(catalog: &Catalog, saved: &Selection) -> Outline {
+    let effects: BTreeSet<_> = saved.effects().collect();
+    let effects: BTreeMap<_, _> =
+        effects.into_iter().map(|id| (&catalog.effects[id].name.text, &catalog.effects[id])).collect();
+    let abilities: BTreeMap<_, _> =
+        saved.recharging_abilities().map(|id| (&catalog.abilities[id].name.text, &catalog.abilities[id])).collect();
+    let effects = effects.into_iter().map(|(name, effect)| {
         let beats = effect.beats.iter().map(|beat| beat_outline(catalog, beat)).collect();
-        Some(EffectOutline { name: name.clone(), stacking: stacking_hash(catalog, effect), beats })
+        EffectOutline { name: name.clone(), stacking: stacking_hash(catalog, effect), beats }
     });
-    let charges = abilities.into_iter().filter_map(|name| {
-        Some((name.clone(), charges_hash(catalog, &catalog.abilities[*catalog.names.abilities.get(name)?])))
-    });
+    let charges = abilities.into_iter().map(|(name, ability)| (name.clone(), charges_hash(catalog, ability)));
     Outline { effects: effects.collect(), charges: charges.collect() }
 }
 

@@ -1,160 +1,187 @@
-//! Describes a world by names.
+//! This module writes a world in the layout of [`format`](super::format), straight from its state.
+//!
+//! Postcard writes a struct as the tuple of its fields, so each function here gives such a tuple. They borrow their names
+//! and lists, since a game may take a checksum on every tick.
 
-use super::format;
-use crate::catalog::ArchetypeId;
-use crate::journal::UnitNumber;
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+use smallvec::SmallVec;
+
+use crate::catalog::{AbilityId, ArchetypeId, EffectId, FieldId, UnitNumber};
 use crate::number::Number;
-use crate::world::World;
-use crate::world::state::{Instance, Running, UnitRef, Waiting};
+use crate::world::state::{Instance, Recharge, Running, Waiting};
+use crate::world::{UnitRef, World};
 
-pub fn describe(world: &World) -> format::Save {
-    let World { catalog, state, scratch, .. } = world;
-    let units = state.units_oldest_first();
+/// A selection is the part of a world that is to be written. Each list is oldest first.
+pub struct Selection<'a> {
+    world: &'a World,
+    units: Vec<UnitRef>,
+    instances: Vec<&'a Instance>,
+}
 
-    let mut archetypes: Vec<ArchetypeId> = units.iter().map(|&unit| state.unit(unit).archetype).collect();
-    archetypes.sort_unstable();
-    archetypes.dedup();
-    let archetypes = archetypes.into_iter().map(|id| &catalog.archetypes[id]).map(|archetype| {
+/// This writes the items of an iterator as a list.
+struct List<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let length = match self.0.size_hint() {
+            (least, Some(most)) if least == most => most,
+            _ => self.0.clone().count(),
+        };
+        let mut list = serializer.serialize_seq(Some(length))?;
+        for item in self.0.clone() {
+            list.serialize_element(&item)?;
+        }
+        list.end()
+    }
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(world: &'a World, is_kept: impl Fn(UnitNumber) -> bool) -> Self {
+        let mut units = world.state.units_oldest_first();
+        units.retain(|unit| is_kept(unit.number));
+        let mut instances = Vec::with_capacity(world.state.instances.len());
+        instances.extend(
+            world.state.instances.iter().filter(|instance| instance.is_held() && is_kept(instance.holder.number)),
+        );
+        instances.sort_unstable_by_key(|instance| instance.age);
+        Self { world, units, instances }
+    }
+
+    /// Gives about how many bytes it will take.
+    pub fn size_hint(&self) -> usize {
+        64 * (1 + self.units.len() + self.instances.len())
+    }
+
+    /// Gives the effect of each instance.
+    pub fn effects(&self) -> impl Iterator<Item = EffectId> {
+        self.instances.iter().map(|instance| instance.effect)
+    }
+
+    /// Gives the ability of each recharge.
+    pub fn recharging_abilities(&self) -> impl Iterator<Item = AbilityId> {
+        self.units.iter().flat_map(|&unit| self.recharges(unit)).map(|recharge| recharge.ability)
+    }
+
+    /// Gives a [`Save`](super::format::Save).
+    pub fn save(&self) -> impl Serialize {
+        let World { catalog, state, scratch, .. } = self.world;
+        let mut archetypes: Vec<ArchetypeId> = self.units.iter().map(|&unit| state.unit(unit).archetype).collect();
+        archetypes.sort_unstable();
+        archetypes.dedup();
+        let archetypes = archetypes.into_iter().map(|id| &catalog.archetypes[id]).map(|archetype| {
+            (&archetype.name.text, List(archetype.innate.iter().map(|&id| &catalog.effects[id].name.text)))
+        });
+        let waiting = |&id: &UnitRef| Some((id, state.unit(id).running.as_ref()?, state.unit(id).waiting()?));
+        let mut waits: Vec<_> = self.units.iter().filter_map(waiting).collect();
+        waits.sort_unstable_by_key(|(_, running, _)| running.age);
         (
-            archetype.name.text.clone(),
-            archetype.innate.iter().map(|&id| catalog.effects[id].name.text.clone()).collect(),
+            (catalog.rate, state.now, state.units_made),
+            (scratch.dice.seed, scratch.dice.draws(None), &scratch.dice.queued),
+            List(archetypes),
+            List(self.units.iter().map(|&unit| self.unit(unit))),
+            List(self.instances.iter().map(|instance| self.instance(instance))),
+            List(waits.into_iter().map(|(unit, running, waiting)| self.wait(unit, running, waiting))),
         )
-    });
+    }
 
-    let mut instances: Vec<&Instance> = state.instances.iter().filter(|instance| instance.is_held()).collect();
-    instances.sort_unstable_by_key(|instance| instance.age);
+    /// Gives the [`Additions`](super::format::Additions), and says whether they hold anything.
+    pub fn additions(&self, with_facings: bool) -> (impl Serialize, bool) {
+        let World { catalog, state, .. } = self.world;
+        let fields = (0..self.units.len() * catalog.fields.len()).map(move |index| {
+            let (unit, field) =
+                (self.units[index / catalog.fields.len()], FieldId((index % catalog.fields.len()) as u32));
+            (unit.number, &catalog.fields[field].name.text, state.export(catalog, state.fields.get(unit, field)))
+        });
+        let facings =
+            self.units.iter().filter(|_| with_facings).map(|&unit| (unit.number, state.unit(unit).facing.degrees()));
+        let facings: Vec<_> = facings.filter(|facing| facing.1 != Number::ZERO).collect();
+        let triggered =
+            self.units.iter().filter(|&&unit| state.unit(unit).waiting().is_some_and(|waiting| waiting.is_triggered));
+        let triggered: Vec<_> = triggered.map(|unit| unit.number).collect();
+        let has_any = fields.len() + facings.len() + triggered.len() > 0;
+        ((List(fields), facings, triggered), has_any)
+    }
 
-    let waiting = |&id: &UnitRef| Some((id, state.unit(id).running.as_ref()?, state.unit(id).waiting()?));
-    let mut waits: Vec<_> = units.iter().filter_map(waiting).collect();
-    waits.sort_unstable_by_key(|(_, running, _)| running.age);
+    /// Gives a [`Unit`](super::format::Unit).
+    #[inline]
+    fn unit(&self, id: UnitRef) -> impl Serialize {
+        let World { catalog, state, scratch, .. } = self.world;
+        let unit = state.unit(id);
+        let pools = catalog.pools.ids().zip(state.pools.row(id));
+        let pools = pools.map(|(pool, level)| (&catalog.pools[pool].name.text, level.value, level.max));
+        let bases = unit.bases.iter().filter(|base| base.replaced.is_some() || base.added != Number::ZERO);
+        let bases =
+            sorted_by_name(bases.map(|base| (&*catalog.stats[base.stat].name.text, (base.replaced, base.added))));
+        let links = catalog.links.ids().zip(state.links.row(id));
+        let links = links.filter_map(|(link, &to)| Some((&catalog.links[link].text, self.number(to)?)));
+        let recharges = sorted_by_name(self.recharges(id).map(|recharge| {
+            let (ticks_gone, ticks_left) =
+                (state.now - recharge.since_tick, recharge.due_tick.saturating_sub(state.now));
+            (
+                &*catalog.abilities[recharge.ability].name.text,
+                (recharge.spent, ticks_gone, ticks_left, recharge.remainder),
+            )
+        }));
+        let motion = unit
+            .motion
+            .as_ref()
+            .map(|motion| (&motion.from, &motion.to, motion.height, motion.steps_made, motion.steps));
+        let met =
+            unit.contacts.iter().filter(|contact| contact.met).filter_map(|contact| self.number(Some(contact.other)));
+        (
+            (id.number, &catalog.archetypes[unit.archetype].name.text, unit.dead, scratch.dice.draws(Some(id))),
+            (&unit.position, &unit.home),
+            (List(pools), bases, List(links), recharges, motion, List(met)),
+        )
+    }
 
-    format::Save {
-        rate: catalog.rate,
-        now: state.now,
-        units_made: state.units_made,
-        seed: scratch.dice.seed,
-        play_draws: scratch.dice.draws(None),
-        queued_draws: scratch.dice.queued.iter().copied().collect(),
-        archetypes: archetypes.collect(),
-        units: units.iter().map(|&unit| describe_unit(world, unit)).collect(),
-        instances: instances.into_iter().map(|instance| describe_instance(world, instance)).collect(),
-        waits: waits.into_iter().map(|(unit, running, waiting)| describe_wait(world, unit, running, waiting)).collect(),
+    fn recharges(&self, unit: UnitRef) -> impl Iterator<Item = &'a Recharge> {
+        let state = &self.world.state;
+        let carries_over = |recharge: &Recharge| recharge.due_tick == state.now && recharge.remainder != Number::ZERO;
+        state.unit(unit).recharges.iter().filter(move |recharge| recharge.spent > 0 || carries_over(recharge))
+    }
+
+    /// Gives an [`Instance`](super::format::Instance).
+    #[inline]
+    fn instance(&self, instance: &'a Instance) -> impl Serialize {
+        let World { catalog, state, .. } = self.world;
+        let effect = &catalog.effects[instance.effect];
+        let lets = effect.lets.iter().zip(&instance.lets);
+        (
+            (&effect.name.text, instance.holder.number, self.number(instance.source), instance.stacks, instance.innate),
+            (state.now - instance.since_tick, instance.expiry_tick.map(|tick| tick.saturating_sub(state.now))),
+            List(lets.map(|(declared, value)| (&declared.name.text, state.export(catalog, value)))),
+            List(instance.beats.iter().map(|beat| (beat.due_tick.saturating_sub(state.now), beat.remainder))),
+        )
+    }
+
+    /// Gives a [`Wait`](super::format::Wait).
+    fn wait(&self, unit: UnitRef, running: &Running, waiting: &'a Waiting) -> impl Serialize {
+        let World { catalog, state, .. } = self.world;
+        let ability = &catalog.abilities[running.ability];
+        let found = ability.body.waits().enumerate().find(|(_, (line, _))| *line == waiting.line);
+        let (index, scope) = found.map_or((0, &[][..]), |(index, (_, wait))| (index as u32, &wait.scope));
+        let locals = scope
+            .iter()
+            .map(|&local| (&ability.body.locals[local].name, state.export(catalog, &waiting.locals[local.0 as usize])));
+        (
+            (unit.number, &ability.name.text, ability.shape, index, waiting.ticks_left(state.now), waiting.done),
+            List(waiting.aim.units.iter().map(|&target| self.number(Some(target)))),
+            waiting.aim.point,
+            List(locals),
+        )
+    }
+
+    #[inline]
+    fn number(&self, unit: Option<UnitRef>) -> Option<UnitNumber> {
+        self.world.state.live(unit).map(|unit| unit.number)
     }
 }
 
-pub fn additions(world: &World) -> format::Additions {
-    let (World { catalog, state, .. }, mut additions) = (world, format::Additions::default());
-    for id in state.units_oldest_first() {
-        let (unit, fields) = (state.unit(id), catalog.fields.values().zip(state.fields.row(id)));
-        additions
-            .fields
-            .extend(fields.map(|(field, value)| (id.number, field.name.text.clone(), state.export(catalog, value))));
-        additions.facings.extend(Some((id.number, unit.facing.degrees())).filter(|facing| facing.1 != Number::ZERO));
-        additions.triggered.extend(unit.waiting().filter(|waiting| waiting.is_triggered).map(|_| id.number));
-    }
-    additions
-}
-
-fn describe_unit(world: &World, id: UnitRef) -> format::Unit {
-    let World { catalog, state, scratch, .. } = world;
-    let unit = state.unit(id);
-    let pools = catalog.pools.iter().map(|(pool, declared)| {
-        let level = state.pools.get(id, pool);
-        format::Pool { name: declared.name.text.clone(), value: level.value, max: level.max }
-    });
-    let links = catalog
-        .links
-        .iter()
-        .filter_map(|(link, name)| Some((name.text.clone(), number(world, *state.links.get(id, link))?)));
-
-    let bases = unit.bases.iter().filter(|base| base.replaced.is_some() || base.added != Number::ZERO);
-    let mut bases: Vec<format::Base> = bases
-        .map(|base| format::Base {
-            stat: catalog.stats[base.stat].name.text.clone(),
-            replaced: base.replaced,
-            added: base.added,
-        })
-        .collect();
-    bases.sort_unstable_by(|a, b| a.stat.cmp(&b.stat));
-
-    let mut recharges: Vec<format::Recharge> = (unit.recharges.iter())
-        .filter(|recharge| recharge.spent > 0 || (recharge.due_tick == state.now && recharge.remainder != Number::ZERO))
-        .map(|recharge| format::Recharge {
-            ability: catalog.abilities[recharge.ability].name.text.clone(),
-            spent: recharge.spent,
-            ticks_gone: state.now - recharge.since_tick,
-            ticks_left: recharge.due_tick.saturating_sub(state.now),
-            remainder: recharge.remainder,
-        })
-        .collect();
-    recharges.sort_unstable_by(|a, b| a.ability.cmp(&b.ability));
-
-    let met = unit.contacts.iter().filter(|contact| contact.met);
-    let mut met: Vec<UnitNumber> = met.filter_map(|contact| number(world, Some(contact.other))).collect();
-    met.sort_unstable();
-
-    format::Unit {
-        number: id.number,
-        archetype: catalog.archetypes[unit.archetype].name.text.clone(),
-        dead: unit.dead,
-        draws: scratch.dice.draws(Some(id)),
-        position: unit.position,
-        home: unit.home,
-        pools: pools.collect(),
-        bases,
-        links: links.collect(),
-        recharges,
-        motion: unit.motion.as_ref().map(|motion| format::Motion {
-            from: motion.from,
-            to: motion.to,
-            height: motion.height,
-            steps_made: motion.steps_made,
-            steps: motion.steps,
-        }),
-        met,
-    }
-}
-
-fn describe_instance(world: &World, instance: &Instance) -> format::Instance {
-    let (effect, state) = (&world.catalog.effects[instance.effect], &world.state);
-    let lets = effect.lets.iter().zip(&instance.lets);
-    format::Instance {
-        effect: effect.name.text.clone(),
-        holder: instance.holder.number,
-        source: number(world, instance.source),
-        stacks: instance.stacks,
-        innate: instance.innate,
-        ticks_gone: state.now - instance.since_tick,
-        ticks_left: instance.expiry_tick.map(|tick| tick.saturating_sub(state.now)),
-        lets: lets.map(|(declared, value)| (declared.name.text.clone(), state.export(&world.catalog, value))).collect(),
-        beats: instance.beats.iter().map(|beat| (beat.due_tick.saturating_sub(state.now), beat.remainder)).collect(),
-    }
-}
-
-fn describe_wait(world: &World, unit: UnitRef, running: &Running, waiting: &Waiting) -> format::Wait {
-    let (ability, state) = (&world.catalog.abilities[running.ability], &world.state);
-    let found = ability.body.waits().enumerate().find(|(_, (line, _))| *line == waiting.line);
-    let scope = found.into_iter().flat_map(|(_, (_, wait))| &wait.scope);
-    format::Wait {
-        unit: unit.number,
-        ability: ability.name.text.clone(),
-        shape: ability.shape,
-        wait: found.map_or(0, |(index, _)| index as u32),
-        ticks_left: waiting.ticks_left(state.now),
-        done: waiting.done,
-        targets: waiting.aim.units.iter().map(|&target| number(world, Some(target))).collect(),
-        point: waiting.aim.point,
-        locals: scope
-            .map(|&local| {
-                (
-                    ability.body.locals[local].name.clone(),
-                    state.export(&world.catalog, &waiting.locals[local.0 as usize]),
-                )
-            })
-            .collect(),
-    }
-}
-
-fn number(world: &World, unit: Option<UnitRef>) -> Option<UnitNumber> {
-    world.state.live(unit).map(|unit| unit.number)
+#[inline]
+fn sorted_by_name<'n, T>(items: impl Iterator<Item = (&'n str, T)>) -> SmallVec<[(&'n str, T); 4]> {
+    let mut items: SmallVec<[_; 4]> = items.collect();
+    items.sort_unstable_by_key(|item| item.0);
+    items
 }

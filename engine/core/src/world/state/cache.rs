@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{State, UnitRef};
-use crate::catalog::{Catalog, Id, StatId};
+use crate::catalog::{Catalog, Feeds, Id, StatId};
 use crate::number::Number;
 
 /// The mark of a stat that is not cached. No [`Number`] has this value.
@@ -65,17 +65,18 @@ impl State {
     #[inline]
     pub(super) fn invalidate_state_readers(&mut self, catalog: &Catalog, unit: UnitRef) {
         self.invalidate_stats(catalog, unit, &catalog.plans.state_readers);
-        if catalog.plans.bounds_read_state {
-            self.invalidate_bounds(unit);
-        }
+        self.invalidate_fed(unit, catalog.plans.state_feeds);
     }
 
-    /// Notes that a maximum or a radius may have moved.
-    #[inline(never)]
-    pub(super) fn invalidate_bounds(&mut self, unit: UnitRef) {
-        self.queue_settling(unit);
-        self.watched_are_stale = true;
-        self.widest_radius = None;
+    /// Notes that the maxima or the reaches that read something of a unit may have moved.
+    #[inline(always)]
+    pub(super) fn invalidate_fed(&mut self, unit: UnitRef, feeds: Feeds) {
+        if feeds.bound {
+            self.invalidate_maxima(unit);
+        }
+        if feeds.reach {
+            self.invalidate_reach(unit);
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The rules that a unit holds, kept so that an event finds its own without looking at the rest.
 
-use super::InstanceId;
+use super::{InstanceId, State, UnitRef};
 use crate::catalog::{Phase, Role, RuleId, Trigger};
+use crate::world::scratch::HeldRule;
 
 /// There is a group of hooks for each phase and role.
 const GROUPS: usize = 6;
@@ -22,7 +23,7 @@ impl Hook {
     }
 }
 
-/// All the hooks of one unit, or all those of a world that hear other units.
+/// These are all the hooks of one unit.
 #[derive(Clone, Debug, Default)]
 pub struct Hooks {
     /// The trigger bits of them all.
@@ -76,6 +77,25 @@ impl Hooks {
     #[inline(always)]
     fn range(&self, group: usize) -> std::ops::Range<usize> {
         self.bounds[group] as usize..self.bounds[group + 1] as usize
+    }
+}
+
+impl State {
+    /// Lists the rules with these triggers that one of an event's units holds. Returns how many rules that unit holds in all.
+    #[inline(always)]
+    pub(in crate::world) fn list_hooks(
+        &self,
+        list: &mut Vec<HeldRule>,
+        unit: Option<UnitRef>,
+        (phase, role): (Phase, Role),
+        triggers: u64,
+    ) -> usize {
+        let (1.., Some(holder)) = (triggers, unit) else { return 0 };
+        let hooks = &self.unit(holder).hooks;
+        for hook in hooks.group(phase, role).iter().filter(|hook| hook.is_among(triggers)) {
+            list.push(HeldRule { rule: hook.rule, instance: hook.instance, holder });
+        }
+        hooks.count()
     }
 }
 

@@ -5,7 +5,7 @@ use thin_vec::ThinVec;
 
 use super::growth::make_room;
 use super::{Aspect, HeldModifier, State, UnitRef, Value};
-use crate::catalog::{Catalog, EffectId};
+use crate::catalog::{Catalog, EffectId, Rule};
 use crate::number::Number;
 use crate::world::limits::{MAX_INSTANCES, MAX_INSTANCES_ON_UNIT};
 
@@ -76,7 +76,7 @@ impl State {
 
     /// Puts the newest instance on its holder, and sets its timers.
     pub(in crate::world) fn attach(&mut self, catalog: &Catalog, mut instance: Instance) -> InstanceId {
-        let (effect, holder) = (instance.effect, instance.holder);
+        let (effect, holder, age) = (instance.effect, instance.holder, instance.age);
         instance.status = instance.status_on(catalog, self.unit(holder).resting);
         let id = match self.free_instances.pop() {
             Some(id) => {
@@ -93,8 +93,10 @@ impl State {
         unit.instances.push((effect, id));
         unit.pauses += u32::from(catalog.effects[effect].pauses);
         for &rule in &plan.rules {
-            let hooks = if catalog.rules[rule].hearing.is_some() { &mut self.overhearing } else { &mut unit.hooks };
-            hooks.add(rule, catalog.rules[rule].trigger, id);
+            match &catalog.rules[rule] {
+                Rule { hearing: Some(_), trigger, .. } => self.overhearing.add(rule, trigger.bit(), (age, id)),
+                Rule { trigger, .. } => unit.hooks.add(rule, *trigger, id),
+            }
         }
         for &(stat, modifier) in &plan.modifiers {
             let held = HeldModifier { stat, modifier, instance: id };
@@ -138,7 +140,8 @@ impl State {
             unit.modifiers.retain(|held| held.instance != id);
         }
         if plan.overhears {
-            self.overhearing.remove(id);
+            let age = self.instance(id).age;
+            plan.rules.iter().for_each(|&rule| self.overhearing.remove(rule, age));
         }
         self.ended_instances.push(id);
         self.note_instance_change(id);
@@ -184,9 +187,7 @@ impl State {
     fn invalidate_effect_readers(&mut self, catalog: &Catalog, holder: UnitRef, effect: EffectId) {
         let plan = &catalog.plans.effect_plans[effect];
         self.invalidate_stats(catalog, holder, &plan.touches);
-        if plan.feeds_bound {
-            self.invalidate_bounds(holder);
-        }
+        self.invalidate_fed(holder, plan.feeds);
     }
 
     /// Brings up to date all that depends on whether the unit holds the effect.

@@ -13,7 +13,7 @@ const MAX_INSTANCES_CHECKED: usize = 32;
 impl State {
     /// Panics if an invariant is broken. `turn` is any number that differs from one cause to the next.
     pub(in crate::world) fn assert_invariants(&self, catalog: &Catalog, turn: u64) {
-        assert!(self.unsettled.is_empty() && !self.watched_are_stale, "a cause ended before its pools had settled");
+        assert!(!self.has_unsettled() && !self.maxima_have_moved(), "a cause ended before its pools had settled");
         assert!(self.muted.is_none(), "an instance's modifiers were left muted");
         assert!(!self.has_ended_slots(), "the slots that a cause ended were not freed");
         let first = (turn % self.units.len().max(1) as u64) as usize;
@@ -25,6 +25,7 @@ impl State {
             assert_eq!(unit.dead, unit.resting, "{id:?} is in the middle of dying");
             assert!(unit.running.is_none() || unit.waiting().is_some(), "{id:?} is busy, and waits for nothing");
             assert!(unit.motion.is_none() || unit.listed_as_mover, "{id:?} has a motion that no tick will step");
+            assert!(self.is_indexed(catalog, id), "the index has lost track of {id:?}");
             self.assert_pools(catalog, id, unit);
             if unit.instances.len() <= MAX_INSTANCES_CHECKED {
                 self.assert_instances(catalog, id, unit);

@@ -2,41 +2,42 @@
 
 mod cache;
 mod changes;
+mod crowd;
 mod data;
-mod grid;
 mod growth;
 mod hooks;
 mod instance;
 mod invariants;
+mod overhearing;
 mod pools;
 mod rows;
 mod schedule;
 mod space;
 mod timers;
+mod tree;
 mod unit;
+mod watches;
 
 use cache::CachedStat;
 pub use changes::{Aspect, Changes};
-use grid::Grid;
+use crowd::Crowd;
+pub use crowd::{Nearest, Queue};
 pub use hooks::Hooks;
 pub use instance::{Instance, InstanceId, InstanceStatus, Rhythm};
+pub use overhearing::Listing;
+use overhearing::Overhearing;
+use pools::Unsettled;
 pub use pools::{PoolLevel, Settling};
 pub use rows::Rows;
 use rustc_hash::FxHashMap;
 pub use space::{Contact, Motion};
 pub use timers::{Timer, TimerKind, Timers, carry_ticks, duration_of, whole_ticks};
+pub use tree::{Area, Reach, Summary};
 pub use unit::{Aim, Base, HeldModifier, Recharge, Running, Unit, Waiting};
 
 use crate::catalog::{ArchetypeId, Catalog, FieldId, LinkId, PoolId, StatId, UnitNumber};
 pub use crate::catalog::{Group, UnitRef, Value};
 use crate::number::{Number, Point};
-
-/// What was known of maxima and radii before a unit was made.
-#[derive(Clone, Copy)]
-pub struct BoundsStaleness {
-    watched_are_stale: bool,
-    widest_radius: Option<Number>,
-}
 
 /// All that a world holds but its dice.
 ///
@@ -66,32 +67,26 @@ pub struct State {
     pub instances: Vec<Instance>,
     pub changes: Changes,
     /// The rules that hear other units' events, whoever holds them.
-    pub(super) overhearing: Hooks,
+    pub(super) overhearing: Overhearing,
     /// Its modifiers do not count, since its own values are being worked out afresh.
     pub(super) muted: Option<InstanceId>,
     free_instances: Vec<InstanceId>,
     ended_instances: Vec<InstanceId>,
 
-    /// The units whose pools must settle. This and the next three lists may hold units that have since despawned.
-    unsettled: Vec<UnitRef>,
-    /// The units with a maximum that reads other units.
-    watched: Vec<UnitRef>,
-    /// The units in motion.
+    unsettled: Unsettled,
+    /// The units in motion. This and the next list may hold units that have since despawned.
     pub(super) movers: Vec<UnitRef>,
     /// The units with a behaviour, oldest first.
     pub(super) actors: Vec<UnitRef>,
-    /// Whether a maximum may have moved since the watched units last settled.
-    watched_are_stale: bool,
+
     /// Every behaviour came to nothing on its last turn, whatever the time, and nothing has happened since. So each
     /// would come to nothing again.
     pub(super) behaviours_are_idle: bool,
     /// Nothing happens before this tick, unless a command comes first.
     pub(super) idle_until_tick: u64,
 
-    grid: Option<Box<Grid>>,
-    max_units_without_grid: usize,
-    /// A radius that no body exceeds, if one is known.
-    pub(super) widest_radius: Option<Number>,
+    crowd: Option<Box<Crowd>>,
+    max_units_without_index: usize,
 }
 
 impl State {
@@ -113,20 +108,18 @@ impl State {
             fields: Rows::new(catalog.fields.len()),
             instances: Vec::new(),
             changes: Changes::default(),
-            overhearing: Hooks::default(),
+            overhearing: Overhearing::default(),
             muted: None,
             free_instances: Vec::new(),
             ended_instances: Vec::new(),
-            unsettled: Vec::new(),
-            watched: Vec::new(),
+            unsettled: Unsettled::default(),
             movers: Vec::new(),
             actors: Vec::new(),
-            watched_are_stale: false,
+
             behaviours_are_idle: false,
             idle_until_tick: 0,
-            grid: None,
-            max_units_without_grid: catalog.plans.max_units_without_grid,
-            widest_radius: None,
+            crowd: None,
+            max_units_without_index: catalog.plans.max_units_without_index,
         }
     }
 
@@ -203,14 +196,7 @@ impl State {
         if catalog.archetypes[archetype].behaviour.is_some() {
             self.actors.push(id);
         }
-        if let Some(grid) = &mut self.grid {
-            grid.relocate(slot, None, Some(at));
-        } else if self.is_crowded() {
-            let grid = self.grid.insert(Box::default());
-            for (id, position) in self.units.iter().filter_map(|unit| Some((unit.id?, unit.position))) {
-                grid.relocate(id.slot, None, Some(position));
-            }
-        }
+        self.index_new_unit(catalog, id);
         id
     }
 
@@ -218,37 +204,27 @@ impl State {
     pub(super) fn remove_unit(&mut self, catalog: &Catalog, id: UnitRef) {
         debug_assert!(self.unit(id).instances.is_empty());
         self.invalidate_state_readers(catalog, id);
+        self.unindex(catalog, id);
+        self.unsettled.watches.clear(id.slot);
         self.unit_mut(id).id = None;
         self.stats.reset(id);
         self.pools.reset(id);
         self.fields.reset(id);
         self.slots.remove(&id.number);
         self.ended_slots.push(id.slot);
-        if let Some(grid) = &mut self.grid {
-            grid.relocate(id.slot, Some(self.units[id.index()].position), None);
-        }
     }
 
     /// Sets the links and bases of a unit that has just been added, and so has nothing cached. The last value of each wins.
     pub(super) fn set_opening_values(
         &mut self,
+        catalog: &Catalog,
         id: UnitRef,
         links: &[(LinkId, Option<UnitRef>)],
         bases: &[(StatId, Number)],
     ) {
         links.iter().for_each(|&(link, to)| *self.links.get_mut(id, link) = to);
+        self.reindex(catalog, id);
         bases.iter().for_each(|&(stat, value)| self.unit_mut(id).base_mut(stat).replaced = Some(value));
-    }
-
-    /// Notes what is stale before a new unit is set up, for [`State::finish_new_unit`].
-    pub(super) fn bounds_staleness(&self) -> BoundsStaleness {
-        BoundsStaleness { watched_are_stale: self.watched_are_stale, widest_radius: self.widest_radius }
-    }
-
-    /// Takes back what setting up the newest unit made stale, since nothing could depend on it yet.
-    pub(super) fn finish_new_unit(&mut self, before: BoundsStaleness, radius: Option<Number>) {
-        self.watched_are_stale = before.watched_are_stale;
-        self.widest_radius = before.widest_radius.map(|widest| widest.max(radius.unwrap_or_default()));
     }
 
     /// Changes what `set`, `with` and `add` have done to a stat's base.
@@ -256,13 +232,14 @@ impl State {
     pub(super) fn edit_base(&mut self, catalog: &Catalog, unit: UnitRef, stat: StatId, edit: impl FnOnce(&mut Base)) {
         edit(self.unit_mut(unit).base_mut(stat));
         self.invalidate_stats(catalog, unit, &[stat]);
-        if catalog.plans.stat_plans[stat].feeds_bound {
-            self.invalidate_bounds(unit);
-        }
+        self.invalidate_fed(unit, catalog.plans.stat_plans[stat].feeds);
     }
 
     pub(super) fn set_link(&mut self, catalog: &Catalog, unit: UnitRef, link: LinkId, to: Option<UnitRef>) {
         *self.links.get_mut(unit, link) = to;
+        if catalog.allegiance == Some(link) {
+            self.reindex(catalog, unit);
+        }
         self.note_change(unit, Aspect::Link(link));
         self.invalidate_state_readers(catalog, unit);
     }
@@ -272,14 +249,13 @@ impl State {
         self.note_change(unit, Aspect::Field(field));
         let plan = &catalog.plans.field_plans[field];
         self.invalidate_stats(catalog, unit, &plan.readers);
-        if plan.feeds_bound {
-            self.invalidate_bounds(unit);
-        }
+        self.invalidate_fed(unit, plan.feeds);
         std::mem::replace(self.fields.get_mut(unit, field), value)
     }
 
     pub(super) fn set_dead(&mut self, catalog: &Catalog, unit: UnitRef, dead: bool) {
         self.unit_mut(unit).dead = dead;
+        self.reindex(catalog, unit);
         self.invalidate_state_readers(catalog, unit);
     }
 

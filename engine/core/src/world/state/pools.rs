@@ -1,5 +1,9 @@
 //! Pools, and the list of the units whose pools must settle.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::watches::Watches;
 use super::{Aspect, State, UnitRef};
 use crate::catalog::{Catalog, PoolId};
 use crate::number::Number;
@@ -47,6 +51,21 @@ impl Settling {
     }
 }
 
+/// These are the units whose pools must settle, and what decides which those are. The lists may hold units that have
+/// since despawned.
+#[derive(Clone, Debug, Default)]
+pub struct Unsettled {
+    next_round: Vec<UnitRef>,
+    this_round: BinaryHeap<Reverse<UnitRef>>,
+    /// This says whether any maximum may have moved since the round began.
+    maxima_have_moved: bool,
+    /// Every watched unit belongs to a round that follows such a move, though only those that it reaches are listed.
+    /// In such a round, this holds the number of the unit whose turn it is.
+    turn_among_watched: Option<u32>,
+    /// These are the other units that each unit's maxima were worked out from.
+    pub(super) watches: Watches,
+}
+
 impl State {
     /// Moves a pool within its bounds. Returns how far it moved, and its new value.
     #[inline(always)]
@@ -60,7 +79,7 @@ impl State {
         let (plan, level) = (&catalog.plans.pool_plans[pool], self.pools.get_mut(unit, pool));
         let (delta, value) = level.value.moved_within(plan.min, level.max, by);
         level.value = value;
-        if plan.feeds_bound || !plan.readers.is_empty() {
+        if plan.feeds.any() || !plan.readers.is_empty() {
             self.invalidate_pool_readers(catalog, unit, pool);
         }
         (delta, value)
@@ -93,53 +112,69 @@ impl State {
     fn invalidate_pool_readers(&mut self, catalog: &Catalog, unit: UnitRef, pool: PoolId) {
         let plan = &catalog.plans.pool_plans[pool];
         self.invalidate_stats(catalog, unit, &plan.readers);
-        if plan.feeds_bound {
-            self.invalidate_bounds(unit);
+        self.invalidate_fed(unit, plan.feeds);
+    }
+
+    /// Notes that the maxima of a unit may have moved, and those of every unit that read it.
+    #[inline(never)]
+    pub(super) fn invalidate_maxima(&mut self, unit: UnitRef) {
+        self.unsettled.maxima_have_moved = true;
+        self.queue_settling(unit);
+        while let Some(watcher) = self.unsettled.watches.take_watcher(unit) {
+            self.units[watcher as usize].id.into_iter().for_each(|watcher| self.queue_settling(watcher));
         }
     }
 
     /// Has the unit's pools settle as the cause ends.
     pub(in crate::world) fn queue_settling(&mut self, unit: UnitRef) {
-        let settling = &mut self.unit_mut(unit).settling;
+        let (settling, unsettled) = (&mut self.units[unit.index()].settling, &mut self.unsettled);
         settling.needed = true;
-        if !std::mem::replace(&mut settling.queued, true) {
-            self.unsettled.push(unit);
+        if std::mem::replace(&mut settling.queued, true) {
+            return;
+        }
+        if settling.watched {
+            unsettled.watches.clear(unit.slot);
+        }
+        if settling.watched && unsettled.turn_among_watched.is_some_and(|turn| turn < unit.number.0.get()) {
+            unsettled.this_round.push(Reverse(unit));
+        } else {
+            unsettled.next_round.push(unit);
         }
     }
 
-    /// Has the unit's pools settle whenever any unit's maximum may have moved.
-    pub(in crate::world) fn watch_maxima(&mut self, unit: UnitRef) {
-        if !std::mem::replace(&mut self.unit_mut(unit).settling.watched, true) {
-            self.watched.push(unit);
-        }
+    /// Has the unit's pools settle whenever a write to one of some others may have moved a maximum.
+    pub(in crate::world) fn watch_maxima(&mut self, unit: UnitRef, read: &[UnitRef]) {
+        self.unit_mut(unit).settling.watched = true;
+        read.iter().for_each(|&subject| self.unsettled.watches.add(unit, subject));
     }
 
     #[inline(always)]
     pub(in crate::world) fn has_unsettled(&self) -> bool {
-        !self.unsettled.is_empty()
+        !self.unsettled.next_round.is_empty()
     }
 
-    /// Whether the maxima that read other units must settle again. That can be so with no unit queued, if a maximum moved on
-    /// one that was yet to have its turn in the last round.
-    pub(in crate::world) fn has_stale_watchers(&self) -> bool {
-        self.watched_are_stale
+    /// Says whether a maximum may have moved since the last round began.
+    pub(in crate::world) fn maxima_have_moved(&self) -> bool {
+        self.unsettled.maxima_have_moved
     }
 
-    /// Moves the units that must settle onto the end of a list, oldest first.
-    pub(in crate::world) fn take_unsettled(&mut self, list: &mut Vec<UnitRef>) {
-        if std::mem::take(&mut self.watched_are_stale) {
-            let mut watched = std::mem::take(&mut self.watched);
-            watched.retain(|&unit| self.exists(unit));
-            watched.iter().for_each(|&unit| self.queue_settling(unit));
-            self.watched = watched;
-        }
-        self.unsettled.sort_unstable();
-        list.append(&mut self.unsettled);
+    /// Takes back what setting up the newest unit said of maxima, since nothing could depend on it yet.
+    pub(in crate::world) fn finish_new_unit(&mut self, maxima_had_moved: bool) {
+        self.unsettled.maxima_have_moved = maxima_had_moved;
     }
 
-    /// Begins a unit's settling. A maximum that moves from here on queues it again.
-    pub(in crate::world) fn begin_settling(&mut self, unit: UnitRef) {
-        self.unit_mut(unit).settling.queued = false;
+    pub(in crate::world) fn begin_settling_round(&mut self) {
+        let unsettled = &mut self.unsettled;
+        unsettled.turn_among_watched = std::mem::take(&mut unsettled.maxima_have_moved).then_some(0);
+        unsettled.this_round.extend(unsettled.next_round.drain(..).map(Reverse));
+    }
+
+    /// Begins the settling of the oldest unit left in the round. A maximum that moves from here on queues it again.
+    pub(in crate::world) fn begin_settling(&mut self) -> Option<UnitRef> {
+        let unit = self.unsettled.this_round.pop().map(|Reverse(unit)| unit);
+        self.unsettled.turn_among_watched = self.unsettled.turn_among_watched.and(unit).map(|unit| unit.number.0.get());
+        self.unit_mut(unit?).settling.queued = false;
+        unit
     }
 
     pub(in crate::world) fn end_settling(&mut self, unit: UnitRef) {

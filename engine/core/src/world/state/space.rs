@@ -1,6 +1,7 @@
 //! Where units are, how they move, and which bodies touch.
 
 use super::{Aspect, State, Unit, UnitRef};
+use crate::catalog::Catalog;
 use crate::number::{Facing, Number, Point};
 
 /// A `move` that is under way.
@@ -22,15 +23,26 @@ pub struct Contact {
     pub met: bool,
 }
 
+impl Unit {
+    /// Says whether it has met a body that it still touches.
+    #[inline]
+    pub fn has_met(&self, other: UnitRef) -> bool {
+        self.find_contact(other).is_ok_and(|index| self.contacts[index].met)
+    }
+
+    #[inline]
+    fn find_contact(&self, other: UnitRef) -> Result<usize, usize> {
+        self.contacts.binary_search_by_key(&other, |contact| contact.other)
+    }
+}
+
 impl State {
     #[inline]
-    pub(in crate::world) fn set_position(&mut self, id: UnitRef, to: Point) {
+    pub(in crate::world) fn set_position(&mut self, catalog: &Catalog, id: UnitRef, to: Point) {
         let from = std::mem::replace(&mut self.unit_mut(id).position, to);
         if from != to {
             self.note_change(id, Aspect::Step);
-        }
-        if let Some(grid) = &mut self.grid {
-            grid.relocate(id.slot, Some(from), Some(to));
+            self.index_move(catalog, id, from);
         }
     }
 
@@ -100,51 +112,33 @@ impl State {
 
     /// Records that two bodies touch, and that the first has met the second.
     pub(in crate::world) fn meet(&mut self, unit: UnitRef, other: UnitRef) {
-        let contacts = &mut self.unit_mut(unit).contacts;
-        if let Some(contact) = contacts.iter_mut().find(|contact| contact.other == other) {
-            contact.met = true;
-        } else {
-            contacts.push(Contact { other, met: true });
-            self.unit_mut(other).contacts.push(Contact { other: unit, met: false });
+        let own = self.unit_mut(unit);
+        match own.find_contact(other) {
+            Ok(index) => own.contacts[index].met = true,
+            Err(index) => {
+                own.contacts.insert(index, Contact { other, met: true });
+                let others = self.unit_mut(other);
+                let (Ok(index) | Err(index)) = others.find_contact(unit);
+                others.contacts.insert(index, Contact { other: unit, met: false });
+            }
         }
     }
 
     /// Lets a unit meet again a body that it still touches.
     pub(in crate::world) fn forget_meeting(&mut self, unit: UnitRef, other: UnitRef) {
-        let contacts = self.unit_mut(unit).contacts.iter_mut();
-        contacts.filter(|contact| contact.other == other).for_each(|contact| contact.met = false);
+        let unit = self.unit_mut(unit);
+        if let Ok(index) = unit.find_contact(other) {
+            unit.contacts[index].met = false;
+        }
     }
 
     /// Ends one of a unit's contacts, on both sides.
     pub(in crate::world) fn end_contact(&mut self, unit: UnitRef, index: usize) {
         let Contact { other, .. } = self.unit_mut(unit).contacts.remove(index);
-        if self.exists(other) {
-            self.unit_mut(other).contacts.retain(|contact| contact.other != unit);
-        }
-    }
-
-    /// Whether there are so many units that the grid is quicker than looking at them all.
-    #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.slots_in_use() > self.max_units_without_grid
-    }
-
-    /// Visits, in no set order, every unit within `range` of the line from `a` to `b`, and perhaps others.
-    /// Returns whether that was every unit there is.
-    #[inline]
-    pub fn near(&self, a: Point, b: Point, range: Option<Number>, mut visit: impl FnMut(UnitRef, &Unit)) -> bool {
-        let mut visit = |unit: &Unit| {
-            if let Some(id) = unit.id {
-                visit(id, unit);
-            }
-        };
-        if let Some((grid, range)) = self.grid.as_ref().zip(range)
-            && self.is_crowded()
-            && grid.search(a, b, range, |slot| visit(&self.units[slot as usize]))
+        if self.exists(other)
+            && let Ok(index) = self.unit(other).find_contact(unit)
         {
-            return false;
+            self.unit_mut(other).contacts.remove(index);
         }
-        self.units.iter().for_each(visit);
-        true
     }
 }

@@ -40,10 +40,13 @@ pub struct Unit {
     /// Whether it is in the world's list of movers.
     pub listed_as_mover: bool,
     pub chasing: bool,
+    /// Whether it is in the index's list of units whose reach is unknown.
+    pub is_unmeasured: bool,
     /// How often a halt, a placing or a new motion has ended its motion. A step is dropped when this changes.
     pub motions_ended: u32,
     /// How often it has been halted.
     pub halts: u32,
+    /// Oldest other unit first.
     pub contacts: ThinVec<Contact>,
 }
 
@@ -145,6 +148,7 @@ impl Unit {
             motion: None,
             listed_as_mover: false,
             chasing: false,
+            is_unmeasured: false,
             motions_ended: 0,
             halts: 0,
             contacts: ThinVec::new(),

@@ -1,0 +1,222 @@
+//! This module keeps the index of a world with many units in step with them, and searches it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::tree::{Area, Content, Place, Reach, Summary, Tree, cell_of};
+use super::watches::Watches;
+use super::{State, Unit, UnitRef};
+use crate::catalog::Catalog;
+use crate::number::Point;
+
+/// A crowd is the index of a world that has had too many units to look at them all.
+#[derive(Clone, Debug, Default)]
+pub struct Crowd {
+    tree: Tree,
+    /// These are the units whose reach is unknown until the cause ends. Some may have despawned.
+    unmeasured: Vec<UnitRef>,
+    /// These are the other units that each unit's reach was worked out from.
+    watches: Watches,
+    /// This grows whenever a unit may have come within the reach of another.
+    changes: u64,
+}
+
+/// A queue holds the nodes and units that a search by distance has yet to come to, each after its squared distance. A
+/// node has no unit, so it comes before the units that are just as far.
+pub type Queue = BinaryHeap<Reverse<(u128, Option<UnitRef>, u32)>>;
+
+impl State {
+    /// Gives the index, if there are so many units that it is quicker than looking at them all.
+    #[inline]
+    pub fn crowd(&self) -> Option<&Crowd> {
+        self.crowd.as_deref().filter(|_| self.slots_in_use() > self.max_units_without_index)
+    }
+
+    /// Gives the number of the unit that the allegiance link was last set to, or 0.
+    #[inline]
+    pub fn team_number(&self, catalog: &Catalog, unit: UnitRef) -> u32 {
+        catalog.allegiance.and_then(|link| *self.links.get(unit, link)).map_or(0, |team| team.number.0.get())
+    }
+
+    /// Visits, in no set order, every unit under the nodes that pass a test, and perhaps others. Returns how many nodes
+    /// and units it looked at.
+    #[inline]
+    pub fn search(&self, passes: impl Fn(&Summary) -> bool, mut visit: impl FnMut(UnitRef, &Unit)) -> usize {
+        let mut visit = |unit: &Unit| {
+            if let Some(id) = unit.id {
+                visit(id, unit);
+            }
+        };
+        match self.crowd() {
+            Some(crowd) => crowd.tree.search(passes, |slot| visit(&self.units[slot as usize])),
+            None => {
+                self.units.iter().for_each(visit);
+                self.slots_in_use()
+            }
+        }
+    }
+
+    /// Puts a new unit in the index, and makes the index if the world has just outgrown doing without.
+    pub(super) fn index_new_unit(&mut self, catalog: &Catalog, id: UnitRef) {
+        if self.crowd.is_some() {
+            self.index(catalog, id);
+        } else if self.slots_in_use() > self.max_units_without_index {
+            self.crowd = Some(Box::default());
+            self.units_oldest_first().into_iter().for_each(|id| self.index(catalog, id));
+        }
+    }
+
+    fn index(&mut self, catalog: &Catalog, id: UnitRef) {
+        let place = self.place_of(catalog, id);
+        if let Some(crowd) = &mut self.crowd {
+            crowd.tree.insert(id.slot, place, Reach::UNKNOWN);
+            crowd.unmeasured.push(id);
+            self.units[id.index()].is_unmeasured = true;
+        }
+    }
+
+    pub(super) fn unindex(&mut self, catalog: &Catalog, id: UnitRef) {
+        if catalog.plans.state_feeds.reach {
+            self.invalidate_reach(id);
+        }
+        if let Some(crowd) = &mut self.crowd {
+            crowd.watches.clear(id.slot);
+            crowd.tree.remove(id.slot);
+        }
+    }
+
+    /// Follows a unit that has moved from a point.
+    #[inline]
+    pub(super) fn index_move(&mut self, catalog: &Catalog, id: UnitRef, from: Point) {
+        if let Some(crowd) = &mut self.crowd {
+            crowd.changes += 1;
+            if cell_of(from) != cell_of(self.unit(id).position) {
+                self.reindex(catalog, id);
+            }
+        }
+    }
+
+    /// Follows a unit whose cell or team has changed, or which has died or risen.
+    pub(super) fn reindex(&mut self, catalog: &Catalog, id: UnitRef) {
+        let (place, exists) = (self.place_of(catalog, id), self.exists(id));
+        if let Some(Crowd { tree, .. }) = self.crowd.as_deref_mut().filter(|_| exists) {
+            let reach = tree.reach(id.slot);
+            tree.remove(id.slot);
+            tree.insert(id.slot, place, reach);
+        }
+    }
+
+    /// Says whether the index is up to date about a unit.
+    pub(super) fn is_indexed(&self, catalog: &Catalog, id: UnitRef) -> bool {
+        self.crowd.as_ref().is_none_or(|crowd| crowd.tree.holds(id.slot, self.place_of(catalog, id)))
+    }
+
+    fn place_of(&self, catalog: &Catalog, id: UnitRef) -> Place {
+        Place::new(self.unit(id).position, self.team_number(catalog, id), self.unit(id).dead)
+    }
+
+    /// Forgets the reach of a unit, and of every unit whose reach was worked out from it.
+    pub(super) fn invalidate_reach(&mut self, id: UnitRef) {
+        let Some(crowd) = &mut self.crowd else { return };
+        crowd.changes += 1;
+        crowd.watches.clear(id.slot);
+        let watchers = std::iter::from_fn(|| crowd.watches.take_watcher(id));
+        for slot in [id.slot].into_iter().chain(watchers) {
+            let unit = &mut self.units[slot as usize];
+            if let Some(id) = unit.id.filter(|_| !std::mem::replace(&mut unit.is_unmeasured, true)) {
+                crowd.tree.set_reach(slot, Reach::UNKNOWN);
+                crowd.unmeasured.push(id);
+            }
+        }
+    }
+
+    /// Takes the next unit whose reach is unknown.
+    #[inline]
+    pub(in crate::world) fn take_unmeasured(&mut self) -> Option<UnitRef> {
+        self.crowd.as_mut()?.unmeasured.pop()
+    }
+
+    /// Records a unit's reach, with the other units that it was worked out from.
+    pub(in crate::world) fn set_reach(&mut self, id: UnitRef, reach: Reach, read: &[UnitRef]) {
+        self.unit_mut(id).is_unmeasured = false;
+        if let Some(crowd) = &mut self.crowd {
+            crowd.tree.set_reach(id.slot, reach);
+            read.iter().for_each(|&subject| crowd.watches.add(id, subject));
+        }
+    }
+}
+
+impl Crowd {
+    /// Gives a count that grows whenever a unit may have come within the reach of another.
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+}
+
+/// This is a search that gives units nearest first, and then oldest first. It looks no further than it is asked to.
+pub struct Nearest<'a, NodeTest, UnitTest> {
+    pub state: &'a State,
+    pub crowd: &'a Crowd,
+    pub centre: Point,
+    /// This is the greatest squared distance.
+    pub limit: u128,
+    pub may_hold: NodeTest,
+    pub is_wanted: UnitTest,
+    pub queue: Queue,
+    /// This counts the nodes and units that it has looked at.
+    pub looked_at: usize,
+}
+
+impl<NodeTest: Fn(&Summary) -> bool, UnitTest: Fn(UnitRef, &Unit) -> bool> Nearest<'_, NodeTest, UnitTest> {
+    pub fn start(&mut self) {
+        self.queue.clear();
+        self.queue.extend(self.crowd.tree.root().map(|root| Reverse((0, None, root))));
+    }
+
+    pub fn next(&mut self) -> Option<UnitRef> {
+        loop {
+            match self.queue.pop()? {
+                Reverse((_, Some(unit), _)) => return Some(unit),
+                Reverse((_, None, node)) => self.descend(node),
+            }
+        }
+    }
+
+    /// Goes down from a node by the nearer children, queueing the others, until something in the queue is nearer still.
+    fn descend(&mut self, mut node: u32) {
+        let (tree, area) = (&self.crowd.tree, Area::at(self.centre));
+        loop {
+            let children = match tree.node(node).1 {
+                Content::Branch { children, .. } => children,
+                Content::Leaf { first } => return tree.slots_from(first).for_each(|slot| self.queue_unit(slot)),
+            };
+            self.looked_at += 2;
+            let rank = |child: u32| {
+                let summary = Some(tree.node(child).0).filter(|summary| (self.may_hold)(summary))?;
+                Some((summary.distance_squared(area), child)).filter(|ranked| ranked.0 <= self.limit)
+            };
+            let (distance, nearer) = match (rank(children[0]), rank(children[1])) {
+                (None, None) => return,
+                (Some(only), None) | (None, Some(only)) => only,
+                (Some(low), Some(high)) => {
+                    let (distance, further) = low.max(high);
+                    self.queue.push(Reverse((distance, None, further)));
+                    low.min(high)
+                }
+            };
+            if self.queue.peek().is_some_and(|Reverse((queued, ..))| *queued < distance) {
+                return self.queue.push(Reverse((distance, None, nearer)));
+            }
+            node = nearer;
+        }
+    }
+
+    fn queue_unit(&mut self, slot: u32) {
+        let unit = &self.state.units[slot as usize];
+        let distance = self.centre.distance_squared(unit.position);
+        self.looked_at += 1;
+        if distance <= self.limit && unit.id.is_some_and(|id| (self.is_wanted)(id, unit)) {
+            self.queue.push(Reverse((distance, unit.id, 0)));
+        }
+    }
+}
