@@ -11,9 +11,10 @@ return function(input)
     for now = 0, 3599 do
       for i = now % 60 + 1, #units, 60 do apply(units[i], burning, units[sources[i] + 1]) end
       tick(world)
+      if recording then drain_events() end
     end
     local state = {}
     for i, unit in ipairs(units) do state[i] = unit.health end
-    return state
+    return with_events(state)
   end
 end

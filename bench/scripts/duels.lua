@@ -1,9 +1,9 @@
 local stats = { power = { stale = {} }, armor = { stale = {} } }
 
-local armored = { handler = { on = "before_hit", stage = 1, run = function(unit, event)
+local armored = handling("before_hit", 1, function(unit, event)
   event.amount = event.amount * (100 / (100 + stat(unit, "armor")))
-end } }
-local meditating = { every = 60, beat = function(unit) unit.mana = math.min(unit.mana + 6, 100) end }
+end)
+local meditating = { every = 60, beat = function(unit) set_pool(unit, "mana", math.min(unit.mana + 6, 100)) end }
 local burning = { lasts = 120, every = 30, beat = function(unit, instance) deal(unit, instance.source, 3, false) end }
 
 local strike = { cooldown = 60, cost = 0, range = 3, run = function(unit, target)
@@ -40,12 +40,7 @@ local function try(unit, line, now)
   if unit.ready[ability] > now or unit.mana < ability.cost or (line.when and not line.when(unit)) then return false end
   local target = ability.range and nearest_enemy(unit, ability.range)
   if ability.range and not target then return false end
-  unit.ready[ability], unit.mana = now + ability.cooldown, unit.mana - ability.cost
-  if ability.cast then
-    unit.casting, unit.cast_target, unit.cast_ends = ability, target, now + ability.cast
-  else
-    ability.run(unit, target)
-  end
+  activate(unit, ability, target)
   return true
 end
 
@@ -60,15 +55,7 @@ local function fight(input, first, state)
   end
   local units = world.units
   for now = 1, 3600 do
-    tick(world)
-    for i = 1, #units do
-      local unit = units[i]
-      local ability = unit.casting
-      if ability and unit.cast_ends == now then
-        unit.casting = false
-        ability.run(unit, unit.cast_target)
-      end
-    end
+    tick_casters(world)
     for i = 1, #units do
       local unit = units[i]
       if not unit.casting and not unit.dead then
@@ -77,6 +64,7 @@ local function fight(input, first, state)
         end
       end
     end
+    if recording then drain_events() end
   end
   for _, unit in ipairs(units) do
     state[#state + 1] = unit.health
@@ -88,6 +76,6 @@ return function(input)
   return function()
     local state = {}
     for first = 1, #input.powers, 2 do fight(input, first, state) end
-    return state
+    return with_events(state)
   end
 end

@@ -8,7 +8,9 @@ fn shielded(unit, amount) {
 
 fn lifesteal(unit, applied) { this.heal(unit, 0.25 * applied); }
 
-fn thorns(unit, source, original, tag) { if tag != "reflected" { this.deal(source, unit, 0.5 * original, "reflected"); } }
+fn thorns(unit, source, original, tag) {
+    if tag != "reflected" { this.deal(source, unit, (if tag == "crit" { 0.25 } else { 0.5 }) * original, "reflected"); }
+}
 
 fn set_up(input) {
     let world = new_world(#{});
@@ -25,7 +27,10 @@ fn set_up(input) {
 }
 
 fn run(input) {
-    for (amount, i) in input.amounts { this.deal(input.targets[i], input.sources[i], amount.to_float(), ""); }
+    for (amount, i) in input.amounts {
+        let crit = input.crits[i];
+        this.deal(input.targets[i], input.sources[i], (amount * (1 + crit)).to_float(), if crit > 0 { "crit" } else { "" });
+    }
     let state = [];
     for unit in this.units { state += [unit.health, unit.shield]; }
     state

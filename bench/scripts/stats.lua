@@ -5,7 +5,7 @@ local stats = {
   damage = { stale = {}, formula = function(unit) return 3 * stat(unit, "attack") end },
 }
 
-local function modifying(name, kind, value) return { modifier = { stat = name, kind = kind, value = value } } end
+local function modifying(name, kind, value) return { modifiers = { { stat = name, kind = kind, value = value } } } end
 
 local effects = {
   modifying("strength", "add", 6), modifying("strength", "increase", 0.5),
@@ -30,6 +30,7 @@ return function(input)
         target = target < count and target + 1 or 1
       end
     end
-    return { total }
+    queued = 0
+    return with_events({ total })
   end
 end

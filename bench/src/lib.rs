@@ -1,9 +1,12 @@
 //! The benchmarks that `cargo xtask bench` runs. `docs/performance.md` has the method and the figures.
 
+pub mod crowds;
 #[cfg(any(feature = "lua54", feature = "luajit"))]
 pub mod lua;
+pub mod project;
 #[cfg(feature = "rhai")]
 pub mod rhai;
+pub mod runaways;
 pub mod scaling;
 pub mod searches;
 pub mod timing;

@@ -2,14 +2,16 @@
 
 use mlua::{Function, Lua, Table};
 
-use crate::workloads::{Input, Workload};
+use crate::workloads::{Input, Recording, Workload};
 use crate::{Job, Result};
 
 pub const NAME: &str = if cfg!(feature = "luajit") { "LuaJIT" } else { "Lua 5.4" };
 
-pub fn set_up<'a>(workload: &Workload, input: &Input) -> Result<Job<'a>> {
+pub fn set_up<'a>(workload: &Workload, input: &Input, recording: Recording) -> Result<Job<'a>> {
     let lua = Lua::new();
-    let set_up: Function = lua.load([include_str!("../scripts/runtime.lua"), workload.lua].concat()).eval()?;
+    let set_up: Function = lua
+        .load([include_str!("../scripts/runtime.lua"), workload.lua].concat())
+        .call(recording == Recording::Drained)?;
     let lists = lua.create_table()?;
     for (name, list) in input {
         lists.set(*name, lua.create_sequence_from(list.iter().copied())?)?;

@@ -2,12 +2,12 @@
 
 use rhai::{Array, CallFnOptions, Dynamic, Engine, Map, Scope};
 
-use crate::workloads::{Input, Workload};
+use crate::workloads::Input;
 use crate::{Job, Result};
 
-pub fn set_up<'a>(workload: &Workload, input: &Input) -> Result<Job<'a>> {
+pub fn set_up<'a>(script: &str, input: &Input) -> Result<Job<'a>> {
     let engine = Engine::new();
-    let script = engine.compile([include_str!("../scripts/runtime.rhai"), workload.rhai].concat())?;
+    let script = engine.compile([include_str!("../scripts/runtime.rhai"), script].concat())?;
     let array = |list: &[u32]| list.iter().map(|&item| Dynamic::from_int(item.into())).collect::<Array>();
     let lists: Map = input.iter().map(|(name, list)| ((*name).into(), array(list).into())).collect();
     let mut world: Dynamic = engine.call_fn(&mut Scope::new(), &script, "set_up", (lists.clone(),))?;

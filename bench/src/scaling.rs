@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use ledger_core::check::check;
 use ledger_core::journal::Level;
-use ledger_engine::{Catalog, NewUnit, Unit, World};
+use ledger_engine::{Catalog, Unit, World};
 use ledger_tools::play::Runner;
 
+use crate::crowds::{chase, crowd};
 use crate::workloads::{Recording, burns};
 use crate::{Job, Result};
 
@@ -19,7 +20,7 @@ pub struct Growth {
     pub job: fn(usize) -> Job<'static>,
 }
 
-pub const GROWTHS: [Growth; 7] = [
+pub const GROWTHS: [Growth; 11] = [
     Growth { name: "units, burning", size: 1000, job: |size| Box::new(move || burn(size)) },
     Growth {
         name: "units, picking the nearest enemy and an area",
@@ -27,64 +28,27 @@ pub const GROWTHS: [Growth; 7] = [
         job: |size| Box::new(move || crowd(size, "Caster")),
     },
     Growth { name: "units, moving and colliding", size: 1000, job: |size| Box::new(move || crowd(size, "Roamer")) },
+    Growth { name: "monsters, chasing one hero", size: 300, job: |size| Box::new(move || chase(size, 1)) },
+    Growth {
+        name: "units of two armies apart, chasing",
+        size: 300,
+        job: |size| Box::new(move || chase(size / 2, size / 2)),
+    },
+    Growth { name: "units, with auras by beats", size: 1000, job: |size| Box::new(move || crowd(size, "Bearer")) },
+    Growth {
+        name: "units, with auras by rules that hear allies",
+        size: 1000,
+        job: |size| Box::new(move || crowd(size, "Warden")),
+    },
     Growth { name: "effects on each of 200 units", size: 10, job: |size| Box::new(move || effects(size)) },
     Growth { name: "steps of a play", size: 50_000, job: |size| Box::new(move || steps(size)) },
     Growth { name: "lines of a catalog", size: 5000, job: lines },
     Growth { name: "rows of a sheet, each made an effect", size: 1000, job: rows },
 ];
 
-const CROWD: &str = "
-stat MaxHealth = 1000000
-pool Health max MaxHealth
-pool Bumps max 1000000
-damage Health
-link team
-allegiance team
-
-effect Solid
-  after Collide of holder
-    add Bumps 1
-
-effect Aura
-  every 0.25s
-    deal 1 to nearest 1 enemies
-    heal 1 to allies within 6
-
-effect Pacing
-  every 0.5s
-    move holder to point(holder.home.x + random(-4, 4), holder.home.y + random(-4, 4)) over 0.5s
-
-archetype Team
-  base MaxHealth 0
-
-archetype Caster
-  full Health
-  has Aura
-
-archetype Roamer
-  full Health
-  body 0.5
-  has Solid Pacing
-";
-
 fn burn(units: usize) -> Result<Vec<f64>> {
     let input = (burns::WORKLOAD.input)(10_000 / units);
     (burns::WORKLOAD.ledger)(&input, Recording::Off)?()
-}
-
-/// Units 3 apart on a square, of two teams, for 4 s.
-fn crowd(count: usize, archetype: &str) -> Result<Vec<f64>> {
-    let catalog = Catalog::compile(CROWD)?;
-    let (archetype, link) = (catalog.archetype(archetype)?, catalog.link("team")?);
-    let mut world = quiet_world(&catalog);
-    let teams = [world.make(catalog.archetype("Team")?)?, world.make(catalog.archetype("Team")?)?];
-    let side = count.isqrt();
-    for index in 0..count {
-        let at = [3.0 * (index % side) as f64, 3.0 * (index / side) as f64];
-        world.make(NewUnit::new(archetype).at(at).link(link, teams[index % 2]))?;
-    }
-    world.advance(240)?;
-    Ok(vec![world.now() as f64])
 }
 
 fn effects(each: usize) -> Result<Vec<f64>> {

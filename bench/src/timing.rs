@@ -21,12 +21,12 @@ pub fn best_times(contenders: &[Contender], rounds: usize) -> Result<Vec<f64>> {
     Ok(best)
 }
 
-/// Fails unless all reach the same final state.
-pub fn demand_agreement(name: &str, contenders: &[Contender]) -> Result<()> {
-    let states = contenders.iter().map(|set_up| set_up()?()).collect::<Result<Vec<_>>>()?;
-    match states.iter().position(|state| *state != states[0] || state.is_empty()) {
-        Some(index) => Err(format!("{name}: contender {index} does not reach Ledger's final state").into()),
-        None => Ok(()),
+/// Fails unless two lists of numbers are the same, each to within a share of its size.
+pub fn demand_agreement(what: &str, ours: &[f64], theirs: &[f64], tolerance: f64) -> Result<()> {
+    let differing = ours.iter().zip(theirs).find(|(a, b)| (*a - *b).abs() > tolerance * a.abs());
+    match differing {
+        None if ours.len() == theirs.len() && !ours.is_empty() => Ok(()),
+        _ => Err(format!("the contenders differ in {what}: {differing:?}").into()),
     }
 }
 

@@ -28,7 +28,9 @@ Usage: cargo xtask COMMAND
   dist                         write the static site and the npm package to dist/
   package                      write only the npm package
   package HOST...              write the packages for c, dotnet or godot to target/packages/
-  bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm, sim, search or mutate
+  bench [PART]                 measure the engine, or one part: peers, engine, memory, wasm, sim, search, mutate
+                               or project
+  bench hosts                  measure a frame from JavaScript, C# and GDScript
   bench web                    measure the playground in Chromium
   install-check                try each way to install, outside the checkout
   setup                        only install the tools
@@ -79,6 +81,8 @@ fn dispatch(arguments: &[&str]) -> Option<Result<()>> {
         ["bench", "sim"] => bench::sim(&tools),
         ["bench", "search"] => bench::search(&tools),
         ["bench", "mutate"] => bench::mutate(&tools),
+        ["bench", "project"] => bench::project(&tools),
+        ["bench", "hosts"] => bench::hosts(&tools),
         ["bench", "web"] => bench::web(&tools),
         ["install-check"] => install_check::run(&tools),
         ["setup"] => tools.provide_all(),

@@ -33,7 +33,7 @@ pub fn test(tools: &Tools) -> Result<()> {
 }
 
 /// Writes the tarball into a folder, and returns its path.
-fn build(tools: &Tools, destination: &Path) -> Result<PathBuf> {
+pub fn build(tools: &Tools, destination: &Path) -> Result<PathBuf> {
     tools.provide_wasm_target()?;
     tools.provide(&WASM_OPT)?;
     tools.provide_node_modules(".")?;

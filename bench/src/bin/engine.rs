@@ -1,29 +1,36 @@
-//! Times the engine against itself: with events and without, with heavier rules, at two sizes, and taking snapshots.
+//! This program times the engine against itself, in tables that can each be asked for by name.
 //!
 //! `engine once NAME PART` runs one part in `PART` of a workload once and prints its seconds and the sum of its final
-//! state, for a profiler or for comparing with a browser or another commit. `drained` does the same with events on, and
-//! `variant` with one of the heavier rules.
+//! state, for a profiler or for comparing with a browser or another commit. `drained` does the same with events on.
 
 use std::hint::black_box;
 
+use ledger_bench::crowds::CLIFFS;
 use ledger_bench::scaling::{GROWTHS, afflicted};
 use ledger_bench::timing::{Contender, best_times, demand_agreement, milliseconds};
-use ledger_bench::workloads::{Recording, WORKLOADS, hits};
-use ledger_bench::{Job, Result};
+use ledger_bench::workloads::{Recording, WORKLOADS};
+use ledger_bench::{Job, Result, runaways};
 
 const ROUNDS: usize = 9;
 
+type Table = (&'static str, fn() -> Result<()>);
+
+const TABLES: [Table; 6] = [
+    ("events", events),
+    ("growth", growth),
+    ("cliffs", cliffs),
+    ("snapshots", snapshots),
+    ("captures", captures),
+    ("budget", budget),
+];
+
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => [events, heavier_rules, growth, snapshots, captures].iter().try_for_each(|table| table()),
-        [table] if table == "captures" => captures(),
+        [] => TABLES.iter().try_for_each(|(_, print)| print()),
+        [name] => TABLES.iter().find(|table| table.0 == name).ok_or("no such table")?.1(),
         [mode, name, part] if mode == "once" => once(name, part.parse()?, Recording::Off),
         [mode, name, part] if mode == "drained" => once(name, part.parse()?, Recording::Drained),
-        [mode, index, part] if mode == "variant" => {
-            let variant = hits::VARIANTS.get(index.parse::<usize>()?).ok_or("no such variant")?;
-            time_once(hits::variant(*variant, &(hits::WORKLOAD.input)(part.parse::<usize>()?.max(1)))?)
-        }
-        _ => Err("usage: engine [once|drained WORKLOAD PART | variant INDEX PART]".into()),
+        _ => Err("usage: engine [TABLE | once|drained WORKLOAD PART]".into()),
     }
 }
 
@@ -46,19 +53,25 @@ fn events() -> Result<()> {
         let input = (workload.input)(1);
         let contenders: [Contender; 2] =
             [&|| (workload.ledger)(&input, Recording::Off), &|| (workload.ledger)(&input, Recording::Drained)];
-        demand_agreement(workload.name, &contenders)?;
+        let [off, on] = [contenders[0]()?()?, contenders[1]()?()?];
+        demand_agreement(workload.name, &off[..off.len() - 1], &on[..on.len() - 1], 0.0)?;
         print_pair(workload.name, &best_times(&contenders, ROUNDS)?);
     }
     Ok(())
 }
 
-fn heavier_rules() -> Result<()> {
-    println!("\n| Hits with | Without it | With it | Ratio |\n|---|--:|--:|--:|");
-    let input = (hits::WORKLOAD.input)(1);
-    for variant in hits::VARIANTS {
-        let contenders: [Contender; 2] =
-            [&|| (hits::WORKLOAD.ledger)(&input, Recording::Off), &|| hits::variant(variant, &input)];
-        print_pair(variant.0, &best_times(&contenders, ROUNDS)?);
+fn cliffs() -> Result<()> {
+    println!("\n| Work | Without | With | Ratio |\n|---|--:|--:|--:|");
+    for cliff in &CLIFFS {
+        print_pair(cliff.name, &best_times(&[&|| (cliff.set_up)(false), &|| (cliff.set_up)(true)], ROUNDS)?);
+    }
+    Ok(())
+}
+
+fn budget() -> Result<()> {
+    println!("\n| A play that never ends | Stopped after |\n|---|--:|");
+    for (title, seconds) in runaways::times()? {
+        println!("| {title} | {seconds:.1} s |");
     }
     Ok(())
 }

@@ -3,7 +3,8 @@
 use allocation_counter::{AllocationInfo, measure};
 use ledger_bench::scaling::{GROWTHS, afflict, afflictions, quiet_world};
 use ledger_bench::workloads::{Recording, burns, hits};
-use ledger_bench::{Result, searches};
+use ledger_bench::{Result, project, searches};
+use ledger_core::check::Checker;
 
 fn main() -> Result<()> {
     println!("| Heap allocations, once warm | Events off | On and drained |\n|---|--:|--:|");
@@ -33,6 +34,18 @@ fn main() -> Result<()> {
         println!("| {} (from {}) | {small:.0} KiB | {large:.0} KiB | {:.2} |", growth.name, growth.size, large / small);
     }
 
+    println!("\n| Files that share a large catalog, all checked and held | At its peak |\n|---|--:|");
+    let files = project::files();
+    for count in [1, project::PLAYS] {
+        let peak = counted(|| {
+            let mut checker = Checker::new(&files);
+            let held: Vec<_> = (0..count).map(|index| checker.check(&project::play_path(index))).collect();
+            if held.iter().any(|file| file.has_errors()) { Err("the project has errors".into()) } else { Ok(()) }
+        })?
+        .bytes_max;
+        println!("| {count} | {:.0} MiB |", peak as f64 / f64::from(1 << 20));
+    }
+
     println!("\n| A search of 1,000,000 moves | At its peak |\n|---|--:|");
     for (title, plan) in searches::plans()? {
         let peak = counted(|| searches::run(&plan).map(drop))?.bytes_max;
@@ -42,9 +55,9 @@ fn main() -> Result<()> {
 }
 
 /// The allocations of a second run.
-fn once_warm(mut work: impl FnMut() -> Result<()>) -> Result<u64> {
+fn once_warm(mut work: impl FnMut() -> Result<usize>) -> Result<u64> {
     work()?;
-    Ok(counted(work)?.count_total)
+    Ok(counted(|| work().map(drop))?.count_total)
 }
 
 fn counted(work: impl FnOnce() -> Result<()>) -> Result<AllocationInfo> {

@@ -2,7 +2,7 @@
 
 use ledger_engine::{Application, Catalog, Unit, World};
 
-use super::{Input, Recording, Workload, draw_units};
+use super::{Input, Recording, Workload, draw_units, with_events};
 use crate::{Job, Result};
 
 pub const TICKS: usize = 3600;
@@ -11,36 +11,39 @@ pub const WORKLOAD: Workload = Workload {
     name: "burns",
     input: |part| Input::from([("sources", draw_units(1, 10_000 / part, 10_000 / part))]),
     ledger,
-    rust,
+    rust: Some(rust),
     lua: include_str!("../../scripts/burns.lua"),
-    rhai: include_str!("../../scripts/burns.rhai"),
+    rhai: Some(include_str!("../../scripts/burns.rhai")),
+    tolerance: 0.0,
 };
 
 pub fn dummies(input: &Input, recording: Recording) -> Result<(World, Vec<Unit>)> {
     let catalog = Catalog::compile(include_str!("../../scripts/burns.ledger"))?;
     let (dummy, mut world) = (catalog.archetype("Dummy")?, recording.world(&catalog));
     let units = input["sources"].iter().map(|_| Ok(world.make(dummy)?)).collect::<Result<_>>()?;
+    recording.drain(&mut world);
     Ok((world, units))
 }
 
-pub fn burn_all(world: &mut World, units: &[Unit], input: &Input, recording: Recording) -> Result<()> {
+pub fn burn_all(world: &mut World, units: &[Unit], input: &Input, recording: Recording) -> Result<usize> {
+    let mut events = 0;
     let (burning, sources) = (world.catalog().effect("Burning")?, &input["sources"]);
     for now in 0..TICKS {
         for index in (now % 60..units.len()).step_by(60) {
             world.apply(units[index], Application::new(burning).source(units[sources[index] as usize]))?;
         }
         world.advance(1)?;
-        recording.drain(world);
+        events += recording.drain(world);
     }
-    Ok(())
+    Ok(events)
 }
 
 fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
     let (mut world, units) = dummies(input, recording)?;
     let health = world.catalog().pool("Health")?;
     Ok(Box::new(move || {
-        burn_all(&mut world, &units, input, recording)?;
-        units.iter().map(|&unit| Ok(world.pool(unit, health)?)).collect()
+        let events = burn_all(&mut world, &units, input, recording)?;
+        with_events(units.iter().map(|&unit| Ok(world.pool(unit, health)?)), events)
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use ledger_engine::{Catalog, NewUnit};
 
-use super::{Input, Recording, Workload, draw};
+use super::{Input, Recording, Workload, draw, with_events};
 use crate::{Job, Result};
 
 const TICKS: u64 = 3600;
@@ -16,9 +16,10 @@ pub const WORKLOAD: Workload = Workload {
         ])
     },
     ledger,
-    rust,
+    rust: Some(rust),
     lua: include_str!("../../scripts/duels.lua"),
-    rhai: include_str!("../../scripts/duels.rhai"),
+    rhai: Some(include_str!("../../scripts/duels.rhai")),
+    tolerance: 0.0,
 };
 
 /// Each fight's powers and armours.
@@ -33,7 +34,7 @@ fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
     let (power, armor, pools) =
         (catalog.stat("Power")?, catalog.stat("Armor")?, [catalog.pool("Health")?, catalog.pool("Mana")?]);
     Ok(Box::new(move || {
-        let mut state = Vec::new();
+        let (mut state, mut events) = (Vec::new(), 0);
         for (powers, armors) in fights(input) {
             let mut world = recording.world(&catalog);
             let mut enter = |index: usize| {
@@ -44,13 +45,13 @@ fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
             // Both ways go a tick at a time, as a game would, so that only the events differ.
             for _ in 0..TICKS {
                 world.advance(1)?;
-                recording.drain(&mut world);
+                events += recording.drain(&mut world);
             }
             for (unit, pool) in units.into_iter().flat_map(|unit| pools.map(|pool| (unit, pool))) {
                 state.push(world.pool(unit, pool)?);
             }
         }
-        Ok(state)
+        with_events(state.into_iter().map(Ok), events)
     }))
 }
 

@@ -1,8 +1,8 @@
-//! 1,000 units; 1,000,000 hits through a ward, armour, a shield, lifesteal and thorns.
+//! 1,000 units; 1,000,000 hits that may crit, through a ward, armour, a shield, lifesteal and thorns.
 
-use ledger_engine::{Amount, Catalog, NewUnit, Unit, World};
+use ledger_engine::{Amount, Catalog, Event, NewUnit, Unit, World};
 
-use super::{Input, Recording, Workload, draw, draw_units};
+use super::{Input, Recording, Workload, draw, draw_units, with_events};
 use crate::{Job, Result};
 
 pub const RULES: &str = include_str!("../../scripts/hits.ledger");
@@ -13,10 +13,11 @@ const HITS_A_TICK: usize = 100;
 pub const WORKLOAD: Workload = Workload {
     name: "hits",
     input,
-    ledger: |input, recording| ledger(RULES, input, recording),
-    rust,
+    ledger,
+    rust: Some(rust),
     lua: include_str!("../../scripts/hits.lua"),
-    rhai: include_str!("../../scripts/hits.rhai"),
+    rhai: Some(include_str!("../../scripts/hits.rhai")),
+    tolerance: 0.0,
 };
 
 fn input(part: usize) -> Input {
@@ -24,13 +25,28 @@ fn input(part: usize) -> Input {
     let targets = draw_units(3, hits, UNITS);
     let others = draw_units(4, hits, UNITS - 1);
     let sources = targets.iter().zip(others).map(|(target, other)| (target + other + 1) % UNITS as u32).collect();
-    Input::from([
+    let mut input = Input::from([
         ("wards", draw(1, UNITS, &[0, 0, 2, 8])),
         ("armors", draw(2, UNITS, &[0, 100, 300])),
         ("targets", targets),
         ("sources", sources),
         ("amounts", draw(5, hits, &[8, 16, 24, 32, 40, 48, 56, 64])),
-    ])
+    ]);
+    input.insert("crits", crits(&input).expect("the rules of hits compile"));
+    input
+}
+
+/// Finds which hits Ledger's dice make critical. The other contenders read this list in place of rolling.
+fn crits(input: &Input) -> Result<Vec<u32>> {
+    let (mut world, units) = fighters(&RULES.replace("has Warded", "has"), input, Recording::Drained)?;
+    let crit = world.catalog().tag("Crit")?;
+    let is_crit = |event: Event| matches!(event, Event::Damaged { tags, .. } if tags.contains(crit));
+    hits(input)
+        .map(|(target, source, amount)| {
+            world.deal(units[target], Amount::new(amount).source(units[source]))?;
+            Ok(world.drain_events().any(is_crit).into())
+        })
+        .collect()
 }
 
 pub fn fighters(rules: &str, input: &Input, recording: Recording) -> Result<(World, Vec<Unit>)> {
@@ -41,48 +57,27 @@ pub fn fighters(rules: &str, input: &Input, recording: Recording) -> Result<(Wor
     for (&own_ward, &own_armor) in input["wards"].iter().zip(&input["armors"]) {
         units.push(world.make(NewUnit::new(fighter).base(ward, own_ward.into()).base(armor, own_armor.into()))?);
     }
+    recording.drain(&mut world);
     Ok((world, units))
 }
 
-pub fn hit_all(world: &mut World, units: &[Unit], input: &Input, recording: Recording) -> Result<()> {
+pub fn hit_all(world: &mut World, units: &[Unit], input: &Input, recording: Recording) -> Result<usize> {
+    let mut events = 0;
     for (index, (target, source, amount)) in hits(input).enumerate() {
         world.deal(units[target], Amount::new(amount).source(units[source]))?;
         if index % HITS_A_TICK == 0 {
-            recording.drain(world);
+            events += recording.drain(world);
         }
     }
-    Ok(())
+    Ok(events + recording.drain(world))
 }
 
-/// Edits of the rules that are heavier than one line of arithmetic: a name, the text to replace, and its replacement.
-pub const VARIANTS: [(&str, &str, &str); 3] = [
-    (
-        "a sixth rule, which rolls",
-        "effect Lifesteal\n",
-        "effect Lifesteal\n  before Damage by holder at Ward when chance(10%)\n    scale 2\n",
-    ),
-    ("a roll in the ward's `when`", "event.amount <= holder.Ward", "event.amount <= holder.Ward and chance(50%)"),
-    (
-        "armour in two lines",
-        "    scale 100 / (100 + holder.Armor)",
-        "    let share = 100 / (100 + holder.Armor)\n    scale share",
-    ),
-];
-
-/// Sets up the same hits under one of the [`VARIANTS`].
-pub fn variant<'a>((_, old, new): (&str, &str, &str), input: &'a Input) -> Result<Job<'a>> {
-    if !RULES.contains(old) {
-        return Err(format!("the rules of hits no longer hold `{old}`").into());
-    }
-    ledger(&RULES.replace(old, new), input, Recording::Off)
-}
-
-fn ledger<'a>(rules: &str, input: &'a Input, recording: Recording) -> Result<Job<'a>> {
-    let (mut world, units) = fighters(rules, input, recording)?;
+fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
+    let (mut world, units) = fighters(RULES, input, recording)?;
     let pools = [world.catalog().pool("Health")?, world.catalog().pool("Shield")?];
     Ok(Box::new(move || {
-        hit_all(&mut world, &units, input, recording)?;
-        units.iter().flat_map(|&unit| pools.map(|pool| Ok(world.pool(unit, pool)?))).collect()
+        let events = hit_all(&mut world, &units, input, recording)?;
+        with_events(units.iter().flat_map(|&unit| pools.map(|pool| Ok(world.pool(unit, pool)?))), events)
     }))
 }
 
@@ -103,8 +98,8 @@ fn rust(input: &Input) -> Job<'_> {
         |(&ward, &armor): (&u32, &u32)| Fighter { ward: ward.into(), armor: armor.into(), health: 1e6, shield: 8000.0 };
     let mut units: Vec<Fighter> = input["wards"].iter().zip(&input["armors"]).map(fighter).collect();
     Box::new(move || {
-        for (target, source, amount) in hits(input) {
-            if strike(&mut units, target, source, amount) {
+        for ((target, source, amount), &crit) in hits(input).zip(&input["crits"]) {
+            if strike(&mut units, target, source, amount * f64::from(1 + crit)) {
                 strike(&mut units, source, target, 0.5 * amount);
             }
         }

@@ -1,7 +1,9 @@
 //! The workloads, each in Ledger and in plain Rust. Their scripts are in `scripts/`.
 //!
-//! Every value is a whole number over a small power of two, so floats and six decimal places both hold it exactly.
+//! Outside the ARPG fight, every value is a whole number over a small power of two, so floats and six decimal places both
+//! hold it exactly. A job's last number is how many events it drained.
 
+pub mod arpg;
 pub mod burns;
 mod duels;
 pub mod hits;
@@ -24,13 +26,15 @@ pub struct Workload {
     pub input: fn(usize) -> Input,
     pub ledger: fn(&Input, Recording) -> Result<Job<'_>>,
     /// Written for this one workload, with nothing data-driven: the ceiling.
-    pub rust: fn(&Input) -> Job<'_>,
+    pub rust: Option<fn(&Input) -> Job<'_>>,
     pub lua: &'static str,
-    pub rhai: &'static str,
+    pub rhai: Option<&'static str>,
+    /// This is the share by which a script's final state may differ from Ledger's.
+    pub tolerance: f64,
 }
 
-pub const WORKLOADS: [Workload; 5] =
-    [hits::WORKLOAD, burns::WORKLOAD, stats::ONE_READ, stats::HUNDRED_READS, duels::WORKLOAD];
+pub const WORKLOADS: [Workload; 6] =
+    [hits::WORKLOAD, burns::WORKLOAD, stats::ONE_READ, stats::HUNDRED_READS, duels::WORKLOAD, arpg::WORKLOAD];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Recording {
@@ -46,10 +50,12 @@ impl Recording {
         world
     }
 
+    /// Drains the events if they are on, and says how many there were.
     #[inline]
-    fn drain(self, world: &mut World) {
-        if self == Self::Drained {
-            world.drain_events().for_each(|event| drop(std::hint::black_box(event)));
+    fn drain(self, world: &mut World) -> usize {
+        match self {
+            Self::Drained => world.drain_events().map(|event| _ = std::hint::black_box(&event)).count(),
+            Self::Off => 0,
         }
     }
 }
@@ -62,4 +68,9 @@ fn draw(stream: u64, count: usize, options: &[u32]) -> Vec<u32> {
 
 fn draw_units(stream: u64, count: usize, units: usize) -> Vec<u32> {
     draw(stream, count, &(0..units as u32).collect::<Vec<_>>())
+}
+
+/// Ends a final state with the count of events.
+fn with_events(state: impl IntoIterator<Item = Result<f64>>, events: usize) -> Result<Vec<f64>> {
+    state.into_iter().chain([Ok(events as f64)]).collect()
 }

@@ -3,7 +3,7 @@
 
 use ledger_engine::Catalog;
 
-use super::{Input, Recording, Workload, draw, draw_units};
+use super::{Input, Recording, Workload, draw, draw_units, with_events};
 use crate::{Job, Result};
 
 const UNITS: usize = 1000;
@@ -14,9 +14,10 @@ pub const ONE_READ: Workload = Workload {
     name: "stats, 1 read",
     input: |part| input(1_000_000 / part, 1),
     ledger,
-    rust,
+    rust: Some(rust),
     lua: include_str!("../../scripts/stats.lua"),
-    rhai: include_str!("../../scripts/stats.rhai"),
+    rhai: Some(include_str!("../../scripts/stats.rhai")),
+    tolerance: 0.0,
 };
 
 pub const HUNDRED_READS: Workload =
@@ -44,9 +45,10 @@ fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
     let (hero, level, damage) = (catalog.archetype("Hero")?, catalog.stat("Level")?, catalog.stat("Damage")?);
     let mut world = recording.world(&catalog);
     let units = (0..UNITS).map(|_| Ok(world.make(hero)?)).collect::<Result<Vec<_>>>()?;
+    recording.drain(&mut world);
     let reads = input["reads"][0];
     Ok(Box::new(move || {
-        let mut total = 0.0;
+        let (mut total, mut events) = (0.0, 0);
         for (index, (mut target, value)) in writes(input).enumerate() {
             world.set_base(units[target], level, value)?;
             for _ in 0..reads {
@@ -54,10 +56,10 @@ fn ledger(input: &Input, recording: Recording) -> Result<Job<'_>> {
                 target = next(target);
             }
             if index % WRITES_A_TICK == 0 {
-                recording.drain(&mut world);
+                events += recording.drain(&mut world);
             }
         }
-        Ok(vec![total])
+        with_events([Ok(total)], events)
     }))
 }
 

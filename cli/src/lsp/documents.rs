@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use ledger_core::check::Files;
 use ledger_core::syntax::sheet::is_sheet;
@@ -35,6 +36,7 @@ impl Document {
 }
 
 /// `Documents` is the file system as the editor sees it: an open file's text takes the place of the saved one.
+#[derive(Default)]
 pub struct Documents {
     folders: Vec<String>,
     /// The key is the file's identity.
@@ -43,11 +45,24 @@ pub struct Documents {
     on_disk: OnceCell<Vec<String>>,
     /// For each file, by identity, the identities of the files that it names.
     named: RefCell<HashMap<String, Vec<String>>>,
+    /// This holds what checking has found since the last change, by the paths that were checked together.
+    analyses: RefCell<HashMap<Vec<String>, Analyses>>,
+    /// These are the analyses from before it. Freeing them is slow, so that waits until no answer is due.
+    outdated: RefCell<Vec<Analyses>>,
+    /// This holds each file that has been read from disk since then, as it was.
+    stamps: RefCell<HashMap<String, Stamp>>,
+}
+
+/// A stamp is a file's length and the time of its last change, if it exists.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+fn stamp(path: &str) -> Stamp {
+    std::fs::metadata(path).ok().map(|facts| (facts.len(), facts.modified().ok()))
 }
 
 impl Documents {
     pub fn new(folders: Vec<String>) -> Self {
-        Self { folders, open: BTreeMap::new(), on_disk: OnceCell::new(), named: RefCell::default() }
+        Self { folders, ..Self::default() }
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -84,6 +99,7 @@ impl Documents {
         }
         document.version = change.text_document.version;
         self.named.get_mut().remove(identity);
+        self.outdate_analyses();
     }
 
     pub fn close(&mut self, uri: &Uri) {
@@ -103,11 +119,21 @@ impl Documents {
     pub fn refresh_from_disk(&mut self) {
         self.on_disk.take();
         self.named.get_mut().clear();
+        self.outdate_analyses();
         for mut document in std::mem::take(&mut self.open).into_values() {
             document.assumed_encoding = Disk.read(&document.source.path).ok().and_then(|file| file.assumed_encoding);
             // Saving a new file gives it a real path.
             self.open.insert(self.identity(&document.source.path), document);
         }
+    }
+
+    fn outdate_analyses(&self) {
+        self.outdated.borrow_mut().extend(self.analyses.take().into_values());
+        self.stamps.borrow_mut().clear();
+    }
+
+    pub fn free_outdated(&mut self) {
+        self.outdated.get_mut().clear();
     }
 
     pub fn all_open(&self) -> impl Iterator<Item = &Document> {
@@ -139,6 +165,10 @@ impl Documents {
 
     /// Asks about some files, with every file that is joined to them by lines that name files.
     pub fn with_workspace<T>(&self, paths: &[&str], ask: impl FnOnce(&Workspace) -> T) -> T {
+        // Many editors report no change that is made outside them.
+        if self.stamps.borrow().iter().any(|(path, then)| stamp(path) != *then) {
+            self.outdate_analyses();
+        }
         let known = self.known(paths);
         let mut neighbours: HashMap<&str, Vec<&str>> = HashMap::new();
         let mut named = self.named.borrow_mut();
@@ -160,7 +190,9 @@ impl Documents {
             }
         }
         let paths: Vec<&str> = joined.iter().filter_map(|&identity| known.get(identity).map(String::as_str)).collect();
-        ask(&Workspace::new(&paths, self).knowing(known.values().map(String::as_str).collect()))
+        let key = paths.iter().map(|&path| path.to_owned()).collect();
+        let analyses = self.analyses.borrow_mut().entry(key).or_default().clone();
+        ask(&Workspace::new(&paths, self).knowing(known.values().map(String::as_str).collect()).sharing(analyses))
     }
 
     /// Maps identities to paths, for the files on disk, the open ones, and those given.
@@ -201,7 +233,10 @@ impl Documents {
 
 impl Files for Documents {
     fn read(&self, path: &str) -> Result<FileText, String> {
-        let Some(Document { source, assumed_encoding, .. }) = self.by_path(path) else { return Disk.read(path) };
+        let Some(Document { source, assumed_encoding, .. }) = self.by_path(path) else {
+            self.stamps.borrow_mut().entry(path.to_owned()).or_insert_with(|| stamp(path));
+            return Disk.read(path);
+        };
         Ok(FileText { text: source.text.clone(), assumed_encoding: *assumed_encoding })
     }
 

@@ -78,6 +78,9 @@ fn serve(connection: &Connection) -> Result<Verdict> {
                 connection.sender.send(notification.into())?;
             }
         }
+        if waiting.is_none() {
+            documents.free_outdated();
+        }
     }
     // The protocol asks for a failing status where no `shutdown` came first.
     Ok(Verdict::Failed)

@@ -3,7 +3,7 @@
 pub mod c;
 pub mod cross;
 pub mod dotnet;
-mod files;
+pub mod files;
 pub mod godot;
 mod libraries;
 

@@ -6,7 +6,7 @@ mod prose;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ledger_core::check::{Compilation, check};
+use ledger_core::check::{Checker, Compilation};
 use ledger_core::syntax::FileKind;
 use ledger_tools::balance::{Comparison, PatchReport, Rules};
 
@@ -61,8 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let (mut report, mut shown) = (PatchReport { changes, ..PatchReport::default() }, Shown::default());
     let options = trial::options(arguments.runs, false);
     let comparison = Comparison { old_files: &Disk, folders: [&old.path, &new.path], options, drive: &trial::drive };
+    let mut checker = Checker::new(&Disk);
     for path in new.files_of(FileKind::Play) {
-        let compilation = check(path, &Disk);
+        let compilation = checker.check(path);
         shown.show_encoding_warnings(&compilation);
         comparison.add_file(&compilation, &mut report);
     }

@@ -10,7 +10,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ledger_core::check::{Compilation, Files, check};
+use ledger_core::check::{Checker, Compilation, Files};
 use ledger_tools::balance::{Coverage, CoverageReport};
 
 use crate::disk::Disk;
@@ -81,8 +81,9 @@ fn report(arguments: &Arguments, disk: &dyn Files, mut reporter: impl Reporter) 
     let filter = arguments.filter.as_deref();
     let mut status = Status::default();
     let mut coverage = (arguments.coverage || arguments.lcov.is_some()).then(Coverage::default);
+    let mut checker = Checker::new(disk);
     for path in paths::plays(&arguments.paths)? {
-        let compilation = check(&path, disk);
+        let compilation = checker.check(&path);
         status.broken_files += u64::from(compilation.has_errors());
         for test in running::tests(&compilation, filter) {
             let outcome = test.run(arguments.log);

@@ -5,7 +5,7 @@ mod files;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ledger_core::check::{Compilation, check};
+use ledger_core::check::{Checker, Compilation};
 use ledger_tools::play::{SearchPlan, SearchReport, Totals};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -70,7 +70,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     if let Some(folder) = arguments.out.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
         bail!(WrongCall(format!("{} is not a folder", folder.display())));
     }
-    let compilations: Vec<_> = paths::plays(&arguments.paths)?.iter().map(|path| check(path, &Disk)).collect();
+    let mut checker = Checker::new(&Disk);
+    let compilations: Vec<_> = paths::plays(&arguments.paths)?.iter().map(|path| checker.check(path)).collect();
     // Errors are better seen before a long run than after it.
     if compilations.iter().any(Compilation::has_errors) {
         return diagnostics::report_errors(&compilations, matches!(arguments.format, TextOrJson::Json));

@@ -10,7 +10,7 @@ mod weigh_all;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ledger_core::check::{Compilation, check};
+use ledger_core::check::{Checker, Compilation};
 use ledger_tools::play::{CombinationReport, RunFailure, TrialPlan};
 
 use crate::disk::Disk;
@@ -70,7 +70,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     if arguments.weigh_all {
         return weigh_all::run(&paths, arguments);
     }
-    let compilations: Vec<_> = paths.iter().map(|path| check(path, &Disk)).collect();
+    let mut checker = Checker::new(&Disk);
+    let compilations: Vec<_> = paths.iter().map(|path| checker.check(path)).collect();
     // Errors are better seen before a long run than after it.
     if compilations.iter().any(Compilation::has_errors) {
         return diagnostics::report_errors(&compilations, arguments.format == Format::Json);

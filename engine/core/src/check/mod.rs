@@ -39,7 +39,7 @@ pub use files::{Files, beside, relative};
 pub use findings::{Probe, Receiver, Reference};
 pub use load::Cursor;
 pub use lower::{BUILT_IN_EVENTS, Context, FUNCTIONS, TYPES};
-pub use project::{Analysis, analyse};
+pub use project::{Analysis, Checker, analyse};
 pub use recompile::{Override, Recompiler};
 pub use routines::Routines;
 

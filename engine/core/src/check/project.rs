@@ -62,12 +62,25 @@ impl Analysis {
 }
 
 pub fn analyse_one(path: &str, files: &dyn Files, trace: Option<Arc<Trace>>) -> Analysis {
-    Project { files, cursor: None, trace, catalogs: FxHashMap::default() }.analyse(path, path)
+    Project { trace, ..Project::new(files) }.analyse(path, path)
+}
+
+/// A checker checks files as [`check`](super::check) does, but compiles a catalog once for all that name it.
+pub struct Checker<'a>(Project<'a>);
+
+impl<'a> Checker<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self(Project::new(files))
+    }
+
+    pub fn check(&mut self, path: &str) -> Compilation {
+        self.0.analyse(path, path).compilation
+    }
 }
 
 /// Checks files as one project, and gives an analysis for each path.
 pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Vec<Analysis> {
-    let mut project = Project { files, cursor, trace: None, catalogs: FxHashMap::default() };
+    let mut project = Project { cursor, ignores_spelling: true, ..Project::new(files) };
     let is_play = |path: &&str| FileKind::of(path) == Some(FileKind::Play);
     // Catalogs first, so that each goes by the path that it was given under.
     let given: Vec<&str> = paths.iter().copied().filter(|path| !is_play(path)).collect();
@@ -93,11 +106,17 @@ struct Project<'a> {
     cursor: Option<&'a Cursor>,
     /// With one of these, catalogs are compiled with markers.
     trace: Option<Arc<Trace>>,
-    /// These are kept by identity.
+    /// This says whether two paths to one file share a compilation, which then names its files by the first.
+    ignores_spelling: bool,
+    /// These are kept by identity if so, and otherwise by path.
     catalogs: FxHashMap<String, Rc<CheckedCatalog>>,
 }
 
-impl Project<'_> {
+impl<'a> Project<'a> {
+    fn new(files: &'a dyn Files) -> Self {
+        Self { files, cursor: None, trace: None, ignores_spelling: false, catalogs: FxHashMap::default() }
+    }
+
     /// Compiles those of the paths that no other includes. Returns, for each path, the one that it is part of.
     fn load_roots<'p>(&mut self, paths: &[&'p str]) -> Vec<&'p str> {
         let mut owners: FxHashMap<String, usize> = FxHashMap::default();
@@ -123,12 +142,12 @@ impl Project<'_> {
     }
 
     fn catalog(&mut self, path: &str) -> Result<Rc<CheckedCatalog>, String> {
-        let identity = self.files.identity(path);
-        if let Some(known) = self.catalogs.get(&identity) {
+        let key = if self.ignores_spelling { self.files.identity(path) } else { path.to_owned() };
+        if let Some(known) = self.catalogs.get(&key) {
             return Ok(known.clone());
         }
         let catalog = Rc::new(assemble(load(path, self.files, self.cursor)?, self.trace.clone()));
-        self.catalogs.insert(identity, catalog.clone());
+        self.catalogs.insert(key, catalog.clone());
         Ok(catalog)
     }
 

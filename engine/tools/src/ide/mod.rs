@@ -15,6 +15,7 @@ mod rename;
 mod tests;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub use complete::{Completion, Completions};
 pub use format::format;
@@ -32,8 +33,12 @@ pub struct Workspace<'a> {
     /// These are the files that a line could name.
     nameable: Vec<&'a str>,
     files: &'a dyn Files,
-    analyses: OnceCell<Vec<Analysis>>,
+    analyses: Analyses,
 }
+
+/// These are the analyses of a workspace's files, once a question has needed them. Copies share them.
+#[derive(Clone, Default)]
+pub struct Analyses(Rc<OnceCell<Vec<Analysis>>>);
 
 /// This is a range of bytes in a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,12 +67,17 @@ impl<'a> Workspace<'a> {
     /// rename reaches every play. A sheet is checked only as part of a catalog that reads it.
     pub fn new(paths: &'a [&'a str], files: &'a dyn Files) -> Self {
         let checked = paths.iter().copied().filter(|path| !is_sheet(path)).collect();
-        Self { paths: checked, nameable: paths.to_vec(), files, analyses: OnceCell::new() }
+        Self { paths: checked, nameable: paths.to_vec(), files, analyses: Analyses::default() }
     }
 
     /// Offers these paths in completion, in place of the project's own. They are not checked.
     pub fn knowing(self, nameable: Vec<&'a str>) -> Self {
         Self { nameable, ..self }
+    }
+
+    /// Shares its analyses with other workspaces, which must have the same paths and the same texts.
+    pub fn sharing(self, analyses: Analyses) -> Self {
+        Self { analyses, ..self }
     }
 
     /// Gives a compilation for each path that is not a sheet's, as `check_together` does.
@@ -95,7 +105,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn analyses(&self) -> &[Analysis] {
-        self.analyses.get_or_init(|| analyse(&self.paths, self.files, None))
+        self.analyses.0.get_or_init(|| analyse(&self.paths, self.files, None))
     }
 
     fn view(&self, path: &str) -> Option<View<'_>> {

@@ -1,5 +1,7 @@
 //! `cargo xtask bench` measures the tables of `docs/performance.md`.
 
+mod hosts;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -12,12 +14,14 @@ use crate::tools::Tools;
 use crate::workspace::WASM_TARGET;
 use crate::{dist, test, workspace};
 
+pub use hosts::hosts;
+
 const SIM_PLAY: &str = "content/cookbook/mechanics/armour-duel.play";
 const SIM_RUNS: &str = "100000";
-const SIM_ROUNDS: usize = 5;
+const ROUNDS: usize = 5;
 
 pub fn all(tools: &Tools) -> Result<()> {
-    [peers, engine, memory, wasm, sim, search, mutate].iter().try_for_each(|part| part(tools))
+    [peers, engine, memory, wasm, sim, search, mutate, project].iter().try_for_each(|part| part(tools))
 }
 
 pub fn peers(tools: &Tools) -> Result<()> {
@@ -57,7 +61,7 @@ pub fn sim(tools: &Tools) -> Result<()> {
     announce("Timing `ledger sim` on one thread and on two");
     let ledger = release_ledger(tools)?;
     let (mut best, mut reports) = ([f64::INFINITY; 2], Vec::new());
-    for _ in 0..SIM_ROUNDS {
+    for _ in 0..ROUNDS {
         for (threads, best) in ["1", "2"].into_iter().zip(&mut best) {
             let arguments = ["sim", SIM_PLAY, "--runs", SIM_RUNS, "--format", "json", "--threads", threads];
             let start = Instant::now();
@@ -80,6 +84,24 @@ pub fn mutate(tools: &Tools) -> Result<()> {
         println!("{folder}: {:.2} s: {}", start.elapsed().as_secs_f64(), report.lines().last().unwrap_or_default());
     }
     Ok(())
+}
+
+pub fn project(tools: &Tools) -> Result<()> {
+    announce("Timing `ledger play` and `ledger lsp` on a large project");
+    let (ledger, folder) = (release_ledger(tools)?, tempfile::tempdir()?);
+    cargo(tools, "run")?.args(["--bin", "project"]).arg(folder.path()).run()?;
+    let mut best = [f64::INFINITY; 2];
+    for _ in 0..ROUNDS {
+        for (plays, best) in ["plays/spell0.play", "plays"].into_iter().zip(&mut best) {
+            let start = Instant::now();
+            tools.command(&ledger).current_dir(folder.path()).args(["play", plays]).read()?;
+            *best = best.min(start.elapsed().as_secs_f64());
+        }
+    }
+    let [one, all] = best;
+    println!("| 1 file | 40 files | Ratio |\n|--:|--:|--:|\n| {one:.2} s | {all:.2} s | {:.2} |\n", all / one);
+    tools.provide_node_modules("tests/lsp")?;
+    tools.command("node").arg("tests/lsp/bench.mjs").arg(folder.path()).env("LEDGER_BIN", ledger).run()
 }
 
 pub fn web(tools: &Tools) -> Result<()> {
