@@ -150,7 +150,7 @@ local function apply(unit, effect, source)
   local world, instance = unit.world, unit.effects[effect]
   local expires = effect.lasts and world.now + effect.lasts
   if recording then
-    emit("applied", unit, source, effect)
+    if not instance or instance.stacks < (effect.max_stacks or 1) then emit("applied", unit, source, effect) end
     emit("effect changed", unit, source, effect, instance and instance.stacks or 1, effect.lasts)
   end
   if instance then

@@ -9,8 +9,8 @@ use ledger_tools::play::Runner;
 
 use crate::Result;
 
-/// Gives the title of each play of `scripts/runaways.play`, with its seconds.
-pub fn times() -> Result<Vec<(String, f64)>> {
+/// Gives the title of each play of `scripts/runaways.play`, with its seconds and its units of work.
+pub fn times() -> Result<Vec<(String, f64, u64)>> {
     let files = BTreeMap::from(
         [
             ("runaways.play", include_str!("../scripts/runaways.play")),
@@ -24,10 +24,10 @@ pub fn times() -> Result<Vec<(String, f64)>> {
     let mut times = Vec::new();
     for play in plays {
         let (title, start) = (play.title.to_string(), Instant::now());
-        if !Runner::new(catalog.clone(), play, compiled.sources.clone(), Level::Events).run_to_end().stopped {
+        let mut runner = Runner::new(catalog.clone(), play, compiled.sources.clone(), Level::Events); if !runner.run_to_end().stopped {
             return Err(format!("`{title}` was not stopped").into());
         }
-        times.push((title, start.elapsed().as_secs_f64()));
+        times.push((title, start.elapsed().as_secs_f64(), runner.cost()));
     }
     Ok(times)
 }

@@ -25,4 +25,4 @@ for (let frame = 0; frame < 2 * FRAMES; frame++) {
   world.drainEvents();
   world.readMany(units, readings);
 }
-console.log(((performance.now() - start) * 1000) / FRAMES, world.checksum().toString(16).padStart(16, "0"));
+console.log(((performance.now() - start) * 1000) / FRAMES, world.checksum());

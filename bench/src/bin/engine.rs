@@ -69,9 +69,9 @@ fn cliffs() -> Result<()> {
 }
 
 fn budget() -> Result<()> {
-    println!("\n| A play that never ends | Stopped after |\n|---|--:|");
-    for (title, seconds) in runaways::times()? {
-        println!("| {title} | {seconds:.1} s |");
+    println!("\n| A play that never ends | Stopped after | A unit of work |\n|---|--:|--:|");
+    for (title, seconds, work) in runaways::times()? {
+        println!("| {title} | {seconds:.1} s | {:.0} ns |", seconds * 1e9 / work as f64);
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use ledger_core::check::Files;
 use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{AssumedEncoding, FileKind, FileText, Source};
-use ledger_tools::ide::{Workspace, named_paths};
+use ledger_tools::ide::{Analyses, Workspace, named_paths};
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri, WorkspaceFoldersChangeEvent};
 
 use super::convert;

@@ -41,8 +41,8 @@ impl Plans {
         self.stats_read_time |= self.tracked_radii.values().any(|is_tracked| !is_tracked);
 
         let maxima = declared.pools.values().map(|pool| Node::Number(&pool.max));
-        self.mark(declared, inputs, maxima.chain(radii().flatten()).collect(), |feeds| &mut feeds.bound);
-        self.mark(declared, inputs, radii().chain(ranges()).flatten().filter(is_tracked).collect(), |feeds| {
+        self.mark(inputs, maxima.chain(radii().flatten()).collect(), |feeds| &mut feeds.bound);
+        self.mark(inputs, radii().chain(ranges()).flatten().filter(is_tracked).collect(), |feeds| {
             &mut feeds.reach
         });
         for effect in self.effect_plans.values_mut() {
@@ -53,7 +53,6 @@ impl Plans {
     /// Sets one flag on all that some expressions read, however indirectly.
     fn mark<'a>(
         &mut self,
-        declared: &'a Declarations,
         inputs: &Inputs<'a>,
         mut pending: Vec<Node<'a>>,
         flag: fn(&mut Feeds) -> &mut bool,
@@ -69,12 +68,7 @@ impl Plans {
                             pending.extend(&inputs[*stat]);
                         }
                     }
-                    // A pool reads as it would be once settled, so it follows its maximum.
-                    Node::Number(NumberExpr::Pool(_, pool)) => {
-                        if is_new(&mut self.pool_plans[*pool].feeds) {
-                            pending.push(Node::Number(&declared.pools[*pool].max));
-                        }
-                    }
+                    Node::Number(NumberExpr::Pool(_, pool)) => *flag(&mut self.pool_plans[*pool].feeds) = true,
                     Node::Dynamic(DynamicExpr::Field(_, field)) => *flag(&mut self.field_plans[*field].feeds) = true,
                     Node::Number(NumberExpr::Stacks(_, Named::Fixed(effect)) | NumberExpr::Total(_, effect, _))
                     | Node::Condition(Condition::Has(_, Named::Fixed(effect))) => {

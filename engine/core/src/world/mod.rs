@@ -1,5 +1,6 @@
 //! Units, effects, timers and events. All of a world is plain data, so a clone is a snapshot.
 
+mod cost;
 mod describe;
 mod dice;
 mod eval;

@@ -78,7 +78,7 @@ impl Seen {
                     self.note("an absorb", event.absorbed > Number::ZERO);
                     self.note("a redirect", line.starts_with("redirect"));
                     self.note("a settling", event.kind == EventKind::Change && entry.span.is_none());
-                    self.note("a collision in a crowd", event.kind == EventKind::Collide && world.state.is_crowded());
+                    self.note("a collision in a crowd", event.kind == EventKind::Collide && world.state.crowd().is_some());
                     if let (EventKind::Apply, Some(EventName::Effect(effect))) = (event.kind, event.name)
                         && let Some(holder) = event.target.and_then(|target| world.state.find(target))
                     {
@@ -100,7 +100,7 @@ impl Seen {
     }
 
     fn world(&mut self, world: &World) {
-        self.note("a crowd", world.state.is_crowded());
+        self.note("a crowd", world.state.crowd().is_some());
         for id in world.state.units_oldest_first().into_iter().take(8) {
             let unit = world.state.unit(id);
             self.note("a paused motion", unit.pauses > 0 && unit.motion.is_some());

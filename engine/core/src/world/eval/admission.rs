@@ -58,7 +58,7 @@ impl Eval<'_> {
         costs: &mut Costs,
     ) -> Result<(), Denial> {
         refuse_if(self.state.unit(actor).dead, Refusal::Dead)?;
-        refuse_if(!self.is_granted(actor, id), Refusal::NotGranted)?;
+        self.scanned(actor); refuse_if(!self.is_granted(actor, id), Refusal::NotGranted)?;
         refuse_if(self.is_too_busy(actor, id), Refusal::Busy)?;
         if let Some(turn) = self.blocker(event) {
             return Err(Denial::Blocked(turn));

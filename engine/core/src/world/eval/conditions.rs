@@ -40,7 +40,7 @@ impl Eval<'_> {
             Condition::Same(equality) => self.are_same(&equality.sides, frame),
             Condition::Has(unit, effect) => {
                 let asked = self.unit(unit, frame).zip(self.named(effect, frame));
-                asked.is_some_and(|(unit, effect)| state.unit(unit).instances_of(effect).next().is_some())
+                asked.is_some_and(|(unit, effect)| self.scanned(unit).instances_of(effect).next().is_some())
             }
             Condition::In(unit, group) => {
                 let unit = self.unit(unit, frame);
@@ -80,8 +80,7 @@ impl Eval<'_> {
         (compared == 0 || self.visit(compared)) && left == right
     }
 
-    pub fn carries(&self, unit: UnitRef, tag: TagId) -> bool {
-        let unit = self.state.unit(unit);
+    pub fn carries(&mut self, unit: UnitRef, tag: TagId) -> bool { let unit = self.scanned(unit);
         self.catalog.archetypes[unit.archetype].tags.contains(tag)
             || unit.instances.iter().any(|&(effect, _)| self.catalog.effects[effect].tags.contains(tag))
     }

@@ -21,9 +21,10 @@ pub use reads::Reads;
 use stats::Term;
 pub use stats::Terms;
 
+use super::cost::GEOMETRY_COST;
 use super::event::Event;
 use super::scratch::Scratch;
-use super::state::{Aim, InstanceId, State, UnitRef, Value};
+use super::state::{Aim, InstanceId, State, Unit, UnitRef, Value};
 use crate::catalog::{Catalog, Choice, Id, PointExpr, TextExpr, UnitExpr, ValueExpr, Variable};
 use crate::journal::Outcome;
 use crate::number::{ArithmeticFault, Checked, Number, Point};
@@ -43,6 +44,10 @@ impl<'a> Eval<'a> {
     pub(super) fn new(catalog: &'a Catalog, state: &'a State, scratch: &'a mut Scratch) -> Self {
         Self { catalog, state, scratch, reading: None }
     }
+
+/// Gives a unit whose instances are about to be looked through, and counts the cost of that.
+#[inline]
+fn scanned(&mut self, unit: UnitRef) -> &'a Unit { let unit = self.state.unit(unit); self.scratch.count_scan(4 * unit.instances.len()); unit }
 }
 
 /// What the words of an expression stand for.
@@ -165,14 +170,14 @@ impl Eval<'_> {
             PointExpr::Position(unit) => Some(self.state.unit(self.unit(unit, frame)?).position),
             PointExpr::Home(unit) => Some(self.state.unit(self.unit(unit, frame)?).home),
             PointExpr::Target => frame.aim?.point,
-            PointExpr::Toward(points, distance) => {
+            PointExpr::Toward(points, distance) => { self.scratch.count_cost(GEOMETRY_COST);
                 let [from, to] = points.each_ref().map(|point| self.point(point, frame));
                 let distance = self.number(distance, frame);
                 let (point, fault) = from?.toward(to?, distance);
                 fault.into_iter().for_each(|fault| self.fault(fault.into()));
                 Some(point)
             }
-            PointExpr::Ahead(unit, numbers) => {
+            PointExpr::Ahead(unit, numbers) => { self.scratch.count_cost(GEOMETRY_COST);
                 let (unit, [distance, turn]) = (self.unit(unit, frame), self.pair(numbers, frame));
                 let unit = self.state.unit(unit?);
                 let (point, fault) = unit.facing.ahead(unit.position, distance, turn);

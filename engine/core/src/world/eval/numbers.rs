@@ -3,6 +3,7 @@
 use super::{Eval, Frame};
 use crate::catalog::{AbilityId, Axis, Binary, MeasureId, Node, NumberExpr, Statistic, UnitExpr};
 use crate::number::{Number, statistics};
+use crate::world::cost::GEOMETRY_COST;
 use crate::world::state::{Instance, UnitRef, duration_of};
 
 impl Eval<'_> {
@@ -59,20 +60,19 @@ impl Eval<'_> {
     #[inline(never)]
     fn compute_rarer(&mut self, expression: &NumberExpr, frame: &Frame) -> Option<Number> {
         let state = self.state;
-        if Node::Number(expression).reads_time() {
+        if let NumberExpr::Maths(..) | NumberExpr::Distance(_) | NumberExpr::Angle(..) | NumberExpr::Aside(_) | NumberExpr::Facing(_) = expression { self.scratch.count_cost(GEOMETRY_COST); }
+if Node::Number(expression).reads_time() {
             self.scratch.note_time_read();
         }
         Some(match expression {
             NumberExpr::Now => duration_of(state.now),
             NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
-            NumberExpr::Stacks(unit, effect) => {
-                let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?;
-                let instances = state.unit(unit).instances_of(effect);
+            NumberExpr::Stacks(unit, effect) => { let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?; let instances = self.scanned(unit).instances_of(effect);
                 Number::whole(instances.fold(0, |sum, id| state.instance(id).stacks.saturating_add(sum)))
             }
             NumberExpr::Remaining(unit, effect) => {
                 let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?;
-                state.unit(unit).instances_of(effect).map(|id| self.remaining(state.instance(id))).max()?
+                self.scanned(unit).instances_of(effect).map(|id| self.remaining(state.instance(id))).max()?
             }
             NumberExpr::Cooldown(unit, ability) => {
                 let (unit, ability) = self.unit(unit, frame).zip(self.named(ability, frame))?;
@@ -97,7 +97,7 @@ impl Eval<'_> {
             }
             NumberExpr::Total(unit, effect, name) => {
                 let index = self.catalog.effects[*effect].lets.iter().position(|own| own.name.text == *name)?;
-                let instances = state.unit(self.unit(unit, frame)?).instances_of(*effect);
+                let unit = self.unit(unit, frame)?; let instances = self.scanned(unit).instances_of(*effect);
                 self.checked(Number::from_wide(
                     instances.map(|id| state.instance(id).lets[index].number().wide()).sum(),
                 ))

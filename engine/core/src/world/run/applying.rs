@@ -8,6 +8,7 @@ use crate::journal::{Fault, Outcome, Record};
 use crate::number::Number;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin};
+use crate::world::cost::INSTANCE_COST;
 use crate::world::limits::LONGEST_TICKS;
 use crate::world::state::{Instance, InstanceId, InstanceStatus, UnitRef, Value, whole_ticks};
 
@@ -127,8 +128,7 @@ impl Run<'_> {
                 self.read(applying.origin, |eval| eval.kept_value(value, applying.frame));
         }
 
-        let renewed = self.peers(holder, applying.effect, applying.source).next();
-        let renewed = renewed.filter(|_| !matches!(effect.stacking, Stacking::Separate(_)));
+        let renewed = match effect.stacking { Stacking::Separate(_) => None, _ => self.peers(holder, applying.effect, applying.source).next() };
         self.mute(renewed, true);
         let frame = Frame { source: applying.source, locals: start, ..Frame::of(holder) };
         for (index, own) in effect.lets.iter().enumerate() {
@@ -180,11 +180,11 @@ impl Run<'_> {
     /// Follows the stacking table. Returns the stacks gained, or nothing if the application was ignored.
     fn stack(&mut self, new: &Stacked) -> Option<i64> {
         let (effect, now) = (&self.catalog.effects[new.effect], self.state.now);
-        self.scratch.count_effort(self.state.unit(new.holder).instances.len());
+        if let Stacking::Separate(cap) = &effect.stacking { return Some(self.stack_separately(new, cap)); } self.scratch.count_effort(self.state.unit(new.holder).instances.len());
         let held = self.peers(new.holder, new.effect, new.source).next();
         let mut expiry_tick = new.ticks.map(|ticks| now + ticks);
         let gained = match (&effect.stacking, held) {
-            (Stacking::Separate(cap), _) => return Some(self.stack_separately(new, cap)),
+            
             (Stacking::Ignore, Some(_)) => return None,
             (Stacking::Add(cap), _) => {
                 let cap = self.cap(cap, new).unwrap_or(Number::MAX).count();
@@ -217,7 +217,7 @@ impl Run<'_> {
         for _ in 0..new.stacks {
             // The last stack may have moved the cap, by its modifiers or its `start` block.
             let cap = self.cap(cap, new).map(|cap| usize::try_from(cap.count().max(0)).unwrap_or(usize::MAX));
-            self.scratch.count_effort(16 + self.state.unit(new.holder).instances.len());
+            self.scratch.count_effort(16 + cap.map_or(0, |_| self.state.unit(new.holder).instances.len()));
             if cap == Some(0) {
                 break;
             }
@@ -272,7 +272,7 @@ impl Run<'_> {
             return false;
         }
 
-        let instance = self.new_instance(new, stacks);
+        self.scratch.count_cost(INSTANCE_COST); self.scratch.count_scan(self.state.unit(new.holder).listed() / 8); let instance = self.new_instance(new, stacks);
         let id = self.state.attach(self.catalog, instance);
         if !new.innate {
             self.start_instance(id);

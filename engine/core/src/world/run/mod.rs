@@ -31,6 +31,7 @@ use body::RunningBody;
 pub use lines::Flow;
 pub use units::Settings;
 
+use super::cost::EVENT_COST;
 use super::eval::{Eval, Frame};
 use super::event::{Event, Origin, Sender};
 use super::scratch::{Note, Scratch};
@@ -181,7 +182,7 @@ impl Run<'_> {
     /// Writes how an event ended into its entry, and gives its outcome.
     #[inline(always)]
     fn close_event(&mut self, mark: Mark, event: &Event, attempt: Attempt) -> Outcome {
-        let outcome = attempt.unwrap_or_else(Outcome::Refused);
+        let outcome = attempt.unwrap_or_else(Outcome::Refused); self.scratch.count_cost(EVENT_COST);
         if let Some(record) = self.journal.close(mark) {
             write_event(record, event, outcome, self.scratch);
         }

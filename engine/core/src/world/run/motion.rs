@@ -6,6 +6,7 @@ use super::Run;
 use crate::catalog::{EventKind, Refusal};
 use crate::journal::{Cause, Outcome, Record};
 use crate::number::{Facing, Number, Point, Share};
+use crate::world::cost::STEP_COST;
 use crate::world::event::{Event, Origin};
 use crate::world::state::{Area, Aspect, Contact, Motion, UnitRef, whole_ticks};
 
@@ -101,7 +102,7 @@ impl Run<'_> {
 
     /// Sweeps a unit to a point, meeting the bodies on the way. Returns false if the rest of the step was dropped.
     fn step(&mut self, unit: UnitRef, to: Point, origin: Origin, speed: impl Fn() -> Number) -> bool {
-        let (from, motions_ended) = (self.state.unit(unit).position, self.state.unit(unit).motions_ended);
+        self.scratch.count_cost(STEP_COST); let (from, motions_ended) = (self.state.unit(unit).position, self.state.unit(unit).motions_ended);
         for (_, other, share) in self.bodies_on_the_way(unit, to) {
             let at = from.part_way(to, share);
             // An earlier collision's rules may have killed or moved it.

@@ -77,7 +77,7 @@ impl Run<'_> {
             std::mem::swap(&mut scratch.units_read, &mut self.scratch.units_read);
             let reach = Eval::new(self.catalog, self.state, &mut scratch).noting_units(|eval| eval.reach(unit));
             self.state.set_reach(unit, reach, &scratch.units_read);
-            self.scratch.total_cost += 1 + scratch.work() + scratch.effort() / 8;
+            self.scratch.total_cost += scratch.total_cost + scratch.cost_of_cause();
             self.scratch.units_read = scratch.units_read;
         }
     }

@@ -165,7 +165,11 @@ impl Unit {
         &mut self.bases[index]
     }
 
-    /// Gives its instances of one effect, oldest first.
+    /// Counts the rules and modifiers that it holds.
+#[inline]
+pub fn listed(&self) -> usize { self.hooks.count() + self.modifiers.len() }
+
+/// Gives its instances of one effect, oldest first.
     #[inline]
     pub fn instances_of(&self, effect: EffectId) -> impl Iterator<Item = InstanceId> {
         self.instances.iter().filter(move |held| held.0 == effect).map(|held| held.1)

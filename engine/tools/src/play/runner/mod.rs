@@ -19,11 +19,10 @@ pub(super) use self::measures::MAX_SERIES_VALUES;
 use self::measures::Recorded;
 use super::expectation::LatestStep;
 use super::history::History;
-use super::{Failure, Narrator, Remark, Report};
+use super::{Failure, Narrator, Remark, Report, max_play_cost};
 
 pub const MAX_PLAY_STEPS: u64 = 2_000_000;
-/// A whole play may cost this much, at about one for each tick, cause and line run.
-pub const MAX_PLAY_COST: u64 = 30_000_000;
+
 
 /// A runner is a play under way. A clone is a checkpoint.
 #[derive(Clone, Debug)]
@@ -121,8 +120,8 @@ impl Runner {
         let counts_events = script.body.lines.iter().any(|line| {
             matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Events(_), .. }))
         });
-        let mut runner = Self {
-            world: World::new(catalog.clone(), 0, level),
+        let mut world = World::new(catalog.clone(), 0, level); world.scratch.max_cost = Some(max_play_cost()); let mut runner = Self {
+            world,
             is_overall: false,
             next_line: 0,
             outcome: None,
@@ -234,8 +233,8 @@ impl Runner {
                 self.record_due_series(body);
                 self.flush_journal(observer);
             }
-            if self.cost() > MAX_PLAY_COST && !self.finished {
-                self.stop_at_limit(format!("it did more than {MAX_PLAY_COST} units of work"));
+            if self.cost() > max_play_cost() && !self.finished {
+                self.stop_at_limit(format!("it did more than {} units of work", max_play_cost()));
             }
             if until.step_end && !self.is_advancing() && self.report.steps > steps_before {
                 return Stop::StepEnded;

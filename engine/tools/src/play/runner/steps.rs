@@ -6,7 +6,7 @@ use ledger_core::syntax::Span;
 use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
 
-use super::{Advancing, MAX_PLAY_COST, Runner, StepKind};
+use super::{Advancing, Runner, StepKind}; use crate::play::max_play_cost;
 use crate::play::expectation::ExpectationChecker;
 use crate::play::{Failure, Report};
 
@@ -116,7 +116,7 @@ impl Runner {
             _ => None,
         };
         let limit = if advancing.tests_every_tick { 0 } else { advancing.last_tick.min(self.recorded.next_due_tick()) };
-        self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)), MAX_PLAY_COST);
+        self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)), max_play_cost());
         if self.has_arrived(advancing.last_tick, until, &line.span) {
             self.advancing = None;
             self.next_line += 1;
@@ -162,7 +162,7 @@ impl Runner {
                 new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, &new)).collect();
                 new.scratch.samples.clone_from(&old.scratch.samples);
                 new.scratch.tallies.clone_from(&old.scratch.tallies);
-                new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
+                new.scratch.max_cost = self.world.scratch.max_cost; new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
                 self.world = new;
             }
             Err(error) => {

@@ -191,7 +191,7 @@ impl<'a> Game<'a> {
             expect.bound.apply(runner);
             if let Some(failure) = runner.test(&self.search.body.lines[expect.leaf.lines.start]) {
                 return Err(Halt::Breach(Box::new(self.breach(runner, failure, Culprit::Expect(expect.clone())))));
-            } else if runner.cost() - cost > crate::play::MAX_PLAY_COST {
+            } else if runner.cost() - cost > crate::play::max_play_cost() {
                 return Err(
                     Stopped::new(expect.leaf.span, "testing one state took more work than a play may do").into()
                 );
