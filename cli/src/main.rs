@@ -19,7 +19,8 @@ mod watch;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand}; use ledger_tools::play::{MAX_PLAY_COST, set_max_play_cost};
+use clap::{Parser, Subcommand};
+use ledger_tools::play::{MAX_PLAY_COST, set_max_play_cost};
 
 use crate::commands::{
     check, compare, cookbook, diff, docs, fmt, link, mutate, new, pipeline, play, search, sim, unlink,
@@ -35,9 +36,10 @@ const STACK_BYTES: usize = 16 << 20;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-/// How many units of work a play, or one run of a trial, may do before it is stopped
-#[arg(long, global = true, value_name = "UNITS", default_value_t = MAX_PLAY_COST, display_order = 100)]
-max_work: u64, }
+    /// How many units of work a play, or one run of a trial, may do before it is stopped
+    #[arg(long, global = true, value_name = "UNITS", default_value_t = MAX_PLAY_COST, display_order = 100)]
+    max_work: u64,
+}
 
 /// A `Command` is a subcommand with its arguments. Each variant's comment is its line in `--help`.
 #[derive(Subcommand)]
@@ -76,7 +78,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse(); set_max_play_cost(arguments.max_work); exit::code(run(arguments.command))
+    let arguments = Arguments::parse();
+    set_max_play_cost(arguments.max_work);
+    exit::code(run(arguments.command))
 }
 
 fn run(command: Command) -> Result<Verdict> {

@@ -15,7 +15,8 @@ impl World {
         if self.inner.journal.has_gaps {
             self.note_loss();
         }
-        Drain { world: self, next_entry: 0, next_update: 0 }
+        let is_empty = self.earlier_events.is_empty() && self.inner.journal.is_empty();
+        Drain { world: self, is_empty, next_entry: 0, next_update: 0 }
     }
 
     /// Replaces the contents of a list with what [`drain_events`](Self::drain_events) gives, so that the loop over them
@@ -56,6 +57,8 @@ impl World {
 /// Reads the journal's entries and updates in place as one list, and clears them when dropped.
 struct Drain<'a> {
     world: &'a mut World,
+    /// This says whether there was nothing to drain, as on most ticks of a small world.
+    is_empty: bool,
     next_entry: usize,
     next_update: usize,
 }
@@ -63,8 +66,15 @@ struct Drain<'a> {
 impl Iterator for Drain<'_> {
     type Item = Event;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Event> {
+        if self.is_empty { None } else { self.next_event() }
+    }
+}
+
+impl Drain<'_> {
+    #[inline]
+    fn next_event(&mut self) -> Option<Event> {
         if !self.world.earlier_events.is_empty() {
             return self.world.earlier_events.pop_front();
         }
@@ -89,11 +99,11 @@ impl Iterator for Drain<'_> {
 }
 
 impl Drop for Drain<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if !self.world.earlier_events.is_empty() {
+        if !self.is_empty {
             self.world.earlier_events.clear();
+            self.world.inner.journal.clear();
         }
-        self.world.inner.journal.clear();
     }
 }

@@ -42,21 +42,14 @@ impl Plans {
 
         let maxima = declared.pools.values().map(|pool| Node::Number(&pool.max));
         self.mark(inputs, maxima.chain(radii().flatten()).collect(), |feeds| &mut feeds.bound);
-        self.mark(inputs, radii().chain(ranges()).flatten().filter(is_tracked).collect(), |feeds| {
-            &mut feeds.reach
-        });
+        self.mark(inputs, radii().chain(ranges()).flatten().filter(is_tracked).collect(), |feeds| &mut feeds.reach);
         for effect in self.effect_plans.values_mut() {
             effect.feeds.reach |= effect.rules.iter().any(|&rule| self.ranged_rules[rule]);
         }
     }
 
     /// Sets one flag on all that some expressions read, however indirectly.
-    fn mark<'a>(
-        &mut self,
-        inputs: &Inputs<'a>,
-        mut pending: Vec<Node<'a>>,
-        flag: fn(&mut Feeds) -> &mut bool,
-    ) {
+    fn mark<'a>(&mut self, inputs: &Inputs<'a>, mut pending: Vec<Node<'a>>, flag: fn(&mut Feeds) -> &mut bool) {
         let is_new = |feeds: &mut Feeds| !std::mem::replace(flag(feeds), true);
         let mut reads_any_effect = false;
         while let Some(node) = pending.pop() {

@@ -293,3 +293,9 @@ pub enum Operand {
     /// A random draw, from 0 up to 1.
     Draw,
 }
+
+/// Copies an event's tags. Most events have none, and then this makes no call.
+#[inline(always)]
+pub fn copy_of(tags: &[TagId]) -> smallvec::SmallVec<[TagId; 4]> {
+    if tags.is_empty() { smallvec::SmallVec::new() } else { tags.iter().copied().collect() }
+}

@@ -6,7 +6,7 @@ mod outcome;
 mod updates;
 
 pub use datum::{Datum, Member};
-pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict};
+pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict, copy_of};
 pub use outcome::{Fault, Outcome};
 pub use updates::{CastState, ChargeState, InstanceState, MotionState, Update, Updated};
 
@@ -89,6 +89,11 @@ impl Journal {
     #[inline]
     pub fn updates(&self) -> &[Update] {
         &self.updates
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.updates.is_empty()
     }
 
     #[inline]

@@ -112,6 +112,8 @@ impl Fingerprinter {
             running: _,
             // These follow from the rest.
             resting: _,
+            team: _,
+            is_team: _,
             pauses: _,
             hooks: _,
             modifiers: _,

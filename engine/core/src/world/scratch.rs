@@ -60,8 +60,8 @@ pub struct Scratch {
     effort: u64,
     /// The third sums both over all finished causes, with the [costs](super::cost) that neither counts. A play bounds itself by it.
     pub total_cost: u64,
-/// This is a play's budget. A cause in which the total passes it is cut short.
-pub max_cost: Option<u64>,
+    /// This is a play's budget. A cause in which the total passes it is cut short.
+    pub max_cost: Option<u64>,
     /// Whether a limit was passed, so that every action left in the cause is dropped.
     is_cut: bool,
     /// See [`Scratch::take_activity`].
@@ -223,22 +223,28 @@ impl Scratch {
     }
 
     /// Counts the cost of something that is neither work nor effort.
-#[inline(always)]
-pub(super) fn count_cost(&mut self, cost: u64) { self.total_cost += cost; }
+    #[inline(always)]
+    pub(super) fn count_cost(&mut self, cost: u64) {
+        self.total_cost += cost;
+    }
 
-/// Counts the cost of passing over a list, which may be long enough to use up a budget within one cause.
-#[inline(always)]
-pub(super) fn count_scan(&mut self, items: usize) {
- if items >= SCANNED_IN_COST {
-  self.total_cost += (items / SCANNED_IN_COST) as u64;
-  if self.max_cost.is_some_and(|max| self.total_cost > max) { self.cut_short(Fault::TooMuchWork); }
- }
-}
+    /// Counts the cost of passing over a list, which may be long enough to use up a budget within one cause.
+    #[inline(always)]
+    pub(super) fn count_scan(&mut self, items: usize) {
+        if items >= SCANNED_IN_COST {
+            self.total_cost += (items / SCANNED_IN_COST) as u64;
+            if self.max_cost.is_some_and(|max| self.total_cost > max) {
+                self.cut_short(Fault::TooMuchWork);
+            }
+        }
+    }
 
-#[inline]
-pub(super) fn cost_of_cause(&self) -> u64 { CAUSE_COST + self.work.min(MAX_WORK) + self.effort / EFFORT_IN_COST }
+    #[inline]
+    pub(super) fn cost_of_cause(&self) -> u64 {
+        CAUSE_COST + self.work.min(MAX_WORK) + self.effort / EFFORT_IN_COST
+    }
 
-/// Adds the cause's work and effort to the total cost, and starts both afresh.
+    /// Adds the cause's work and effort to the total cost, and starts both afresh.
     #[inline]
     pub(super) fn end_cause(&mut self) {
         debug_assert!(self.listed_rules.is_empty(), "a phase outlived its cause");

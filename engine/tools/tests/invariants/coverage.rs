@@ -78,7 +78,10 @@ impl Seen {
                     self.note("an absorb", event.absorbed > Number::ZERO);
                     self.note("a redirect", line.starts_with("redirect"));
                     self.note("a settling", event.kind == EventKind::Change && entry.span.is_none());
-                    self.note("a collision in a crowd", event.kind == EventKind::Collide && world.state.crowd().is_some());
+                    self.note(
+                        "a collision in a crowd",
+                        event.kind == EventKind::Collide && world.state.crowd().is_some(),
+                    );
                     if let (EventKind::Apply, Some(EventName::Effect(effect))) = (event.kind, event.name)
                         && let Some(holder) = event.target.and_then(|target| world.state.find(target))
                     {

@@ -58,7 +58,8 @@ impl Eval<'_> {
         costs: &mut Costs,
     ) -> Result<(), Denial> {
         refuse_if(self.state.unit(actor).dead, Refusal::Dead)?;
-        self.scanned(actor); refuse_if(!self.is_granted(actor, id), Refusal::NotGranted)?;
+        self.scanned(actor);
+        refuse_if(!self.is_granted(actor, id), Refusal::NotGranted)?;
         refuse_if(self.is_too_busy(actor, id), Refusal::Busy)?;
         if let Some(turn) = self.blocker(event) {
             return Err(Denial::Blocked(turn));
@@ -141,7 +142,7 @@ impl Eval<'_> {
     ) -> Option<TargetFlaw> {
         if self.state.unit(unit).dead != targeting.dead {
             Some(if targeting.dead { TargetFlaw::Alive(unit.number) } else { TargetFlaw::Dead(unit.number) })
-        } else if !self.side_test(actor, targeting.side)(unit) {
+        } else if !self.side_test(actor, targeting.side)(unit, self.state.unit(unit)) {
             Some(TargetFlaw::WrongSide(unit.number, targeting.side))
         } else if targeting.side != Side::Anything && !self.can_be_hurt(unit) {
             Some(TargetFlaw::NoHealth(unit.number))

@@ -80,7 +80,8 @@ impl Eval<'_> {
         (compared == 0 || self.visit(compared)) && left == right
     }
 
-    pub fn carries(&mut self, unit: UnitRef, tag: TagId) -> bool { let unit = self.scanned(unit);
+    pub fn carries(&mut self, unit: UnitRef, tag: TagId) -> bool {
+        let unit = self.scanned(unit);
         self.catalog.archetypes[unit.archetype].tags.contains(tag)
             || unit.instances.iter().any(|&(effect, _)| self.catalog.effects[effect].tags.contains(tag))
     }

@@ -97,7 +97,7 @@ impl<'a> Eval<'a> {
     fn hears(&mut self, hearing: &Hearing, subject: Option<UnitRef>, frame: &Frame) -> bool {
         let state = self.state;
         let (Some(holder), Some(subject)) = (frame.holder, state.live(subject)) else { return false };
-        self.side_test(holder, hearing.side)(subject)
+        self.side_test(holder, hearing.side)(subject, state.unit(subject))
             && hearing.within.as_ref().is_none_or(|range| {
                 state.unit(holder).position.is_within(self.number(range, frame), state.unit(subject).position)
             })

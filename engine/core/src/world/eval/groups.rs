@@ -65,25 +65,21 @@ impl<'a> Eval<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn side_test(&self, of: UnitRef, side: Side) -> impl Fn(UnitRef) -> bool + use<'a> {
-        let (state, allegiance) = (self.state, self.catalog.allegiance);
-        let team = move |unit| *state.links.get(unit, allegiance?);
-        let own = state.live(team(of));
+    pub(super) fn side_test(&self, of: UnitRef, side: Side) -> impl Fn(UnitRef, &Unit) -> bool + use<> {
+        let own = self.state.unit(of).team;
         #[inline(always)]
-        move |candidate| match side {
+        move |id, unit| match side {
             Side::Anyone | Side::Anything => true,
-            Side::Others => candidate != of,
-            Side::Allies => candidate == of || (own.is_some() && team(candidate) == own),
-            Side::Enemies => {
-                own.is_some() && team(candidate).is_some_and(|other| Some(other) != own && state.exists(other))
-            }
+            Side::Others => id != of,
+            Side::Allies => id == of || (own != 0 && unit.team == own),
+            Side::Enemies => unit.team != own && own != 0 && unit.team != 0,
         }
     }
 
     /// Gives a test that every node of the index passes if it may hold a unit that a selector wants.
     #[inline(always)]
     fn node_test(&self, of: UnitRef, selector: &Selector) -> impl Fn(&Summary) -> bool + use<> {
-        let (own, side, dead) = (self.state.team_number(self.catalog, of), selector.side, selector.dead);
+        let (own, side, dead) = (self.state.unit(of).team, selector.side, selector.dead);
         #[inline(always)]
         move |node| {
             let is_on_side = match side {
@@ -120,7 +116,8 @@ impl<'a> Eval<'a> {
         }
         let (state, is_on_side, may_hold) =
             (self.state, self.side_test(of, selector.side), self.node_test(of, selector));
-        let is_wanted = |id: UnitRef, unit: &Unit| unit.dead == selector.dead && is_on_side(id);
+        let dead = selector.dead;
+        let is_wanted = move |id: UnitRef, unit: &Unit| unit.dead == dead && is_on_side(id, unit);
         if let Some(crowd) = state.crowd().filter(|_| count.is_some()) {
             let queue = self.scratch.spare_queues.pop().unwrap_or_default();
             let mut nearest = Nearest { state, crowd, centre, limit, may_hold, is_wanted, queue, looked_at: 0 };
@@ -135,6 +132,7 @@ impl<'a> Eval<'a> {
         let (start, area, ranked) = (self.scratch.ranked.len(), Area::at(centre), &mut self.scratch.ranked);
         let looked_at = state.search(
             |node| node.is_near(area, within.unwrap_or(Number::MAX)) && may_hold(node),
+            #[inline(always)]
             |id, unit| {
                 if is_wanted(id, unit) {
                     let distance = centre.distance_squared(unit.position);
@@ -156,22 +154,24 @@ impl<'a> Eval<'a> {
     }
 
     /// Keeps those of the ranked units from `start` on that can be picked, and puts them nearest first. Returns where the
-    /// sorted ones end, which is early if only the first few can matter.
+    /// sorted ones end, which is early if only the first can matter.
     fn sort_ranked(&mut self, selector: &Selector, start: usize, wanted: i64) -> usize {
         let mut end = start;
-        for index in start..self.scratch.ranked.len() {
-            let (distance, unit) = self.scratch.ranked[index];
-            if self.can_be_picked(selector, unit) {
-                self.scratch.ranked[end] = (distance, unit);
+        let mut ranked = std::mem::take(&mut self.scratch.ranked);
+        for index in start..ranked.len() {
+            if self.can_be_picked(selector, ranked[index].1) {
+                ranked[end] = ranked[index];
                 end += 1;
             }
         }
+        self.scratch.ranked = ranked;
         self.count_work((end - start) as u64);
         if end - start > 1 {
             self.scratch.count_effort(4 * (end - start));
-            if selector.filter.is_none() && (wanted as u64) < (end - start) as u64 {
-                self.scratch.ranked[start..end].select_nth_unstable(wanted as usize - 1);
-                end = start + wanted as usize;
+            if selector.filter.is_none() && wanted == 1 {
+                let ranked = &mut self.scratch.ranked[start..end];
+                ranked[0] = ranked.iter().copied().fold(ranked[0], Ord::min);
+                return start + 1;
             }
             self.scratch.ranked[start..end].sort_unstable();
         }

@@ -45,9 +45,13 @@ impl<'a> Eval<'a> {
         Self { catalog, state, scratch, reading: None }
     }
 
-/// Gives a unit whose instances are about to be looked through, and counts the cost of that.
-#[inline]
-fn scanned(&mut self, unit: UnitRef) -> &'a Unit { let unit = self.state.unit(unit); self.scratch.count_scan(4 * unit.instances.len()); unit }
+    /// Gives a unit whose instances are about to be looked through, and counts the cost of that.
+    #[inline]
+    fn scanned(&mut self, unit: UnitRef) -> &'a Unit {
+        let unit = self.state.unit(unit);
+        self.scratch.count_scan(4 * unit.instances.len());
+        unit
+    }
 }
 
 /// What the words of an expression stand for.
@@ -170,14 +174,16 @@ impl Eval<'_> {
             PointExpr::Position(unit) => Some(self.state.unit(self.unit(unit, frame)?).position),
             PointExpr::Home(unit) => Some(self.state.unit(self.unit(unit, frame)?).home),
             PointExpr::Target => frame.aim?.point,
-            PointExpr::Toward(points, distance) => { self.scratch.count_cost(GEOMETRY_COST);
+            PointExpr::Toward(points, distance) => {
+                self.scratch.count_cost(GEOMETRY_COST);
                 let [from, to] = points.each_ref().map(|point| self.point(point, frame));
                 let distance = self.number(distance, frame);
                 let (point, fault) = from?.toward(to?, distance);
                 fault.into_iter().for_each(|fault| self.fault(fault.into()));
                 Some(point)
             }
-            PointExpr::Ahead(unit, numbers) => { self.scratch.count_cost(GEOMETRY_COST);
+            PointExpr::Ahead(unit, numbers) => {
+                self.scratch.count_cost(GEOMETRY_COST);
                 let (unit, [distance, turn]) = (self.unit(unit, frame), self.pair(numbers, frame));
                 let unit = self.state.unit(unit?);
                 let (point, fault) = unit.facing.ahead(unit.position, distance, turn);

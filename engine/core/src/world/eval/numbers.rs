@@ -60,14 +60,23 @@ impl Eval<'_> {
     #[inline(never)]
     fn compute_rarer(&mut self, expression: &NumberExpr, frame: &Frame) -> Option<Number> {
         let state = self.state;
-        if let NumberExpr::Maths(..) | NumberExpr::Distance(_) | NumberExpr::Angle(..) | NumberExpr::Aside(_) | NumberExpr::Facing(_) = expression { self.scratch.count_cost(GEOMETRY_COST); }
-if Node::Number(expression).reads_time() {
+        if let NumberExpr::Maths(..)
+        | NumberExpr::Distance(_)
+        | NumberExpr::Angle(..)
+        | NumberExpr::Aside(_)
+        | NumberExpr::Facing(_) = expression
+        {
+            self.scratch.count_cost(GEOMETRY_COST);
+        }
+        if Node::Number(expression).reads_time() {
             self.scratch.note_time_read();
         }
         Some(match expression {
             NumberExpr::Now => duration_of(state.now),
             NumberExpr::SelfRemaining => self.remaining(state.instance(frame.instance?)),
-            NumberExpr::Stacks(unit, effect) => { let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?; let instances = self.scanned(unit).instances_of(effect);
+            NumberExpr::Stacks(unit, effect) => {
+                let (unit, effect) = self.unit(unit, frame).zip(self.named(effect, frame))?;
+                let instances = self.scanned(unit).instances_of(effect);
                 Number::whole(instances.fold(0, |sum, id| state.instance(id).stacks.saturating_add(sum)))
             }
             NumberExpr::Remaining(unit, effect) => {
@@ -97,7 +106,8 @@ if Node::Number(expression).reads_time() {
             }
             NumberExpr::Total(unit, effect, name) => {
                 let index = self.catalog.effects[*effect].lets.iter().position(|own| own.name.text == *name)?;
-                let unit = self.unit(unit, frame)?; let instances = self.scanned(unit).instances_of(*effect);
+                let unit = self.unit(unit, frame)?;
+                let instances = self.scanned(unit).instances_of(*effect);
                 self.checked(Number::from_wide(
                     instances.map(|id| state.instance(id).lets[index].number().wide()).sum(),
                 ))

@@ -56,7 +56,9 @@ impl<'a> Eval<'a> {
     #[inline(always)]
     pub(super) fn fresh_stat(&mut self, unit: UnitRef, stat: StatId) -> Number {
         let earlier = self.scratch.notes.len();
-        self.scratch.count_cost(1); self.scratch.count_scan(4 * self.state.unit(unit).modifiers.len()); let base = self.base(unit, stat);
+        self.scratch.count_cost(1);
+        self.scratch.count_scan(4 * self.state.unit(unit).modifiers.len());
+        let base = self.base(unit, stat);
         let (mut sums, mut others) = (Sums::from(base), Terms::new());
         self.for_each_term(unit, stat, |term| {
             if term.modifier.strongest.is_some() || !sums.take(&term) {

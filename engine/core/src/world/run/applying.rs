@@ -6,9 +6,9 @@ use super::{Attempt, Run};
 use crate::catalog::{Effect, EffectId, EventKind, EventName, Formula, NumberExpr, Refusal, Stacking, ValueExpr};
 use crate::journal::{Fault, Outcome, Record};
 use crate::number::Number;
+use crate::world::cost::INSTANCE_COST;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin};
-use crate::world::cost::INSTANCE_COST;
 use crate::world::limits::LONGEST_TICKS;
 use crate::world::state::{Instance, InstanceId, InstanceStatus, UnitRef, Value, whole_ticks};
 
@@ -128,7 +128,10 @@ impl Run<'_> {
                 self.read(applying.origin, |eval| eval.kept_value(value, applying.frame));
         }
 
-        let renewed = match effect.stacking { Stacking::Separate(_) => None, _ => self.peers(holder, applying.effect, applying.source).next() };
+        let renewed = match effect.stacking {
+            Stacking::Separate(_) => None,
+            _ => self.peers(holder, applying.effect, applying.source).next(),
+        };
         self.mute(renewed, true);
         let frame = Frame { source: applying.source, locals: start, ..Frame::of(holder) };
         for (index, own) in effect.lets.iter().enumerate() {
@@ -180,11 +183,13 @@ impl Run<'_> {
     /// Follows the stacking table. Returns the stacks gained, or nothing if the application was ignored.
     fn stack(&mut self, new: &Stacked) -> Option<i64> {
         let (effect, now) = (&self.catalog.effects[new.effect], self.state.now);
-        if let Stacking::Separate(cap) = &effect.stacking { return Some(self.stack_separately(new, cap)); } self.scratch.count_effort(self.state.unit(new.holder).instances.len());
+        if let Stacking::Separate(cap) = &effect.stacking {
+            return Some(self.stack_separately(new, cap));
+        }
+        self.scratch.count_effort(self.state.unit(new.holder).instances.len());
         let held = self.peers(new.holder, new.effect, new.source).next();
         let mut expiry_tick = new.ticks.map(|ticks| now + ticks);
         let gained = match (&effect.stacking, held) {
-            
             (Stacking::Ignore, Some(_)) => return None,
             (Stacking::Add(cap), _) => {
                 let cap = self.cap(cap, new).unwrap_or(Number::MAX).count();
@@ -272,7 +277,9 @@ impl Run<'_> {
             return false;
         }
 
-        self.scratch.count_cost(INSTANCE_COST); self.scratch.count_scan(self.state.unit(new.holder).listed() / 8); let instance = self.new_instance(new, stacks);
+        self.scratch.count_cost(INSTANCE_COST);
+        self.scratch.count_scan(self.state.unit(new.holder).listed() / 8);
+        let instance = self.new_instance(new, stacks);
         let id = self.state.attach(self.catalog, instance);
         if !new.innate {
             self.start_instance(id);

@@ -37,7 +37,7 @@ use super::event::{Event, Origin, Sender};
 use super::scratch::{Note, Scratch};
 use super::state::{State, UnitRef};
 use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, TagId, UnitExpr};
-use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record};
+use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record, copy_of};
 use crate::number::Number;
 
 /// The interpreter: a world, borrowed in order to change it.
@@ -162,6 +162,7 @@ impl Run<'_> {
 
     #[inline(always)]
     pub(super) fn note(&mut self, origin: Origin, record: impl FnOnce() -> Record) {
+        self.scratch.count_cost(1);
         self.journal.note(origin, record);
     }
 
@@ -182,7 +183,8 @@ impl Run<'_> {
     /// Writes how an event ended into its entry, and gives its outcome.
     #[inline(always)]
     fn close_event(&mut self, mark: Mark, event: &Event, attempt: Attempt) -> Outcome {
-        let outcome = attempt.unwrap_or_else(Outcome::Refused); self.scratch.count_cost(EVENT_COST);
+        let outcome = attempt.unwrap_or_else(Outcome::Refused);
+        self.scratch.count_cost(EVENT_COST);
         if let Some(record) = self.journal.close(mark) {
             write_event(record, event, outcome, self.scratch);
         }
@@ -192,7 +194,7 @@ impl Run<'_> {
 
 #[inline(never)]
 fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &Scratch) {
-    let mut tags = smallvec::SmallVec::from_slice(event.tags().written);
+    let mut tags = copy_of(event.tags().written);
     if event.added_tags.get() != 0 {
         tags.extend(scratch.added_tags.list(event.added_tags.get()));
     }

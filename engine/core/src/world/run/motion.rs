@@ -102,7 +102,8 @@ impl Run<'_> {
 
     /// Sweeps a unit to a point, meeting the bodies on the way. Returns false if the rest of the step was dropped.
     fn step(&mut self, unit: UnitRef, to: Point, origin: Origin, speed: impl Fn() -> Number) -> bool {
-        self.scratch.count_cost(STEP_COST); let (from, motions_ended) = (self.state.unit(unit).position, self.state.unit(unit).motions_ended);
+        self.scratch.count_cost(STEP_COST);
+        let (from, motions_ended) = (self.state.unit(unit).position, self.state.unit(unit).motions_ended);
         for (_, other, share) in self.bodies_on_the_way(unit, to) {
             let at = from.part_way(to, share);
             // An earlier collision's rules may have killed or moved it.
@@ -167,7 +168,7 @@ impl Run<'_> {
 
     #[inline]
     fn relocate(&mut self, unit: UnitRef, to: Point) {
-        self.state.set_position(self.catalog, unit, to);
+        self.state.set_position(unit, to);
         self.end_broken_contacts(unit);
     }
 

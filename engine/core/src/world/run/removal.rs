@@ -82,7 +82,8 @@ impl Run<'_> {
         );
         event.delta.set(-event.original);
         self.journalled(&event, |run| {
-            run.scratch.count_effort(run.state.unit(holder).instances.len() / 32); run.scratch.count_scan(run.state.unit(holder).listed());
+            run.scratch.count_effort(run.state.unit(holder).instances.len() / 32);
+            run.scratch.count_scan(run.state.unit(holder).listed());
             if run.catalog.plans.effect_plans[effect_id].overhears {
                 run.scratch.count_effort(run.state.overhearing.count() / 64);
             }

@@ -114,6 +114,7 @@ impl Run<'_> {
         while let Some(&held) = run.scratch.listed_rules.get(index)
             && !run.scratch.is_cut()
         {
+            run.scratch.count_cost(1);
             index += 1;
             let rule = &rules[held.rule];
             if let Some(verdict) = run.reason_to_skip(held, rule, event, &running) {

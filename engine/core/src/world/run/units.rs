@@ -127,6 +127,7 @@ impl Run<'_> {
         self.interrupt(unit, origin);
         self.for_each_instance(unit, |_| true, |run, id| run.state.detach(run.catalog, id));
         self.state.end_motion(unit);
+        self.scratch.count_scan(if self.state.unit(unit).is_team { self.state.units.len() } else { 0 });
         self.state.remove_unit(self.catalog, unit);
         self.journal.close(mark);
         Outcome::Done

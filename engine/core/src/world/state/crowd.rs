@@ -32,42 +32,42 @@ impl State {
         self.crowd.as_deref().filter(|_| self.slots_in_use() > self.max_units_without_index)
     }
 
-    /// Gives the number of the unit that the allegiance link was last set to, or 0.
-    #[inline]
-    pub fn team_number(&self, catalog: &Catalog, unit: UnitRef) -> u32 {
-        catalog.allegiance.and_then(|link| *self.links.get(unit, link)).map_or(0, |team| team.number.0.get())
-    }
-
     /// Visits, in no set order, every unit under the nodes that pass a test, and perhaps others. Returns how many nodes
     /// and units it looked at.
     #[inline]
     pub fn search(&self, passes: impl Fn(&Summary) -> bool, mut visit: impl FnMut(UnitRef, &Unit)) -> usize {
-        let mut visit = |unit: &Unit| {
+        if let Some(crowd) = self.crowd() {
+            return crowd.tree.search(
+                passes,
+                #[inline(always)]
+                |slot| {
+                    let unit = &self.units[slot as usize];
+                    if let Some(id) = unit.id {
+                        visit(id, unit);
+                    }
+                },
+            );
+        }
+        for unit in &self.units {
             if let Some(id) = unit.id {
                 visit(id, unit);
             }
-        };
-        match self.crowd() {
-            Some(crowd) => crowd.tree.search(passes, |slot| visit(&self.units[slot as usize])),
-            None => {
-                self.units.iter().for_each(visit);
-                self.slots_in_use()
-            }
         }
+        self.slots_in_use()
     }
 
     /// Puts a new unit in the index, and makes the index if the world has just outgrown doing without.
-    pub(super) fn index_new_unit(&mut self, catalog: &Catalog, id: UnitRef) {
+    pub(super) fn index_new_unit(&mut self, id: UnitRef) {
         if self.crowd.is_some() {
-            self.index(catalog, id);
+            self.index(id);
         } else if self.slots_in_use() > self.max_units_without_index {
             self.crowd = Some(Box::default());
-            self.units_oldest_first().into_iter().for_each(|id| self.index(catalog, id));
+            self.units_oldest_first().into_iter().for_each(|id| self.index(id));
         }
     }
 
-    fn index(&mut self, catalog: &Catalog, id: UnitRef) {
-        let place = self.place_of(catalog, id);
+    fn index(&mut self, id: UnitRef) {
+        let place = place_of(self.unit(id));
         if let Some(crowd) = &mut self.crowd {
             crowd.tree.insert(id.slot, place, Reach::UNKNOWN);
             crowd.unmeasured.push(id);
@@ -87,32 +87,27 @@ impl State {
 
     /// Follows a unit that has moved from a point.
     #[inline]
-    pub(super) fn index_move(&mut self, catalog: &Catalog, id: UnitRef, from: Point) {
+    pub(super) fn index_move(&mut self, id: UnitRef, from: Point) {
         if let Some(crowd) = &mut self.crowd {
             crowd.changes += 1;
             if cell_of(from) != cell_of(self.unit(id).position) {
-                self.reindex(catalog, id);
+                self.reindex(id);
             }
         }
     }
 
     /// Follows a unit whose cell or team has changed, or which has died or risen.
-    pub(super) fn reindex(&mut self, catalog: &Catalog, id: UnitRef) {
-        let (place, exists) = (self.place_of(catalog, id), self.exists(id));
-        if let Some(Crowd { tree, .. }) = self.crowd.as_deref_mut().filter(|_| exists) {
-            let reach = tree.reach(id.slot);
-            tree.remove(id.slot);
-            tree.insert(id.slot, place, reach);
+    pub(super) fn reindex(&mut self, id: UnitRef) {
+        if let Some(crowd) = &mut self.crowd
+            && self.units[id.index()].id == Some(id)
+        {
+            crowd.put_back(id.slot, &self.units[id.index()], crowd.tree.reach(id.slot));
         }
     }
 
     /// Says whether the index is up to date about a unit.
-    pub(super) fn is_indexed(&self, catalog: &Catalog, id: UnitRef) -> bool {
-        self.crowd.as_ref().is_none_or(|crowd| crowd.tree.holds(id.slot, self.place_of(catalog, id)))
-    }
-
-    fn place_of(&self, catalog: &Catalog, id: UnitRef) -> Place {
-        Place::new(self.unit(id).position, self.team_number(catalog, id), self.unit(id).dead)
+    pub(super) fn is_indexed(&self, id: UnitRef) -> bool {
+        self.crowd.as_ref().is_none_or(|crowd| crowd.tree.holds(id.slot, place_of(self.unit(id))))
     }
 
     /// Forgets the reach of a unit, and of every unit whose reach was worked out from it.
@@ -120,11 +115,13 @@ impl State {
         let Some(crowd) = &mut self.crowd else { return };
         crowd.changes += 1;
         crowd.watches.clear(id.slot);
-        let watchers = std::iter::from_fn(|| crowd.watches.take_watcher(id));
-        for slot in [id.slot].into_iter().chain(watchers) {
+        let mut next = Some(id.slot);
+        while let Some(slot) = next.take().or_else(|| crowd.watches.take_watcher(id)) {
             let unit = &mut self.units[slot as usize];
-            if let Some(id) = unit.id.filter(|_| !std::mem::replace(&mut unit.is_unmeasured, true)) {
-                crowd.tree.set_reach(slot, Reach::UNKNOWN);
+            if let Some(id) = unit.id
+                && !std::mem::replace(&mut unit.is_unmeasured, true)
+            {
+                crowd.put_back(slot, unit, Reach::UNKNOWN);
                 crowd.unmeasured.push(id);
             }
         }
@@ -140,13 +137,22 @@ impl State {
     pub(in crate::world) fn set_reach(&mut self, id: UnitRef, reach: Reach, read: &[UnitRef]) {
         self.unit_mut(id).is_unmeasured = false;
         if let Some(crowd) = &mut self.crowd {
-            crowd.tree.set_reach(id.slot, reach);
+            crowd.put_back(id.slot, &self.units[id.index()], reach);
             read.iter().for_each(|&subject| crowd.watches.add(id, subject));
         }
     }
 }
 
+fn place_of(unit: &Unit) -> Place {
+    Place::new(unit.position, unit.team, unit.dead)
+}
+
 impl Crowd {
+    fn put_back(&mut self, slot: u32, unit: &Unit, reach: Reach) {
+        self.tree.remove(slot);
+        self.tree.insert(slot, place_of(unit), reach);
+    }
+
     /// Gives a count that grows whenever a unit may have come within the reach of another.
     pub fn changes(&self) -> u64 {
         self.changes

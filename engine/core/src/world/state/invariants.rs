@@ -25,7 +25,9 @@ impl State {
             assert_eq!(unit.dead, unit.resting, "{id:?} is in the middle of dying");
             assert!(unit.running.is_none() || unit.waiting().is_some(), "{id:?} is busy, and waits for nothing");
             assert!(unit.motion.is_none() || unit.listed_as_mover, "{id:?} has a motion that no tick will step");
-            assert!(self.is_indexed(catalog, id), "the index has lost track of {id:?}");
+            assert!(self.is_indexed(id), "the index has lost track of {id:?}");
+            let team = self.live(catalog.allegiance.and_then(|link| *self.links.get(id, link)));
+            assert_eq!(unit.team, team.map_or(0, |team| team.number.0.get()), "{id:?} has a stale team");
             self.assert_pools(catalog, id, unit);
             if unit.instances.len() <= MAX_INSTANCES_CHECKED {
                 self.assert_instances(catalog, id, unit);

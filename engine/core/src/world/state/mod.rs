@@ -196,7 +196,7 @@ impl State {
         if catalog.archetypes[archetype].behaviour.is_some() {
             self.actors.push(id);
         }
-        self.index_new_unit(catalog, id);
+        self.index_new_unit(id);
         id
     }
 
@@ -212,6 +212,15 @@ impl State {
         self.fields.reset(id);
         self.slots.remove(&id.number);
         self.ended_slots.push(id.slot);
+        if self.unit(id).is_team {
+            for slot in 0..self.units.len() {
+                if let Unit { id: Some(member), team, .. } = self.units[slot]
+                    && team == id.number.0.get()
+                {
+                    self.follow_allegiance(catalog, member);
+                }
+            }
+        }
     }
 
     /// Sets the links and bases of a unit that has just been added, and so has nothing cached. The last value of each wins.
@@ -223,7 +232,7 @@ impl State {
         bases: &[(StatId, Number)],
     ) {
         links.iter().for_each(|&(link, to)| *self.links.get_mut(id, link) = to);
-        self.reindex(catalog, id);
+        self.follow_allegiance(catalog, id);
         bases.iter().for_each(|&(stat, value)| self.unit_mut(id).base_mut(stat).replaced = Some(value));
     }
 
@@ -238,10 +247,20 @@ impl State {
     pub(super) fn set_link(&mut self, catalog: &Catalog, unit: UnitRef, link: LinkId, to: Option<UnitRef>) {
         *self.links.get_mut(unit, link) = to;
         if catalog.allegiance == Some(link) {
-            self.reindex(catalog, unit);
+            self.follow_allegiance(catalog, unit);
         }
         self.note_change(unit, Aspect::Link(link));
         self.invalidate_state_readers(catalog, unit);
+    }
+
+    /// Brings a unit's copy of its team up to date.
+    fn follow_allegiance(&mut self, catalog: &Catalog, unit: UnitRef) {
+        let team = self.live(catalog.allegiance.and_then(|link| *self.links.get(unit, link)));
+        team.into_iter().for_each(|team| self.unit_mut(team).is_team = true);
+        let number = team.map_or(0, |team| team.number.0.get());
+        if std::mem::replace(&mut self.unit_mut(unit).team, number) != number {
+            self.reindex(unit);
+        }
     }
 
     /// Puts a value in a field, and gives the one that it held.
@@ -255,7 +274,7 @@ impl State {
 
     pub(super) fn set_dead(&mut self, catalog: &Catalog, unit: UnitRef, dead: bool) {
         self.unit_mut(unit).dead = dead;
-        self.reindex(catalog, unit);
+        self.reindex(unit);
         self.invalidate_state_readers(catalog, unit);
     }
 

@@ -1,7 +1,6 @@
 //! Where units are, how they move, and which bodies touch.
 
 use super::{Aspect, State, Unit, UnitRef};
-use crate::catalog::Catalog;
 use crate::number::{Facing, Number, Point};
 
 /// A `move` that is under way.
@@ -38,11 +37,11 @@ impl Unit {
 
 impl State {
     #[inline]
-    pub(in crate::world) fn set_position(&mut self, catalog: &Catalog, id: UnitRef, to: Point) {
+    pub(in crate::world) fn set_position(&mut self, id: UnitRef, to: Point) {
         let from = std::mem::replace(&mut self.unit_mut(id).position, to);
         if from != to {
             self.note_change(id, Aspect::Step);
-            self.index_move(catalog, id, from);
+            self.index_move(id, from);
         }
     }
 

@@ -15,7 +15,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     cell: [i64; 2],
-    /// This is the number of the unit's team, or 0.
+    /// This is the number of the unit's team, or 0 if it has none.
     team: u32,
     dead: bool,
 }
@@ -26,10 +26,12 @@ impl Place {
         Self { cell: cell_of(position), team, dead }
     }
 
-    /// Gives a key in which the dead and the teamless come apart first, so that they never hide a branch of one team.
-    fn key(self) -> u128 {
+    /// Gives a key in which the dead and the teamless come apart first, so that they never hide a branch of one team. Units
+    /// of unknown reach have a leaf of their own, so that measuring one need not look through a pile of others.
+    fn key(self, reach: Reach) -> u128 {
         let [x, y] = self.cell.map(|along| spread((along + (1 << (63 - CELL_BITS))) as u64));
-        u128::from(self.dead) << 127 | u128::from(self.team == 0) << 126 | (x << 1 | y) << 32 | u128::from(self.team)
+        let last = u128::from(self.team) << 1 | u128::from(reach == Reach::UNKNOWN);
+        u128::from(self.dead) << 127 | u128::from(self.team == 0) << 126 | (x << 1 | y) << 33 | last
     }
 }
 
@@ -199,7 +201,7 @@ impl Tree {
 
     /// Says whether a slot is kept under this place.
     pub fn holds(&self, slot: u32, place: Place) -> bool {
-        self.nodes[self.members[slot as usize].leaf as usize].key == place.key()
+        self.nodes[self.members[slot as usize].leaf as usize].key == place.key(self.reach(slot))
     }
 
     /// Visits the slots of every leaf that passes a test, as all the branches above it do. Returns how many nodes and
@@ -227,7 +229,7 @@ impl Tree {
             make_room(&mut self.members, beyond + 1);
             self.members.resize(slot as usize + 1, Member::default());
         }
-        let leaf = self.leaf_for(place);
+        let leaf = self.leaf_for(place, place.key(reach));
         let Content::Leaf { first } = &mut self.nodes[leaf as usize].content else { return };
         let next = std::mem::replace(first, slot);
         self.members[slot as usize] = Member { leaf, previous: NONE, next, reach };
@@ -252,15 +254,6 @@ impl Tree {
         self.narrow(leaf);
     }
 
-    pub fn set_reach(&mut self, slot: u32, reach: Reach) {
-        let member = &mut self.members[slot as usize];
-        member.reach = reach;
-        let leaf = member.leaf;
-        let widest = &mut self.nodes[leaf as usize].summary.reach;
-        *widest = widest.widest(reach);
-        self.narrow(leaf);
-    }
-
     /// Brings a leaf's reach down to that of its widest member.
     fn narrow(&mut self, leaf: u32) {
         let (&Summary { reach: bound, .. }, Content::Leaf { first }) = self.node(leaf) else { return };
@@ -276,8 +269,8 @@ impl Tree {
     }
 
     /// Finds the leaf of a place, or adds an empty one.
-    fn leaf_for(&mut self, place: Place) -> u32 {
-        let (key, mut at) = (place.key(), self.root);
+    fn leaf_for(&mut self, place: Place, key: u128) -> u32 {
+        let mut at = self.root;
         let side = |bit: u32| (key >> bit & 1) as usize;
         let mut parting_bit = None;
         while let Some(node) = self.nodes.get(at as usize) {
@@ -394,7 +387,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_history_gives_the_tree_of_its_last_state(
-            edits in prop::collection::vec((0..24_u32, 0..4, [-9..9_i64, -9..9_i64], 0..3_u32, any::<bool>(), 0..4_i64), 1..150),
+            edits in prop::collection::vec((0..24_u32, 0..3, [-9..9_i64, -9..9_i64], 0..3_u32, any::<bool>(), 0..4_i64), 1..150),
             scale in prop::sample::select(vec![1_000_000, 7_000_000, i64::MAX / 9]),
         ) {
             let (mut tree, mut units) = (Tree::default(), std::collections::BTreeMap::new());
@@ -402,13 +395,9 @@ mod tests {
                 let [x, y] = at.map(|along| Number::from_millionths(along * scale));
                 let position = Point { x, y, z: Number::ZERO };
                 let reach = Reach { body: (radius > 0).then_some(Number::whole(radius)), hearing: dead.then_some(x) };
-                if let (0, Some((_, _, known))) = (edit, units.get_mut(&slot)) {
-                    *known = reach;
-                    tree.set_reach(slot, reach);
-                    continue;
-                }
+                let reach = if radius == 3 { Reach::UNKNOWN } else { reach };
                 units.remove(&slot).inspect(|_| tree.remove(slot));
-                if edit > 1 {
+                if edit > 0 {
                     tree.insert(slot, Place::new(position, team, dead), reach);
                     units.insert(slot, (position, Place::new(position, team, dead), reach));
                 }

@@ -14,6 +14,11 @@ pub struct Unit {
     pub id: Option<UnitRef>,
     pub archetype: ArchetypeId,
     pub dead: bool,
+    /// This is the number of the unit that its allegiance link leads to, or 0 if there is none or it has despawned. It is a
+    /// copy, so that a selector looks in one place.
+    pub team: u32,
+    /// This says whether any unit has had it as its team.
+    pub is_team: bool,
     /// Dead, and past its `after Death` rules, so that its innate effects rest.
     pub resting: bool,
     /// In the middle of despawning.
@@ -131,6 +136,8 @@ impl Unit {
             id: Some(id),
             archetype,
             dead: false,
+            team: 0,
+            is_team: false,
             resting: false,
             leaving: false,
             death_tests: 0,
@@ -166,10 +173,12 @@ impl Unit {
     }
 
     /// Counts the rules and modifiers that it holds.
-#[inline]
-pub fn listed(&self) -> usize { self.hooks.count() + self.modifiers.len() }
+    #[inline]
+    pub fn listed(&self) -> usize {
+        self.hooks.count() + self.modifiers.len()
+    }
 
-/// Gives its instances of one effect, oldest first.
+    /// Gives its instances of one effect, oldest first.
     #[inline]
     pub fn instances_of(&self, effect: EffectId) -> impl Iterator<Item = InstanceId> {
         self.instances.iter().filter(move |held| held.0 == effect).map(|held| held.1)

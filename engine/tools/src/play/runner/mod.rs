@@ -23,7 +23,6 @@ use super::{Failure, Narrator, Remark, Report, max_play_cost};
 
 pub const MAX_PLAY_STEPS: u64 = 2_000_000;
 
-
 /// A runner is a play under way. A clone is a checkpoint.
 #[derive(Clone, Debug)]
 pub struct Runner {
@@ -120,7 +119,9 @@ impl Runner {
         let counts_events = script.body.lines.iter().any(|line| {
             matches!(&line.operation, Operation::Step(step) if matches!(**step, Step::Expect { expectation: Expectation::Events(_), .. }))
         });
-        let mut world = World::new(catalog.clone(), 0, level); world.scratch.max_cost = Some(max_play_cost()); let mut runner = Self {
+        let mut world = World::new(catalog.clone(), 0, level);
+        world.scratch.max_cost = Some(max_play_cost());
+        let mut runner = Self {
             world,
             is_overall: false,
             next_line: 0,

@@ -6,8 +6,9 @@ use ledger_core::syntax::Span;
 use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
 
-use super::{Advancing, Runner, StepKind}; use crate::play::max_play_cost;
+use super::{Advancing, Runner, StepKind};
 use crate::play::expectation::ExpectationChecker;
+use crate::play::max_play_cost;
 use crate::play::{Failure, Report};
 
 pub fn kind_of(step: &Step) -> StepKind {
@@ -162,7 +163,8 @@ impl Runner {
                 new.scratch.locals = old.scratch.locals.iter().map(|value| carry(value, &new)).collect();
                 new.scratch.samples.clone_from(&old.scratch.samples);
                 new.scratch.tallies.clone_from(&old.scratch.tallies);
-                new.scratch.max_cost = self.world.scratch.max_cost; new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
+                new.scratch.max_cost = self.world.scratch.max_cost;
+                new.scratch.total_cost = self.cost() + (bytes.len() + new.scratch.locals.len()) as u64 / 4;
                 self.world = new;
             }
             Err(error) => {
