@@ -84,12 +84,12 @@ impl<'a> Eval<'a> {
         move |node| {
             let is_on_side = match side {
                 Side::Anyone | Side::Anything | Side::Others => true,
-                Side::Allies => (node.lowest_team..=node.highest_team).contains(&own),
+                Side::Allies => (node.lowest_team <= own) & (own <= node.highest_team),
                 Side::Enemies => {
-                    own != 0 && node.highest_team != 0 && (node.lowest_team, node.highest_team) != (own, own)
+                    (own != 0) & (node.highest_team != 0) & ((node.lowest_team != own) | (node.highest_team != own))
                 }
             };
-            is_on_side && if dead { node.has_dead } else { node.has_living }
+            is_on_side & if dead { node.has_dead } else { node.has_living }
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Eval<'a> {
         }
         let (start, area, ranked) = (self.scratch.ranked.len(), Area::at(centre), &mut self.scratch.ranked);
         let looked_at = state.search(
-            |node| node.is_near(area, within.unwrap_or(Number::MAX)) && may_hold(node),
+            |node| node.is_near(area, within.unwrap_or(Number::MAX)) & may_hold(node),
             #[inline(always)]
             |id, unit| {
                 if is_wanted(id, unit) {

@@ -10,6 +10,9 @@ use crate::world::cost::STEP_COST;
 use crate::world::event::{Event, Origin};
 use crate::world::state::{Area, Aspect, Contact, Motion, UnitRef, whole_ticks};
 
+/// A sweep is rounded, so a search for the bodies that it may meet looks this much further.
+const MARGIN: Number = Number::ONE;
+
 impl Run<'_> {
     pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {
         self.state.end_motion(unit);
@@ -134,13 +137,16 @@ impl Run<'_> {
         self.end_broken_contacts(unit);
         let mut eval = self.eval();
         let (state, mover) = (eval.state, eval.state.unit(unit));
-        let (from, range) = (mover.position, radius.saturating_add(Number::ONE));
+        let (from, range) = (mover.position, radius.saturating_add(MARGIN));
         let way = Area::at(from).joined(Area::at(to));
         let mut sweeps = 0;
         let looked_at = state.search(
             |node| {
-                node.has_living && node.reach.body.is_some_and(|widest| node.is_near(way, widest.saturating_add(range)))
+                node.has_living
+                    & (node.reach.body >= Number::ZERO)
+                    & node.is_near(way, node.reach.body.saturating_add(range))
             },
+            #[inline(always)]
             |id, other| {
                 if id != unit
                     && !other.dead

@@ -3,6 +3,7 @@
 use super::tree::Area;
 use super::{InstanceId, State, UnitRef};
 use crate::catalog::{Catalog, RuleId};
+use crate::number::Number;
 use crate::world::scratch::HeldRule;
 
 /// Up to this many instances with one rule, testing them all is quicker than a search.
@@ -91,7 +92,7 @@ impl State {
                 };
                 let (effect, mut instances) = (catalog.rules[rule].effect, 0);
                 listing.effort += self.search(
-                    |node| node.reach.hearing.is_some_and(|range| node.is_near(area, range)),
+                    |node| (node.reach.hearing >= Number::ZERO) & node.is_near(area, node.reach.hearing),
                     |holder, unit| {
                         instances += unit.instances.len();
                         list.extend(unit.instances_of(effect).map(|instance| HeldRule { rule, instance, holder }));

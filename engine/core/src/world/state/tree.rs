@@ -8,6 +8,8 @@ use crate::number::{Number, Point};
 
 /// A cell is about 4 units wide. This is that width as a power of two, in millionths.
 const CELL_BITS: u32 = 22;
+/// An area drops this many bits of each coordinate, so that no gap between two can overflow.
+const DROPPED_BITS: u32 = 2;
 /// This stands for no node, or no member.
 const NONE: u32 = u32::MAX;
 
@@ -35,18 +37,19 @@ impl Place {
     }
 }
 
-/// A reach says how far from its position a unit matters. Each part is absent if the unit has no such thing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A reach says how far from its position a unit matters. Each part is negative if the unit has no such thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reach {
     /// This is the radius of its body.
-    pub body: Option<Number>,
+    pub body: Number,
     /// This is the widest `within` among its rules that hear other units.
-    pub hearing: Option<Number>,
+    pub hearing: Number,
 }
 
 impl Reach {
+    pub const NONE: Self = Self { body: Number::MIN, hearing: Number::MIN };
     /// This is the reach of a unit that has yet to be measured.
-    pub const UNKNOWN: Self = Self { body: Some(Number::MAX), hearing: Some(Number::MAX) };
+    pub const UNKNOWN: Self = Self { body: Number::MAX, hearing: Number::MAX };
 
     fn widest(self, other: Self) -> Self {
         Self { body: self.body.max(other.body), hearing: self.hearing.max(other.hearing) }
@@ -66,9 +69,9 @@ pub struct Summary {
 
 impl Summary {
     fn of(place: Place, reach: Reach) -> Self {
-        let low = place.cell.map(|along| along << CELL_BITS);
+        let low = place.cell.map(|along| along << (CELL_BITS - DROPPED_BITS));
         Self {
-            area: Area { low, high: low.map(|along| along + ((1 << CELL_BITS) - 1)) },
+            area: Area { low, high: low.map(|along| along + (1 << (CELL_BITS - DROPPED_BITS))) },
             lowest_team: place.team,
             highest_team: place.team,
             has_living: !place.dead,
@@ -92,17 +95,21 @@ impl Summary {
     #[inline(always)]
     pub fn is_near(&self, area: Area, range: Number) -> bool {
         let [x, y] = self.area.gaps(area);
-        x.max(y) <= range.millionths()
+        x.max(y) <= range.millionths() >> DROPPED_BITS
     }
 
     /// Gives a squared distance from an area that no unit is nearer than.
     #[inline(always)]
     pub fn distance_squared(&self, area: Area) -> u128 {
-        self.area.gaps(area).map(|gap| u128::from(gap.max(0) as u64).pow(2)).into_iter().sum()
+        self.area
+            .gaps(area)
+            .map(|gap| u128::from((gap.max(0) as u64) << DROPPED_BITS).pow(2))
+            .into_iter()
+            .fold(0, u128::saturating_add)
     }
 }
 
-/// An area is a box along `x` and `y`, in millionths.
+/// An area is a box along `x` and `y`. It is rounded outward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
     low: [i64; 2],
@@ -112,8 +119,8 @@ pub struct Area {
 impl Area {
     #[inline]
     pub fn at(point: Point) -> Self {
-        let corner = [point.x.millionths(), point.y.millionths()];
-        Self { low: corner, high: corner }
+        let low = [point.x, point.y].map(|along| along.millionths() >> DROPPED_BITS);
+        Self { low, high: low.map(|along| along + 1) }
     }
 
     #[inline]
@@ -127,9 +134,7 @@ impl Area {
     /// Gives the space between two areas along each axis, which is 0 or less where they overlap.
     #[inline(always)]
     fn gaps(self, other: Self) -> [i64; 2] {
-        let gap = |axis: usize| {
-            self.low[axis].saturating_sub(other.high[axis]).max(other.low[axis].saturating_sub(self.high[axis]))
-        };
+        let gap = |axis: usize| (self.low[axis] - other.high[axis]).max(other.low[axis] - self.high[axis]);
         [gap(0), gap(1)]
     }
 }
@@ -162,7 +167,7 @@ pub enum Content {
 }
 
 /// A member is one slot's entry in its leaf's list.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Member {
     leaf: u32,
     previous: u32,
@@ -208,17 +213,26 @@ impl Tree {
     /// slots it looked at.
     #[inline]
     pub fn search(&self, passes: impl Fn(&Summary) -> bool, mut visit: impl FnMut(u32)) -> usize {
-        let mut pending = smallvec::SmallVec::<[u32; 32]>::new();
-        let (mut next, mut looked_at) = (self.root(), 0);
-        while let Some(node) = next.take().or_else(|| pending.pop()) {
-            looked_at += 1;
-            match self.node(node) {
-                (summary, _) if !passes(summary) => {}
-                (_, Content::Branch { children: [low, high], .. }) => {
-                    next = Some(low);
-                    pending.push(high);
+        // Each branch has a lower bit than its parent, so no more than this many nodes wait at once.
+        let mut pending = [self.root; u128::BITS as usize];
+        let (mut count, mut looked_at) = (usize::from(self.root != NONE), 0);
+        while count > 0 {
+            count -= 1;
+            match self.node(pending[count]).1 {
+                // No jump depends on the tests, since a processor could not foresee which child passes.
+                Content::Branch { children, .. } => {
+                    for child in children {
+                        pending[count] = child;
+                        count += usize::from(passes(self.node(child).0));
+                        looked_at += 1;
+                    }
                 }
-                (_, Content::Leaf { first }) => looked_at += self.slots_from(first).map(&mut visit).count(),
+                Content::Leaf { first } => {
+                    for slot in self.slots_from(first) {
+                        visit(slot);
+                        looked_at += 1;
+                    }
+                }
             }
         }
         looked_at
@@ -227,7 +241,7 @@ impl Tree {
     pub fn insert(&mut self, slot: u32, place: Place, reach: Reach) {
         if let Some(beyond) = (slot as usize).checked_sub(self.members.len()) {
             make_room(&mut self.members, beyond + 1);
-            self.members.resize(slot as usize + 1, Member::default());
+            self.members.resize(slot as usize + 1, Member { leaf: NONE, previous: NONE, next: NONE, reach });
         }
         let leaf = self.leaf_for(place, place.key(reach));
         let Content::Leaf { first } = &mut self.nodes[leaf as usize].content else { return };
@@ -257,7 +271,7 @@ impl Tree {
     /// Brings a leaf's reach down to that of its widest member.
     fn narrow(&mut self, leaf: u32) {
         let (&Summary { reach: bound, .. }, Content::Leaf { first }) = self.node(leaf) else { return };
-        let mut widest = Reach::default();
+        let mut widest = Reach::NONE;
         for slot in self.slots_from(first) {
             widest = widest.widest(self.reach(slot));
             if widest == bound {
@@ -281,7 +295,7 @@ impl Tree {
                 _ => break,
             }
         }
-        let summary = Summary::of(place, Reach::default());
+        let summary = Summary::of(place, Reach::NONE);
         let leaf = self.add_node(Node { summary, content: Content::Leaf { first: NONE }, parent: NONE, key });
         let Some(bit) = parting_bit else {
             self.root = leaf;
@@ -394,7 +408,7 @@ mod tests {
             for (slot, edit, at, team, dead, radius) in edits {
                 let [x, y] = at.map(|along| Number::from_millionths(along * scale));
                 let position = Point { x, y, z: Number::ZERO };
-                let reach = Reach { body: (radius > 0).then_some(Number::whole(radius)), hearing: dead.then_some(x) };
+                let reach = Reach { body: Number::whole(radius), hearing: if dead { x } else { Number::MIN } };
                 let reach = if radius == 3 { Reach::UNKNOWN } else { reach };
                 units.remove(&slot).inspect(|_| tree.remove(slot));
                 if edit > 0 {
