@@ -91,11 +91,11 @@ impl Summary {
         }
     }
 
-    /// Says whether a unit may be within `range` of an area, along both axes.
+    /// Says whether a unit may be within `range` of an area, along both axes. The greatest range has no end.
     #[inline(always)]
     pub fn is_near(&self, area: Area, range: Number) -> bool {
         let [x, y] = self.area.gaps(area);
-        x.max(y) <= range.millionths() >> DROPPED_BITS
+        (range == Number::MAX) | (x.max(y) <= range.millionths() >> DROPPED_BITS)
     }
 
     /// Gives a squared distance from an area that no unit is nearer than.
