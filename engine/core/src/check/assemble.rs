@@ -37,11 +37,14 @@ pub struct ParsedCatalog {
     sheets: FxHashMap<Span, FileId>,
     has_missing_file: bool,
     trace: Option<Arc<Trace>>,
+    /// This says whether all that is wanted is what is in reach at a cursor. No catalog is then compiled.
+    is_probed: bool,
 }
 
 pub fn assemble(loaded: Loaded, trace: Option<Arc<Trace>>) -> CheckedCatalog {
-    let Loaded { texts, declarations: lines, findings, sheets, has_missing_file } = loaded;
-    let parsed = Arc::new(ParsedCatalog { sources: texts.sources.clone(), lines, sheets, has_missing_file, trace });
+    let Loaded { texts, declarations: lines, findings, sheets, has_missing_file, is_probed } = loaded;
+    let parsed =
+        Arc::new(ParsedCatalog { sources: texts.sources.clone(), lines, sheets, has_missing_file, trace, is_probed });
     let (environment, mut findings, catalog) = check_parsed(&parsed, findings, &[]);
     if let Some(catalog) = &catalog {
         lints::warn(catalog, &environment, &mut findings);
@@ -55,9 +58,10 @@ pub fn check_parsed(
     mut findings: Findings,
     overrides: &[Override],
 ) -> (Environment, Findings, Option<Arc<Catalog>>) {
-    let ParsedCatalog { sources, lines, sheets, has_missing_file, trace } = parsed;
+    let ParsedCatalog { sources, lines, sheets, has_missing_file, trace, is_probed } = parsed;
     let cells = tables::read_all(lines, sheets, sources, &mut findings);
     let mut passes = Passes::new(sources, *has_missing_file, findings);
+    passes.is_probed = *is_probed;
     passes.environment.tracing = trace.clone().map(Tracing::new);
     // The `where` of an `each` reads constants and cells, and those may name what it declares. So they are first worked out
     // as if it kept every row.
@@ -73,10 +77,22 @@ pub fn check_parsed(
     let (declarations, rules, modifiers) = passes.lower(&declared);
 
     let Passes { mut environment, mut findings, .. } = passes;
-    dependencies::check(&declarations, &modifiers, &mut findings);
+    if !is_probed {
+        dependencies::check(&declarations, &modifiers, &mut findings);
+    }
     environment.has_errors = findings.has_errors();
-    let catalog = (!findings.has_errors()).then(|| Arc::new(Catalog::new(declarations, rules, modifiers)));
+    let catalog =
+        (!findings.has_errors() && !is_probed).then(|| Arc::new(Catalog::new(declarations, rules, modifiers)));
     (environment, findings, catalog)
+}
+
+/// This says which part of a declaration a pass lowers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    /// Other declarations depend on this.
+    Header,
+    /// Nothing depends on this, so a probe needs it only in the cursor's file.
+    Rest,
 }
 
 /// This is what the passes share.
@@ -84,11 +100,12 @@ struct Passes<'a> {
     sources: &'a Sources,
     environment: Environment,
     findings: Findings,
+    is_probed: bool,
 }
 
 impl<'a> Passes<'a> {
     fn new(sources: &'a Sources, has_missing_file: bool, findings: Findings) -> Self {
-        let mut passes = Self { sources, environment: Environment::default(), findings };
+        let mut passes = Self { sources, environment: Environment::default(), findings, is_probed: false };
         passes.environment.has_missing_file = has_missing_file;
         passes
     }
@@ -137,14 +154,19 @@ impl<'a> Passes<'a> {
     /// Lowers each archetype, effect or ability from all its lines, with a scope of its own.
     fn each_layered<I: Id, T, U>(
         &mut self,
+        part: Part,
         (declared, lines): (&[Layered<T>], &[Vec<Inherited<T>>]),
         mut lower: impl FnMut(&mut Lowering, I, &Layered<T>, &[Inherited<T>]) -> U,
     ) -> Vec<U> {
         let lower = |(index, (layered, lines)): (usize, (_, &Vec<Inherited<T>>))| {
+            let is_near_cursor = || lines.iter().any(|it| self.findings.is_in_watched_file(it.line.span));
+            if self.is_probed && part == Part::Rest && !is_near_cursor() {
+                return None;
+            }
             let has_rows = Layered::row(layered).is_some() || lines.iter().any(|line| line.rows.is_some());
-            self.lowering().for_rows(has_rows, |lowering| lower(lowering, I::from_index(index), layered, lines))
+            Some(self.lowering().for_rows(has_rows, |lowering| lower(lowering, I::from_index(index), layered, lines)))
         };
-        declared.iter().zip(lines).enumerate().map(lower).collect()
+        declared.iter().zip(lines).enumerate().filter_map(lower).collect()
     }
 
     /// Keeps those that have a name, leaving out what was lowered only to check an `each` with no rows.
@@ -161,9 +183,11 @@ impl<'a> Passes<'a> {
         let abilities = inherit(&declared.abilities, &mut self.lowering());
         self.environment.aims = abilities.iter().map(|lines| abilities::aim(lines)).collect();
         let (effects, rules, modifiers) = self.effects_and_actions(declared);
-        let abilities = self
-            .each_layered((&declared.abilities, &abilities), |lowering, id, it, lines| lowering.ability(id, it, lines));
+        let abilities = self.each_layered(Part::Rest, (&declared.abilities, &abilities), |lowering, id, it, lines| {
+            lowering.ability(id, it, lines)
+        });
         let archetypes = self.each_layered(
+            Part::Rest,
             (&declared.archetypes, &archetypes),
             |lowering, _: crate::catalog::ArchetypeId, it, lines| lowering.archetype(it, lines),
         );
@@ -227,9 +251,10 @@ impl<'a> Passes<'a> {
     /// since an effect's blocks may do any.
     fn effects_and_actions(&mut self, declared: &Declared) -> (Table<EffectId, Effect>, Vec<Rule>, Vec<Modifier>) {
         let lines = inherit(&declared.effects, &mut self.lowering());
-        let headers = self.each_layered((&declared.effects, &lines), |lowering, _: EffectId, it, lines| {
-            lowering.effect_header(it, lines)
-        });
+        let headers =
+            self.each_layered(Part::Header, (&declared.effects, &lines), |lowering, _: EffectId, it, lines| {
+                lowering.effect_header(it, lines)
+            });
         let (mut effects, signatures): (Vec<_>, Vec<_>) = headers.into_iter().unzip();
         self.environment.effects = signatures.into_iter().collect();
         for index in self.environment.routines.actions.in_calling_order(&mut self.findings) {
@@ -239,7 +264,7 @@ impl<'a> Passes<'a> {
             self.environment.routines.actions.entries[index].signature = lowering.check_action(&action);
         }
         let (mut rules, mut modifiers) = (Vec::new(), Vec::new());
-        self.each_layered((&declared.effects, &lines), |lowering, id: EffectId, _, lines| {
+        self.each_layered(Part::Rest, (&declared.effects, &lines), |lowering, id: EffectId, _, lines| {
             lowering.effect_lines((id, &mut effects[id.index()]), lines, &mut rules, &mut modifiers);
         });
         let effects: Table<EffectId, Effect> = self.named(SymbolKind::Effect, effects);

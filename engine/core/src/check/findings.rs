@@ -188,6 +188,10 @@ impl Findings {
         self.watched = Some(line);
     }
 
+    pub fn is_in_watched_file(&self, span: Span) -> bool {
+        self.watched.is_some_and(|line| line.file == span.file)
+    }
+
     pub fn is_watched(&self, span: Span) -> bool {
         self.watched.is_some_and(|line| line.file == span.file && line.touches(span.start))
     }

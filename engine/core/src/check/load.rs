@@ -68,13 +68,21 @@ pub struct Loaded {
     pub sheets: FxHashMap<Span, FileId>,
     /// Whether a file is missing, so that any name might have been declared.
     pub has_missing_file: bool,
+    /// Whether it was read with a cursor, which may be in a play file.
+    pub is_probed: bool,
 }
 
 /// Reads and parses a catalog. It fails, with the reason, only if the first file cannot be read.
 pub fn load(path: &str, files: &dyn Files, cursor: Option<&Cursor>) -> Result<Loaded, String> {
     let text = files.read(path)?;
-    let mut loader =
-        Loader { files, cursor, loaded: Loaded::default(), seen: FxHashMap::default(), tokens: 0, bytes: 0 };
+    let mut loader = Loader {
+        files,
+        cursor,
+        loaded: Loaded { is_probed: cursor.is_some(), ..Loaded::default() },
+        seen: FxHashMap::default(),
+        tokens: 0,
+        bytes: 0,
+    };
     loader.add(path, files.identity(path), text, 0);
     Ok(loader.loaded)
 }

@@ -90,7 +90,9 @@ pub fn analyse(paths: &[&str], files: &dyn Files, cursor: Option<&Cursor>) -> Ve
         project.analyse(path, root.unwrap_or(path))
     };
     let mut analyses: Vec<_> = paths.iter().map(analyse).collect();
-    warn_of_unused(&mut analyses);
+    if cursor.is_none() {
+        warn_of_unused(&mut analyses);
+    }
 
     let mut reported = FxHashSet::default();
     for Analysis { compilation, identities, .. } in &mut analyses {

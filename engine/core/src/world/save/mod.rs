@@ -143,7 +143,33 @@ fn decode(bytes: &[u8]) -> Result<(format::Save, format::Outline, format::Additi
 
 fn encode(data: &impl serde::Serialize, of: &Selection) -> Vec<u8> {
     // Writing plain data to a vector cannot fail.
-    postcard::to_extend(data, Vec::with_capacity(of.size_hint())).unwrap_or_default()
+    postcard::serialize_with_flavor(data, Bytes(Vec::with_capacity(of.size_hint()))).unwrap_or_default()
+}
+
+/// This collects what Postcard writes. Most of its pieces are of one byte, and copying those needs no call.
+struct Bytes(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Bytes {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            &[byte] => self.0.push(byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
+    }
 }
 
 /// Puts the header and the checksum around a body.
