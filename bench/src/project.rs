@@ -19,7 +19,7 @@ pub fn files() -> BTreeMap<String, String> {
     let mut files: BTreeMap<String, String> =
         (0..FILES).map(|file| (format!("rules/spells{file}.ledger"), spells(file))).collect();
     let includes: String = files.keys().map(|path| format!("include \"{path}\"\n")).collect();
-    files.insert("game.ledger".to_owned(), basics() + &includes);
+    files.insert("game.ledger".to_owned(), basics() + includes.as_str());
     files.extend((0..PLAYS).map(|index| (play_path(index), play(index))));
     files
 }
@@ -70,7 +70,7 @@ effect Hex{index}
     );
     if index % 10 == 9 {
         let spells: String = (index - 9..=index).map(|spell| format!(" Spell{spell}")).collect();
-        text += &format!("archetype Mage{} is Creature\n  base Gift1 5\n  grants{spells}\n\n", index / 10);
+        text.push_str(&format!("archetype Mage{} is Creature\n  base Gift1 5\n  grants{spells}\n\n", index / 10));
     }
     text
 }

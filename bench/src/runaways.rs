@@ -24,7 +24,8 @@ pub fn times() -> Result<Vec<(String, f64, u64)>> {
     let mut times = Vec::new();
     for play in plays {
         let (title, start) = (play.title.to_string(), Instant::now());
-        let mut runner = Runner::new(catalog.clone(), play, compiled.sources.clone(), Level::Events); if !runner.run_to_end().stopped {
+        let mut runner = Runner::new(catalog.clone(), play, compiled.sources.clone(), Level::Events);
+        if !runner.run_to_end().stopped {
             return Err(format!("`{title}` was not stopped").into());
         }
         times.push((title, start.elapsed().as_secs_f64(), runner.cost()));

@@ -16,7 +16,7 @@ use crate::play::{Runner, TrialDriver, TrialPlan, Until};
 
 pub(super) const MAX_MUTANTS: usize = 100_000;
 /// All the mutants may take this much work: a unit for each byte compiled, and the cost of each test that may be run.
-const MAX_WORK: u64 = 100_000_000_000;
+const MAX_WORK: u64 = 300_000_000_000;
 /// A test that does this many times its own work under a mutant has noticed it.
 const WORK_FACTOR: u64 = 10;
 

@@ -11,7 +11,7 @@ use crate::play::Failure;
 
 /// A whole search may do this much work: that of the plays it runs, and about one unit for each 256 bytes that it copies
 /// or hashes.
-pub const MAX_SEARCH_WORK: u64 = 1_000_000_000;
+pub const MAX_SEARCH_WORK: u64 = 3_000_000_000;
 const BYTES_FOR_ONE_WORK: usize = 256;
 
 /// A meter is shared by a search and whoever runs it.

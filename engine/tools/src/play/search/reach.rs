@@ -91,7 +91,7 @@ pub fn reach<'a>(runner: &mut Runner, lines: &'a [SearchLine]) -> Result<Vec<Rea
 }
 
 /// Listing cannot be paused, so its work is bounded as well as its lines.
-const MAX_REACH_COST: u64 = 2_000_000;
+const MAX_REACH_COST: u64 = 4_000_000;
 
 /// Evaluates one guard.
 pub fn read<'a, E, T>(

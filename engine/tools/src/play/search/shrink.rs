@@ -7,7 +7,7 @@ use super::reach::Reached;
 use crate::play::Failure;
 
 /// Shrinking ends after about this much work, with the shortest sequence so far.
-const MAX_SHRINK_WORK: u64 = 200_000_000;
+const MAX_SHRINK_WORK: u64 = 600_000_000;
 /// In a sequence of up to this many moves, every pair is tried, such as a purchase and its sale.
 const MAX_MOVES_FOR_PAIRS: usize = 64;
 

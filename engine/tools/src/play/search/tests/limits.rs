@@ -49,5 +49,5 @@ fn a_state_with_too_many_moves_is_refused() {
         "the search was stopped: in one state, its `for`, `if` and `let` lines come to more than 100000 lines"
     );
     let costly = lines.replace("set Mark a on hero", "if sum(range(1, 60000 + 0 * a)) < 0\n          act hero Beg");
-    assert!(reason(plan(&format!("search \"s\"\n{costly}"))).ends_with("do more than 2000000 units of work"));
+    assert!(reason(plan(&format!("search \"s\"\n{costly}"))).ends_with("do more than 4000000 units of work"));
 }
