@@ -46,8 +46,8 @@ fn an_endless_while_with_no_step_in_it_is_stopped_by_the_plays_budget() {
     let project = Project::empty()
         .with("a.ledger", "stat Power")
         .with("a.play", "catalog a.ledger\nplay \"spin\"\n  while true\n    if false\n      save\n");
-    project.run("play").exits(1).says("100000000 units of work");
-    project.run("play --max-work 5000").exits(1).says("5000 units of work");
+    project.run("play a.play").exits(1).says("100000000 units of work");
+    project.run("play a.play --max-work 5000").exits(1).says("5000 units of work");
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn thousands_of_separate_instances_on_one_unit_are_within_the_budget() {
     let rules = "pool Health max 1000000000\ndamage Health\neffect Venom\n  stack separate\n  lasts 5s\n  every 1s\n    deal 1 to holder from source\narchetype Titan\n  full Health";
     let text = "catalog a.ledger\nplay \"raid\"\n  make titan Titan\n  repeat 600\n    apply 17 Venom to titan\n    advance 1t\n  expect titan stacks Venom > 5000\n";
     // This is a sixth of a minute, so it gets a sixth of the budget.
-    Project::empty().with("a.ledger", rules).with("a.play", text).run("play --max-work 16000000").exits(0);
+    Project::empty().with("a.ledger", rules).with("a.play", text).run("play a.play --max-work 16000000").exits(0);
 }
 
 #[test]

@@ -12,6 +12,8 @@ pub const INSTANCE_COST: u64 = 6;
 pub const GEOMETRY_COST: u64 = 3;
 /// A step of a moving unit has several of those.
 pub const STEP_COST: u64 = 3 * GEOMETRY_COST;
+/// This is for the memory of a kept list's member, so that a budget runs out well before a gibibyte does.
+pub const KEPT_MEMBER_COST: u64 = 4;
 /// One unit of cost is worth this much effort.
 pub const EFFORT_IN_COST: u64 = 6;
 /// It is also worth passing over this many items of a list.

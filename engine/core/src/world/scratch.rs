@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::cost::{CAUSE_COST, EFFORT_IN_COST, SCANNED_IN_COST};
+use super::cost::{CAUSE_COST, EFFORT_IN_COST, KEPT_MEMBER_COST, SCANNED_IN_COST};
 use super::dice::Dice;
 use super::eval::Reads;
 use super::event::AddedTags;
@@ -226,6 +226,13 @@ impl Scratch {
     #[inline(always)]
     pub(super) fn count_cost(&mut self, cost: u64) {
         self.total_cost += cost;
+    }
+
+    /// Counts the members of a list that is to be kept.
+    #[inline]
+    pub(super) fn count_kept(&mut self, members: usize) {
+        self.count_effort(8 * members);
+        self.count_cost(KEPT_MEMBER_COST * members as u64);
     }
 
     /// Counts the cost of passing over a list, which may be long enough to use up a budget within one cause.

@@ -104,7 +104,7 @@ impl Eval<'_> {
     /// Evaluates a value that will be kept. A list then counts as effort, since a save or a change will copy its members.
     pub fn kept_value(&mut self, expression: &ValueExpr, frame: &Frame) -> Value {
         let value = self.value(expression, frame);
-        self.scratch.count_effort(8 * value.members().len());
+        self.scratch.count_kept(value.members().len());
         value
     }
 

@@ -50,7 +50,8 @@ impl Run<'_> {
         for (field, value) in &settings.fields {
             self.state.replace_field(self.catalog, unit, *field, value.clone());
         }
-        self.scratch.count_effort(self.state.fields.row(unit).iter().map(|value| 1 + 8 * value.members().len()).sum());
+        self.scratch.count_effort(self.catalog.fields.len());
+        self.scratch.count_kept(self.state.fields.row(unit).iter().map(|value| value.members().len()).sum());
         let declared = &self.catalog.archetypes[archetype];
         declared.innate.iter().for_each(|&effect| self.apply_innate(unit, effect, origin));
         self.open_pools(unit, &declared.full, &settings.pools, origin);

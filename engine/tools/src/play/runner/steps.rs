@@ -50,7 +50,7 @@ impl Runner {
             Step::Rolls(draws) => {
                 let draws: Vec<_> =
                     self.read(span, |eval, frame| draws.iter().map(|draw| eval.number(draw, frame)).collect());
-                self.world.scratch.total_cost += draws.len() as u64;
+                self.world.scratch.total_cost += 4 * draws.len() as u64;
                 draws.into_iter().for_each(|draw| self.world.scratch.dice.rig(draw));
             }
             Step::Measure(measure, value, period) => self.measure(*measure, value, period.as_ref(), span),
