@@ -180,6 +180,12 @@ fn a_full_list_on_each_of_many_units() {
 }
 
 #[test]
+fn a_copy_of_a_long_list_that_grows_on_each_of_many_units() {
+    let steps = "  set Pile range(1, 60000) on u\n  repeat 1000000\n    make other Unit\n    set Pile u.Pile on other\n    add Pile 1 on other\n";
+    play("field Pile: list of number\n", steps).exits(1).says("the play was stopped");
+}
+
+#[test]
 fn formulas_and_actions_that_each_call_the_last_twice() {
     let formulas: String = (1..60).map(|n| format!("formula F{n}(x) = F{0}(x) + F{0}(x + 1)\n", n - 1)).collect();
     let text = format!("formula F0(x) = x\n{formulas}stat A\nstat B = F59(holder.A)\n");

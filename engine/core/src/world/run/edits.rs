@@ -82,7 +82,12 @@ impl Run<'_> {
                 if self.scratch.count_work(more.len() as u64) =>
             {
                 let room = MAX_LIST_MEMBERS - members.len();
-                Arc::make_mut(members).extend(more.iter().take(room).cloned());
+                let members = Arc::make_mut(members);
+                // Doubling would let many long lists take twice the memory that was counted for them.
+                if members.capacity() - members.len() < more.len() {
+                    members.reserve_exact(more.len().max(members.len() / 4));
+                }
+                members.extend(more.iter().take(room).cloned());
                 if more.len() > room {
                     self.eval().fault(Fault::ListTooLong);
                 }
