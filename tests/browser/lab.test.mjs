@@ -96,7 +96,7 @@ test("a long trial runs on several workers, and is cancelled by its button or by
 });
 
 test("a trial too long for every edit gets its marks and status from the Lab", async () => {
-  const it = await openTrial('"t" runs 1250000', "measure one = 1", "overall", "  expect mean(one) = 2");
+  const it = await openTrial('"t" runs 4100000', "measure one = 1", "overall", "  expect mean(one) = 2");
   await it.status("1 trial, 1 failing");
   await it.says(".line-failed", /expect mean\(one\)/);
   await it.page.reload();
