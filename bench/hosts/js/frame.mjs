@@ -1,9 +1,10 @@
 // This program times the frame of src/bin/frame.rs from JavaScript.
 import { readFile } from "node:fs/promises";
-import { Catalog, World } from "ledger-engine";
+import { Catalog, World, init } from "ledger-engine";
 
 const [UNITS, FRAMES] = [200, 3000];
 
+await init();
 const catalog = await Catalog.compileFiles("arpg.ledger", (path) => readFile(path));
 const world = new World(catalog, 1);
 const teams = [0, 1].map(() => world.make(catalog.archetype("Team")));

@@ -1,9 +1,10 @@
 // This program times new worlds while the wasm's memory grows, and then in the memory that those have left.
 import { readFile } from "node:fs/promises";
-import { Catalog, World } from "ledger-engine";
+import { Catalog, World, init } from "ledger-engine";
 
 const WORLDS = 800;
 
+await init();
 const catalog = await Catalog.compileFiles("arpg.ledger", (path) => readFile(path));
 
 /** Makes a world with a small fight in it. */
