@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -74,7 +75,8 @@ impl Catalog {
         let describe = |found| Diagnostic::new(&compilation.sources, found);
         match compilation.catalog.filter(|_| errors.is_empty()) {
             Some(compiled) => {
-                let identity = Identity(COMPILED_SO_FAR.fetch_add(1, Ordering::Relaxed));
+                let identity =
+                    Identity(NonZeroU32::MIN.saturating_add(COMPILED_SO_FAR.fetch_add(1, Ordering::Relaxed)));
                 Ok(Self { compiled, identity, warnings: warnings.into_iter().map(describe).collect() })
             }
             None => Err(CompileError { errors: errors.into_iter().map(describe).collect() }),

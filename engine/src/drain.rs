@@ -15,8 +15,9 @@ impl World {
         if self.inner.journal.has_gaps {
             self.note_loss();
         }
-        let is_empty = self.earlier_events.is_empty() && self.inner.journal.is_empty();
-        Drain { world: self, is_empty, next_entry: 0, next_update: 0 }
+        let journal = &self.inner.journal;
+        let count = self.earlier_events.len() + journal.entries().len() + journal.updates().len();
+        Drain { world: self, is_empty: count == 0, left: count, next_entry: 0, next_update: 0 }
     }
 
     /// Replaces the contents of a list with what [`drain_events`](Self::drain_events) gives, so that the loop over them
@@ -59,6 +60,8 @@ struct Drain<'a> {
     world: &'a mut World,
     /// This says whether there was nothing to drain, as on most ticks of a small world.
     is_empty: bool,
+    /// This counts the earlier events, the entries and the updates that are still to be read.
+    left: usize,
     next_entry: usize,
     next_update: usize,
 }
@@ -68,33 +71,33 @@ impl Iterator for Drain<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Event> {
-        if self.is_empty { None } else { self.next_event() }
+        while self.left > 0 {
+            self.left -= 1;
+            if let event @ Some(_) = self.read_one() {
+                return event;
+            }
+        }
+        None
     }
 }
 
 impl Drain<'_> {
+    /// Reads one item, and gives its event if it has one. Each event is built where the caller wants it, and not copied there.
     #[inline]
-    fn next_event(&mut self) -> Option<Event> {
+    fn read_one(&mut self) -> Option<Event> {
         if !self.world.earlier_events.is_empty() {
             return self.world.earlier_events.pop_front();
         }
         let (journal, catalog) = (&self.world.inner.journal, &self.world.catalog);
-        loop {
-            let entries = &journal.entries()[self.next_entry..];
-            if let Some(update) = journal.updates().get(self.next_update)
-                && (update.entries_before <= self.next_entry || entries.is_empty())
-            {
-                self.next_update += 1;
-                return Some(describe_update(catalog.identity, update));
-            }
-            if entries.is_empty() {
-                return None;
-            }
-            self.next_entry += 1;
-            if let event @ Some(_) = describe_entry(catalog, entries) {
-                return event;
-            }
+        let entries = &journal.entries()[self.next_entry..];
+        if let Some(update) = journal.updates().get(self.next_update)
+            && (update.entries_before <= self.next_entry || entries.is_empty())
+        {
+            self.next_update += 1;
+            return Some(describe_update(catalog.identity, update));
         }
+        self.next_entry += 1;
+        describe_entry(catalog, entries)
     }
 }
 

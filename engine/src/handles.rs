@@ -45,9 +45,9 @@ pub trait Named: Copy + sealed::Handle {
 }
 
 pub(crate) mod sealed {
-    /// Tells one compiled catalog from every other in this process.
+    /// Tells one compiled catalog from every other in this process. It is never 0, so that an optional handle is no larger.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Identity(pub(crate) u32);
+    pub struct Identity(pub(crate) std::num::NonZeroU32);
 
     /// Not part of the API, though a bound on [`Named`](crate::Named) lets other crates reach it.
     #[doc(hidden)]

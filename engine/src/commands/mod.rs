@@ -12,9 +12,9 @@ mod values;
 use std::sync::Arc;
 
 use ledger_core::catalog::{self, DynamicExpr, GroupExpr, Type, UnitExpr, ValueExpr, Verb};
-use ledger_core::journal::{Cause, Outcome};
+use ledger_core::journal::Outcome;
 use ledger_core::number::Number;
-use ledger_core::syntax::Span;
+
 use ledger_core::world::{Frame, Run, UnitRef};
 
 use crate::numbers::fixed;
@@ -38,7 +38,7 @@ impl World {
         self.note(|line| line.word("do").word(&action.name.text).arguments(&values));
         let arguments: Vec<_> = values.into_iter().map(constant).collect();
         let origin = &action.name.span;
-        Ok(as_step(&mut self.inner, origin, |run| {
+        Ok(self.inner.run().command(origin, |run| {
             run.invoke((&action.name.text, &action.body), &arguments, &Frame::default(), Some(origin))
         }))
     }
@@ -77,7 +77,7 @@ impl World {
     #[inline]
     fn command<T>(&mut self, unit: UnitRef, act: impl FnOnce(&mut Run) -> T) -> T {
         let origin = &self.catalog.compiled.archetypes[self.inner.state.unit(unit).archetype].name.span;
-        as_step(&mut self.inner, origin, act)
+        self.inner.run().command(origin, act)
     }
 
     /// Runs a verb as a play's line would, for the commands that are too rare to need a way of their own.
@@ -85,15 +85,6 @@ impl World {
         let action = catalog::Action::On(GroupExpr::One(constant_unit(Some(unit))), verb);
         self.command(unit, |run| run.perform(&action, &mut Frame::default(), None))
     }
-}
-
-/// Runs a command as one cause. It counts as a line, as a play's step does, so that a capture meets a limit where its game did.
-#[inline]
-fn as_step<T>(world: &mut ledger_core::world::World, origin: &Span, act: impl FnOnce(&mut Run) -> T) -> T {
-    world.run().cause(Some(origin), Cause::Command, |run| {
-        run.scratch.count_work(1);
-        act(run)
-    })
 }
 
 /// Gives the expression of a value, which may hold units.

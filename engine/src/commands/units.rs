@@ -5,7 +5,6 @@ use ledger_core::journal::Outcome;
 use ledger_core::number::Facing;
 use ledger_core::world::Settings;
 
-use super::as_step;
 use crate::numbers::{fixed, fixed_point};
 use crate::{Error, NewUnit, Unit, World};
 
@@ -32,7 +31,7 @@ impl World {
             line.bindings(with.iter().map(|(name, value)| (*name, value))).word("at").point(at)
         });
         let origin = &self.catalog.compiled.archetypes[archetype].name.span;
-        let made = as_step(&mut self.inner, origin, |run| run.make(archetype, at, &settings, None, None));
+        let made = self.inner.run().command(origin, |run| run.make(archetype, at, &settings, None, None));
         made.map(|unit| Unit(unit.number)).ok_or(Error::TooManyUnits)
     }
 

@@ -294,8 +294,12 @@ pub enum Operand {
     Draw,
 }
 
-/// Copies an event's tags. Most events have none, and then this makes no call.
+/// Copies an event's tags. Most events have none or a few, and then this makes no call.
 #[inline(always)]
 pub fn copy_of(tags: &[TagId]) -> smallvec::SmallVec<[TagId; 4]> {
-    if tags.is_empty() { smallvec::SmallVec::new() } else { tags.iter().copied().collect() }
+    if tags.len() > 4 {
+        return tags.into();
+    }
+    let few = std::array::from_fn(|index| tags.get(index).copied().unwrap_or(TagId(0)));
+    smallvec::SmallVec::from_buf_and_len(few, tags.len())
 }

@@ -44,7 +44,7 @@ impl Fingerprinter {
 
         let numbers = state.units.iter().map(|unit| Some(unit.id?.number.0.get().into()));
         self.in_order(numbers, |this, slot| this.unit(world, &state.units[slot]));
-        let ages = state.instances.iter().map(|instance| instance.is_held().then_some(instance.age));
+        let ages = state.instance_slots().map(|instance| Some(instance?.age));
         self.in_order(ages, |this, slot| this.instance(state, &state.instances[slot]));
         let ages = state.units.iter().map(|unit| unit.id.and(unit.running.as_ref()).map(|running| running.age));
         self.in_order(ages, |this, slot| this.running(world, &state.units[slot]));
@@ -166,19 +166,8 @@ impl Fingerprinter {
     }
 
     fn instance(&mut self, state: &State, instance: &Instance) {
-        let Instance {
-            effect,
-            holder,
-            source,
-            stacks,
-            innate,
-            expiry_tick,
-            lets,
-            beats,
-            age: _,
-            status: _,
-            since_tick: _,
-        } = instance;
+        let Instance { effect, holder, source, stacks, innate, expiry_tick, lets, beats, age: _, since_tick: _ } =
+            instance;
         self.words([effect.0.into(), holder.number.0.get().into(), number_of(state, *source), *stacks as u64]);
         self.words([u64::from(*innate), expiry_tick.unwrap_or(u64::MAX)]);
         lets.iter().for_each(|value| self.value(state, value));

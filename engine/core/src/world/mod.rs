@@ -67,7 +67,7 @@ impl World {
     pub fn advance_to(&mut self, last_tick: u64) {
         self.state.skip_idle_ticks(last_tick);
         while self.state.now < last_tick {
-            self.run().run_next_tick(last_tick, u64::MAX);
+            self.run().run_next_tick(last_tick);
         }
     }
 

@@ -240,10 +240,15 @@ impl Scratch {
     pub(super) fn count_scan(&mut self, items: usize) {
         if items >= SCANNED_IN_COST {
             self.total_cost += (items / SCANNED_IN_COST) as u64;
-            if self.max_cost.is_some_and(|max| self.total_cost > max) {
+            if self.is_over_budget() {
                 self.cut_short(Fault::TooMuchWork);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_over_budget(&self) -> bool {
+        self.max_cost.is_some_and(|max| self.total_cost > max)
     }
 
     #[inline]

@@ -83,7 +83,7 @@ impl<'a> Eval<'a> {
     pub fn is_blocked_by(&mut self, held: HeldRule, event: &Event) -> bool {
         let (rule, frame) =
             (&self.catalog.rules[held.rule], Frame { event: Some(event), ..Frame::inside(held.instance, held.holder) });
-        self.state.instance(held.instance).status == InstanceStatus::Active
+        self.state.status(held.instance) == InstanceStatus::Active
             && self.at(&rule.span, |eval| {
                 let passes = match event.has_parts() || rule.has_live_filter() {
                     true => eval.test_filter(rule, event, &frame).is_ok(),

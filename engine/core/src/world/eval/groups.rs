@@ -120,10 +120,9 @@ impl<'a> Eval<'a> {
         let is_wanted = move |id: UnitRef, unit: &Unit| unit.dead == dead && is_on_side(id, unit);
         if let Some(crowd) = state.crowd().filter(|_| count.is_some()) {
             let queue = self.scratch.spare_queues.pop().unwrap_or_default();
-            let mut nearest = Nearest { state, crowd, centre, limit, may_hold, is_wanted, queue, looked_at: 0 };
-            nearest.start();
+            let mut nearest = Nearest::new((state, crowd), (centre, limit), may_hold, is_wanted, queue);
             self.pick(selector, frame, wanted, |eval| {
-                let unit = std::iter::from_fn(|| nearest.next()).find(|&unit| eval.can_be_picked(selector, unit));
+                let unit = nearest.find(|&unit| eval.can_be_picked(selector, unit));
                 eval.scratch.count_effort(2 * std::mem::take(&mut nearest.looked_at));
                 unit.inspect(|_| _ = eval.count_work(1))
             });
@@ -133,7 +132,7 @@ impl<'a> Eval<'a> {
         let looked_at = state.search(
             |node| node.is_near(area, within.unwrap_or(Number::MAX)) & may_hold(node),
             #[inline(always)]
-            |id, unit| {
+            move |id, unit| {
                 if is_wanted(id, unit) {
                     let distance = centre.distance_squared(unit.position);
                     if distance <= limit {
@@ -143,8 +142,17 @@ impl<'a> Eval<'a> {
             },
         );
         self.scratch.count_effort(looked_at);
-        let mut sorted = start..self.sort_ranked(selector, start, wanted);
-        self.pick(selector, frame, wanted, |eval| Some(eval.scratch.ranked[sorted.next()?].1));
+        self.keep_pickable(selector, start);
+        let candidates = &mut self.scratch.ranked[start..];
+        if selector.filter.is_none() && wanted == 1 {
+            let nearest =
+                candidates.iter().min_by_key(|(distance, unit)| (*distance, unit.number)).map(|nearest| nearest.1);
+            self.pick(selector, frame, wanted, |_| nearest);
+        } else {
+            candidates.sort_unstable_by_key(|&(distance, unit)| (distance, unit.number));
+            let mut sorted = start..start + candidates.len();
+            self.pick(selector, frame, wanted, |eval| Some(eval.scratch.ranked[sorted.next()?].1));
+        }
         self.scratch.ranked.truncate(start);
     }
 
@@ -153,29 +161,17 @@ impl<'a> Eval<'a> {
         selector.side == Side::Anything || self.can_be_hurt(unit)
     }
 
-    /// Keeps those of the ranked units from `start` on that can be picked, and puts them nearest first. Returns where the
-    /// sorted ones end, which is early if only the first can matter.
-    fn sort_ranked(&mut self, selector: &Selector, start: usize, wanted: i64) -> usize {
-        let mut end = start;
+    /// Keeps those of the ranked units from `start` on that can be picked, and counts the work of putting them in order.
+    #[inline(always)]
+    fn keep_pickable(&mut self, selector: &Selector, start: usize) {
         let mut ranked = std::mem::take(&mut self.scratch.ranked);
-        for index in start..ranked.len() {
-            if self.can_be_picked(selector, ranked[index].1) {
-                ranked[end] = ranked[index];
-                end += 1;
-            }
-        }
+        ranked.extract_if(start.., |(_, unit)| !self.can_be_picked(selector, *unit)).for_each(drop);
+        let count = ranked.len() - start;
         self.scratch.ranked = ranked;
-        self.count_work((end - start) as u64);
-        if end - start > 1 {
-            self.scratch.count_effort(4 * (end - start));
-            if selector.filter.is_none() && wanted == 1 {
-                let ranked = &mut self.scratch.ranked[start..end];
-                ranked[0] = ranked.iter().copied().fold(ranked[0], Ord::min);
-                return start + 1;
-            }
-            self.scratch.ranked[start..end].sort_unstable();
+        self.count_work(count as u64);
+        if count > 1 {
+            self.scratch.count_effort(4 * count);
         }
-        end
     }
 
     /// Picks units in the order that they come, until so many have passed the selector's `where`.

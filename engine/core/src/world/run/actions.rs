@@ -32,7 +32,7 @@ impl Run<'_> {
             Action::Do(invocation) => {
                 self.invoke((&invocation.name, &invocation.body), &invocation.arguments, frame, origin)
             }
-            Action::RemoveSelf => match frame.instance.filter(|&id| self.state.instance(id).is_held()) {
+            Action::RemoveSelf => match frame.instance.filter(|&id| self.state.is_held(id)) {
                 Some(instance) => self.remove_instance(instance, false, origin),
                 None => Outcome::Already,
             },

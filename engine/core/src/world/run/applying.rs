@@ -10,7 +10,7 @@ use crate::world::cost::INSTANCE_COST;
 use crate::world::eval::Frame;
 use crate::world::event::{Event, Origin};
 use crate::world::limits::LONGEST_TICKS;
-use crate::world::state::{Instance, InstanceId, InstanceStatus, UnitRef, Value, whole_ticks};
+use crate::world::state::{Instance, InstanceId, UnitRef, Value, whole_ticks};
 
 /// An `apply`, with the parts that wait for `blocks` still unevaluated.
 pub struct Applying<'a> {
@@ -295,7 +295,7 @@ impl Run<'_> {
             source: new.source,
             age: self.state.take_age(),
             stacks,
-            status: InstanceStatus::Active,
+
             innate: new.innate,
             since_tick: self.state.now,
             expiry_tick: new.ticks.map(|ticks| self.state.now + ticks),

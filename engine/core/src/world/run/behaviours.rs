@@ -9,7 +9,7 @@ use crate::world::state::{UnitRef, Value};
 impl Run<'_> {
     /// Gives each unit with a behaviour its turn in this tick, oldest first.
     #[inline(never)]
-    pub(super) fn run_behaviours(&mut self, max_cost: u64) {
+    pub(super) fn run_behaviours(&mut self) {
         let mut any_gone = false;
         self.scratch.take_activity();
         self.scratch.total_cost += self.state.actors.len() as u64 / 8;
@@ -18,7 +18,7 @@ impl Run<'_> {
             if !self.state.exists(unit) {
                 any_gone = true;
             } else if self.state.unit(unit).is_free()
-                && self.scratch.total_cost <= max_cost
+                && !self.scratch.is_over_budget()
                 && let Some(id) = self.catalog.archetypes[self.state.unit(unit).archetype].behaviour
             {
                 let origin = Some(&self.catalog.behaviours[id].name.span);

@@ -17,6 +17,7 @@ mod motion;
 mod overhearing;
 mod parts;
 mod pools;
+mod reach;
 mod recharge;
 mod removal;
 mod rules;
@@ -39,6 +40,7 @@ use super::state::{State, UnitRef};
 use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, TagId, UnitExpr};
 use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record, copy_of};
 use crate::number::Number;
+use crate::syntax::Span;
 
 /// The interpreter: a world, borrowed in order to change it.
 pub struct Run<'a> {
@@ -73,6 +75,16 @@ impl Run<'_> {
     pub fn cause<T>(&mut self, origin: Origin, cause: Cause, act: impl FnOnce(&mut Self) -> T) -> T {
         self.state.end_idleness();
         self.metered(origin, cause, act)
+    }
+
+    /// Runs a play's step or a game's command as one cause. Either counts as a line, so that a capture meets a limit where its
+    /// game did.
+    #[inline]
+    pub fn command<T>(&mut self, origin: &Span, act: impl FnOnce(&mut Self) -> T) -> T {
+        self.cause(Some(origin), Cause::Command, |run| {
+            run.scratch.count_work(1);
+            act(run)
+        })
     }
 
     /// Evaluates for a play, with the limits and the journal of a cause.
@@ -198,7 +210,7 @@ fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &S
     if event.added_tags.get() != 0 {
         tags.extend(scratch.added_tags.list(event.added_tags.get()));
     }
-    *record = Record::Event(EventRecord {
+    let written = Record::Event(EventRecord {
         kind: event.kind,
         name: event.name,
         target: event.target.get().map(|unit| unit.number),
@@ -214,4 +226,6 @@ fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &S
         duration: event.duration.get().unwrap_or_default(),
         outcome,
     });
+    // The record that held the place owns nothing. Dropping it would take a call, and a copy of the new one.
+    std::mem::forget(std::mem::replace(record, written));
 }

@@ -75,13 +75,13 @@ impl Run<'_> {
         Outcome::Done
     }
 
-    pub(super) fn run_motions(&mut self, max_cost: u64) {
+    pub(super) fn run_motions(&mut self) {
         self.state.tidy_movers();
         for index in 0..self.state.movers.len() {
             let id = self.state.movers[index];
             let unit = self.state.unit(id);
             let is_due = unit.motion.as_ref().is_some_and(|motion| motion.since_tick < self.state.now);
-            if is_due && unit.pauses == 0 && self.state.exists(id) && self.scratch.total_cost <= max_cost {
+            if is_due && unit.pauses == 0 && self.state.exists(id) && !self.scratch.is_over_budget() {
                 let archetype = &self.catalog.archetypes[unit.archetype];
                 self.cause(None, Cause::Motion(id.number), |run| {
                     run.journal.fault_span = Some(archetype.name.span);

@@ -1,11 +1,11 @@
-//! This module works the rules that hear other units into a phase, and keeps the index told of how far each unit reaches.
+//! This module works the rules that hear other units into a phase.
 
 use super::Run;
 use super::rules::merge;
 use crate::catalog::{Role, UnitRef};
-use crate::world::Eval;
+
 use crate::world::event::{Event, Listeners};
-use crate::world::scratch::{HeldRule, Scratch};
+use crate::world::scratch::HeldRule;
 use crate::world::state::Listing;
 
 /// This is what a phase's list rests on, if it leaves out the rules that are too far away to hear.
@@ -67,18 +67,5 @@ impl Run<'_> {
 
     fn nearby(&self, event: &Event, next_age: u64) -> Option<Nearby> {
         Some(Nearby { changes: self.state.crowd()?.changes(), target: event.target.get(), next_age })
-    }
-
-    /// Tells the index of one unit's reach. It has meters of its own, since a small world does none of this.
-    #[inline(never)]
-    pub(super) fn measure_reach(&mut self, unit: UnitRef) {
-        if self.state.exists(unit) {
-            let mut scratch = Scratch::default();
-            std::mem::swap(&mut scratch.units_read, &mut self.scratch.units_read);
-            let reach = Eval::new(self.catalog, self.state, &mut scratch).noting_units(|eval| eval.reach(unit));
-            self.state.set_reach(unit, reach, &scratch.units_read);
-            self.scratch.total_cost += scratch.total_cost + scratch.cost_of_cause();
-            self.scratch.units_read = scratch.units_read;
-        }
     }
 }

@@ -61,7 +61,7 @@ impl Run<'_> {
         let end = self.scratch.instances.len();
         for index in start..end {
             let id = self.scratch.instances[index];
-            if self.state.instance(id).is_held() {
+            if self.state.is_held(id) {
                 visit(self, id);
             }
         }

@@ -149,7 +149,7 @@ impl Run<'_> {
 
     #[inline(always)]
     fn reason_to_skip(&mut self, held: HeldRule, rule: &Rule, event: &Event, running: &RunningBody) -> Option<Verdict> {
-        match self.state.instance(held.instance).status {
+        match self.state.status(held.instance) {
             _ if event.prevented.get() => return Some(Verdict::PhaseEnded),
             InstanceStatus::Removed => return Some(Verdict::Removed),
             InstanceStatus::Resting => return Some(Verdict::Resting),

@@ -9,9 +9,9 @@ use crate::world::state::{Instance, InstanceId, InstanceStatus, Rhythm, Timer, T
 
 impl Run<'_> {
     /// Moves on to the next tick in which anything may happen, or to `last_tick` if that is sooner, and runs it.
-    /// Once the world's total cost passes `max_cost`, the rest of the tick is lost.
+    /// Once the world's total cost passes its budget, the rest of the tick is lost.
     #[inline(never)]
-    pub fn run_next_tick(&mut self, last_tick: u64, max_cost: u64) {
+    pub fn run_next_tick(&mut self, last_tick: u64) {
         let state = &mut *self.state;
         let is_active = |unit: &UnitRef| state.exists(*unit) && state.unit(*unit).pauses == 0;
         let is_idle = !state.movers.iter().any(is_active) && (state.actors.is_empty() || state.behaviours_are_idle);
@@ -21,41 +21,41 @@ impl Run<'_> {
             (state.now, state.idle_until_tick) = (last_tick.max(soonest), next);
             state.tidy_timers();
         } else {
-            self.run_tick(next.max(soonest), max_cost);
+            self.run_tick(next.max(soonest));
         }
     }
 
-    fn run_tick(&mut self, tick: u64, max_cost: u64) {
+    fn run_tick(&mut self, tick: u64) {
         self.state.tidy_timers();
         self.state.now = tick;
         self.state.timers.begin_tick(tick);
         self.scratch.total_cost += self.state.movers.len() as u64 / 8;
 
         self.state.turn = Some((TimerKind::Recharge, 0));
-        self.run_timers(TimerKind::Recharge, max_cost);
+        self.run_timers(TimerKind::Recharge);
         if !self.state.movers.is_empty() {
-            self.run_motions(max_cost);
+            self.run_motions();
         }
-        self.run_timers(TimerKind::Expiry, max_cost);
+        self.run_timers(TimerKind::Expiry);
         self.state.turn = None;
         if !self.state.actors.is_empty() && !self.state.behaviours_are_idle {
-            self.run_behaviours(max_cost);
+            self.run_behaviours();
         }
     }
 
     #[inline(always)]
-    fn run_timers(&mut self, last_kind: TimerKind, max_cost: u64) {
+    fn run_timers(&mut self, last_kind: TimerKind) {
         if self.state.timers.has_due(last_kind) {
-            self.run_due_timers(last_kind, max_cost);
+            self.run_due_timers(last_kind);
         }
     }
 
     #[inline(never)]
-    fn run_due_timers(&mut self, last_kind: TimerKind, max_cost: u64) {
+    fn run_due_timers(&mut self, last_kind: TimerKind) {
         while let Some(timer) = self.state.timers.pop(last_kind) {
             self.state.turn = Some((timer.kind(), timer.age()));
             match timer.kind() {
-                _ if self.scratch.total_cost > max_cost => {}
+                _ if self.scratch.is_over_budget() => {}
                 TimerKind::Recharge => self.recharge_is_due(timer.slot, AbilityId(timer.part)),
                 TimerKind::Beat => self.beat(timer),
                 TimerKind::Wait => self.wake(timer.slot, timer.age()),
@@ -67,22 +67,23 @@ impl Run<'_> {
     /// The instance that a timer was set for, if it is still held.
     #[inline]
     fn timed_instance(&self, timer: Timer) -> Option<&Instance> {
-        Some(self.state.instance(InstanceId(timer.slot)))
-            .filter(|instance| instance.is_held() && instance.age == timer.age())
+        let id = InstanceId(timer.slot);
+        Some(self.state.instance(id)).filter(|instance| self.state.is_held(id) && instance.age == timer.age())
     }
 
     fn beat(&mut self, timer: Timer) {
         let (id, index, now) = (InstanceId(timer.slot), timer.part as usize, self.state.now);
-        let is_due = |instance: &&Instance| instance.is_held() && instance.beats[index].due_tick == now;
+        let is_due = |instance: &&Instance| instance.beats[index].due_tick == now;
         let Some(instance) = self.timed_instance(timer).filter(is_due) else { return };
-        let (holder, effect, rests) = (instance.holder, instance.effect, instance.status == InstanceStatus::Resting);
+        let (holder, effect, rests) =
+            (instance.holder, instance.effect, self.state.status(id) == InstanceStatus::Resting);
         let beat = &self.catalog.effects[effect].beats[index];
         self.cause(Some(&beat.period.span), Cause::Beat(holder.number, effect), |run| {
             if !rests {
                 run.run_body(&beat.body, None, &Frame::inside(id, holder));
             }
             // The body may have removed the instance, or restarted its rhythm.
-            if let Some(instance) = Some(run.state.instance(id)).filter(is_due) {
+            if let Some(instance) = run.timed_instance(timer).filter(is_due) {
                 run.schedule_beat(id, index, instance.beats[index].remainder);
             }
         });

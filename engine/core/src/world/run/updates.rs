@@ -73,7 +73,7 @@ impl Run<'_> {
             Aspect::Link(link) => Updated::Link(link, state.live(*state.links.get(id, link)).map(|to| to.number)),
             Aspect::Field(field) => Updated::Field(field, state.export(catalog, state.fields.get(id, field))),
             Aspect::Instance(age, slot) => match state.instance(InstanceId(slot)) {
-                instance if instance.is_held() => Updated::Instance(state.instance_state(instance)),
+                instance if state.is_held(InstanceId(slot)) => Updated::Instance(state.instance_state(instance)),
                 instance => Updated::InstanceEnded { age, effect: instance.effect },
             },
             Aspect::Pause => Updated::Pause(unit.pauses > 0),

@@ -8,9 +8,7 @@ use crate::catalog::{Ability, Effect, Id, NameType, Type};
 use crate::journal::{Datum, UnitNumber};
 use crate::number::{Facing, Number};
 use crate::world::run::Run;
-use crate::world::state::{
-    Aim, Base, Instance, InstanceStatus, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting,
-};
+use crate::world::state::{Aim, Base, Instance, Motion, PoolLevel, Recharge, Rhythm, Running, UnitRef, Value, Waiting};
 
 /// Stands for a target that has despawned: no unit has this slot.
 const GONE: UnitRef = UnitRef { number: UnitNumber(std::num::NonZeroU32::MAX), slot: u32::MAX };
@@ -159,7 +157,7 @@ impl Run<'_> {
             source: saved.source.and_then(|source| self.state.find(source)),
             age: self.state.take_age(),
             stacks: saved.stacks,
-            status: InstanceStatus::Active,
+
             innate: saved.innate,
             since_tick: now.saturating_sub(saved.ticks_gone),
             expiry_tick: saved.ticks_left.map(|ticks| now + ticks),

@@ -41,9 +41,7 @@ impl<'a> Selection<'a> {
         let mut units = world.state.units_oldest_first();
         units.retain(|unit| is_kept(unit.number));
         let mut instances = Vec::with_capacity(world.state.instances.len());
-        instances.extend(
-            world.state.instances.iter().filter(|instance| instance.is_held() && is_kept(instance.holder.number)),
-        );
+        instances.extend(world.state.instance_slots().flatten().filter(|instance| is_kept(instance.holder.number)));
         instances.sort_unstable_by_key(|instance| instance.age);
         Self { world, units, instances }
     }

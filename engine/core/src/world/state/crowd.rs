@@ -1,9 +1,6 @@
 //! This module keeps the index of a world with many units in step with them, and searches it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::tree::{Area, Content, Place, Reach, Summary, Tree, cell_of};
+use super::tree::{Place, Reach, Summary, Tree, cell_of};
 use super::watches::Watches;
 use super::{State, Unit, UnitRef};
 use crate::catalog::Catalog;
@@ -12,7 +9,7 @@ use crate::number::Point;
 /// A crowd is the index of a world that has had too many units to look at them all.
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
-    tree: Tree,
+    pub(super) tree: Tree,
     /// These are the units whose reach is unknown until the cause ends. Some may have despawned.
     unmeasured: Vec<UnitRef>,
     /// These are the other units that each unit's reach was worked out from.
@@ -20,10 +17,6 @@ pub struct Crowd {
     /// This grows whenever a unit may have come within the reach of another.
     changes: u64,
 }
-
-/// A queue holds the nodes and units that a search by distance has yet to come to, each after its squared distance. A
-/// node has no unit, so it comes before the units that are just as far.
-pub type Queue = BinaryHeap<Reverse<(u128, Option<UnitRef>, u32)>>;
 
 impl State {
     /// Gives the index, if there are so many units that it is quicker than looking at them all.
@@ -34,7 +27,7 @@ impl State {
 
     /// Visits, in no set order, every unit under the nodes that pass a test, and perhaps others. Returns how many nodes
     /// and units it looked at.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, passes: impl Fn(&Summary) -> bool, mut visit: impl FnMut(UnitRef, &Unit)) -> usize {
         if let Some(crowd) = self.crowd() {
             return crowd.tree.search(
@@ -156,73 +149,5 @@ impl Crowd {
     /// Gives a count that grows whenever a unit may have come within the reach of another.
     pub fn changes(&self) -> u64 {
         self.changes
-    }
-}
-
-/// This is a search that gives units nearest first, and then oldest first. It looks no further than it is asked to.
-pub struct Nearest<'a, NodeTest, UnitTest> {
-    pub state: &'a State,
-    pub crowd: &'a Crowd,
-    pub centre: Point,
-    /// This is the greatest squared distance.
-    pub limit: u128,
-    pub may_hold: NodeTest,
-    pub is_wanted: UnitTest,
-    pub queue: Queue,
-    /// This counts the nodes and units that it has looked at.
-    pub looked_at: usize,
-}
-
-impl<NodeTest: Fn(&Summary) -> bool, UnitTest: Fn(UnitRef, &Unit) -> bool> Nearest<'_, NodeTest, UnitTest> {
-    pub fn start(&mut self) {
-        self.queue.clear();
-        self.queue.extend(self.crowd.tree.root().map(|root| Reverse((0, None, root))));
-    }
-
-    pub fn next(&mut self) -> Option<UnitRef> {
-        loop {
-            match self.queue.pop()? {
-                Reverse((_, Some(unit), _)) => return Some(unit),
-                Reverse((_, None, node)) => self.descend(node),
-            }
-        }
-    }
-
-    /// Goes down from a node by the nearer children, queueing the others, until something in the queue is nearer still.
-    fn descend(&mut self, mut node: u32) {
-        let (tree, area) = (&self.crowd.tree, Area::at(self.centre));
-        loop {
-            let children = match tree.node(node).1 {
-                Content::Branch { children, .. } => children,
-                Content::Leaf { first } => return tree.slots_from(first).for_each(|slot| self.queue_unit(slot)),
-            };
-            self.looked_at += 2;
-            let rank = |child: u32| {
-                let summary = Some(tree.node(child).0).filter(|summary| (self.may_hold)(summary))?;
-                Some((summary.distance_squared(area), child)).filter(|ranked| ranked.0 <= self.limit)
-            };
-            let (distance, nearer) = match (rank(children[0]), rank(children[1])) {
-                (None, None) => return,
-                (Some(only), None) | (None, Some(only)) => only,
-                (Some(low), Some(high)) => {
-                    let (distance, further) = low.max(high);
-                    self.queue.push(Reverse((distance, None, further)));
-                    low.min(high)
-                }
-            };
-            if self.queue.peek().is_some_and(|Reverse((queued, ..))| *queued < distance) {
-                return self.queue.push(Reverse((distance, None, nearer)));
-            }
-            node = nearer;
-        }
-    }
-
-    fn queue_unit(&mut self, slot: u32) {
-        let unit = &self.state.units[slot as usize];
-        let distance = self.centre.distance_squared(unit.position);
-        self.looked_at += 1;
-        if distance <= self.limit && unit.id.is_some_and(|id| (self.is_wanted)(id, unit)) {
-            self.queue.push(Reverse((distance, unit.id, 0)));
-        }
     }
 }

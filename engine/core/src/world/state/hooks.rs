@@ -23,8 +23,9 @@ impl Hook {
     }
 }
 
-/// These are all the hooks of one unit.
+/// These are all the hooks of one unit. Their fields lie in the order written, as a unit's do.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Hooks {
     /// The trigger bits of them all.
     triggers: u64,

@@ -22,7 +22,7 @@ pub struct Instance {
     /// Lower is older.
     pub age: u64,
     pub stacks: i64,
-    pub status: InstanceStatus,
+
     pub innate: bool,
     /// When its time last began.
     pub since_tick: u64,
@@ -44,11 +44,6 @@ pub enum InstanceStatus {
 }
 
 impl Instance {
-    #[inline]
-    pub fn is_held(&self) -> bool {
-        self.status != InstanceStatus::Removed
-    }
-
     /// Gives the status that it has on a holder who is resting, or who is not.
     fn status_on(&self, catalog: &Catalog, holder_rests: bool) -> InstanceStatus {
         let rests = holder_rests && self.innate && !catalog.effects[self.effect].persists;
@@ -69,26 +64,41 @@ impl State {
         &self.instances[id.0 as usize]
     }
 
+    #[inline(always)]
+    pub fn status(&self, id: InstanceId) -> InstanceStatus {
+        self.statuses[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn is_held(&self, id: InstanceId) -> bool {
+        self.status(id) != InstanceStatus::Removed
+    }
+
+    /// Gives the instance in each slot, if a unit holds it.
+    pub fn instance_slots(&self) -> impl Iterator<Item = Option<&Instance>> {
+        self.instances
+            .iter()
+            .zip(&self.statuses)
+            .map(|(instance, &status)| (status != InstanceStatus::Removed).then_some(instance))
+    }
+
     #[inline]
     pub(super) fn instance_mut(&mut self, id: InstanceId) -> &mut Instance {
         &mut self.instances[id.0 as usize]
     }
 
     /// Puts the newest instance on its holder, and sets its timers.
-    pub(in crate::world) fn attach(&mut self, catalog: &Catalog, mut instance: Instance) -> InstanceId {
+    pub(in crate::world) fn attach(&mut self, catalog: &Catalog, instance: Instance) -> InstanceId {
         let (effect, holder, age) = (instance.effect, instance.holder, instance.age);
-        instance.status = instance.status_on(catalog, self.unit(holder).resting);
+        let status = instance.status_on(catalog, self.unit(holder).resting);
         let id = match self.free_instances.pop() {
             Some(id) => {
                 *self.instance_mut(id) = instance;
                 id
             }
-            None => {
-                make_room(&mut self.instances, 1);
-                self.instances.push(instance);
-                InstanceId(self.instances.len() as u32 - 1)
-            }
+            None => self.add_unheld(instance),
         };
+        self.statuses[id.0 as usize] = status;
         let (plan, unit) = (&catalog.plans.effect_plans[effect], &mut self.units[holder.index()]);
         unit.instances.push((effect, id));
         unit.pauses += u32::from(catalog.effects[effect].pauses);
@@ -108,9 +118,11 @@ impl State {
         id
     }
 
-    /// Adds an instance that no unit holds, so that a description can read it. The state is then good for nothing else.
+    /// Puts an instance in a new slot, and on no unit. Unless it is then attached, only a description may read the state.
     pub(in crate::world) fn add_unheld(&mut self, instance: Instance) -> InstanceId {
+        make_room(&mut self.instances, 1);
         self.instances.push(instance);
+        self.statuses.push(InstanceStatus::Active);
         InstanceId(self.instances.len() as u32 - 1)
     }
 
@@ -124,10 +136,9 @@ impl State {
 
     /// Takes an instance off its holder. It can be read until the cause ends.
     pub(in crate::world) fn detach(&mut self, catalog: &Catalog, id: InstanceId) {
-        let instance = self.instance_mut(id);
-        debug_assert!(instance.is_held(), "an instance was removed twice");
-        instance.status = InstanceStatus::Removed;
-        let (effect, holder) = (instance.effect, instance.holder);
+        debug_assert!(self.is_held(id), "an instance was removed twice");
+        self.statuses[id.0 as usize] = InstanceStatus::Removed;
+        let Instance { effect, holder, .. } = *self.instance(id);
         let (plan, unit) = (&catalog.plans.effect_plans[effect], self.unit_mut(holder));
         if let Some(index) = unit.instances.iter().position(|held| held.1 == id) {
             unit.instances.remove(index);
@@ -178,8 +189,8 @@ impl State {
         let unit = &mut self.units[id.index()];
         unit.resting = rests;
         for &(_, instance) in &unit.instances {
-            let instance = &mut self.instances[instance.0 as usize];
-            instance.status = instance.status_on(catalog, rests);
+            let slot = instance.0 as usize;
+            self.statuses[slot] = self.instances[slot].status_on(catalog, rests);
         }
     }
 

@@ -54,11 +54,12 @@ impl State {
     fn assert_instances(&self, catalog: &Catalog, id: UnitRef, unit: &Unit) {
         let (mut rules, mut modifiers, mut pauses) = (0, 0, 0);
         for &(effect, instance) in &unit.instances {
-            let (instance, declared) = (self.instance(instance), &catalog.effects[effect]);
+            let (status, instance, declared) =
+                (self.status(instance), self.instance(instance), &catalog.effects[effect]);
             let (plan, name) = (&catalog.plans.effect_plans[effect], &declared.name);
             assert!(instance.holder == id && instance.effect == effect, "{id:?} lists another's {name}");
             let rests = unit.dead && !declared.persists;
-            assert_eq!(instance.status, if rests { InstanceStatus::Resting } else { InstanceStatus::Active }, "{name}");
+            assert_eq!(status, if rests { InstanceStatus::Resting } else { InstanceStatus::Active }, "{name}");
             assert!(!rests || instance.innate, "{id:?} is dead, and holds {name}");
             let adds_stacks = matches!(declared.stacking, Stacking::Add(_));
             assert!(

@@ -8,6 +8,7 @@ mod growth;
 mod hooks;
 mod instance;
 mod invariants;
+mod nearest;
 mod overhearing;
 mod pools;
 mod rows;
@@ -21,9 +22,9 @@ mod watches;
 use cache::CachedStat;
 pub use changes::{Aspect, Changes};
 use crowd::Crowd;
-pub use crowd::{Nearest, Queue};
 pub use hooks::Hooks;
 pub use instance::{Instance, InstanceId, InstanceStatus, Rhythm};
+pub use nearest::{Nearest, Queue};
 pub use overhearing::Listing;
 use overhearing::Overhearing;
 use pools::Unsettled;
@@ -65,6 +66,9 @@ pub struct State {
     pub fields: Rows<FieldId, Value>,
 
     pub instances: Vec<Instance>,
+    /// Each instance's status is kept apart, since every rule's turn reads it and few read more. So they all stay in the
+    /// processor's cache.
+    statuses: Vec<InstanceStatus>,
     pub changes: Changes,
     /// The rules that hear other units' events, whoever holds them.
     pub(super) overhearing: Overhearing,
@@ -107,6 +111,7 @@ impl State {
             links: Rows::new(catalog.links.len()),
             fields: Rows::new(catalog.fields.len()),
             instances: Vec::new(),
+            statuses: Vec::new(),
             changes: Changes::default(),
             overhearing: Overhearing::default(),
             muted: None,

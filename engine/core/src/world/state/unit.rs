@@ -8,28 +8,41 @@ use crate::catalog::{AbilityId, ArchetypeId, EffectId, ModifierId, StatId};
 use crate::number::{Facing, Number, Point};
 
 /// A unit in the world. A list that many units leave empty is thin, to keep a unit small.
+///
+/// The fields lie in the order written. Those that an event or a selector reads come first, so that they share a line of
+/// the processor's cache.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Unit {
     /// Absent once it has despawned.
     pub id: Option<UnitRef>,
-    pub archetype: ArchetypeId,
     pub dead: bool,
+    pub settling: Settling,
     /// This is the number of the unit that its allegiance link leads to, or 0 if there is none or it has despawned. It is a
     /// copy, so that a selector looks in one place.
     pub team: u32,
+    pub hooks: Hooks,
+    pub position: Point,
+    pub archetype: ArchetypeId,
     /// This says whether any unit has had it as its team.
     pub is_team: bool,
     /// Dead, and past its `after Death` rules, so that its innate effects rest.
     pub resting: bool,
     /// In the middle of despawning.
     pub leaving: bool,
+    /// Whether it is in the world's list of movers.
+    pub listed_as_mover: bool,
+    pub chasing: bool,
+    /// Whether it is in the index's list of units whose reach is unknown.
+    pub is_unmeasured: bool,
     /// How many changes under way will test it for death.
     pub death_tests: u32,
     /// How many of its instances pause it.
     pub pauses: u32,
-    pub settling: Settling,
-
-    pub hooks: Hooks,
+    /// How often a halt, a placing or a new motion has ended its motion. A step is dropped when this changes.
+    pub motions_ended: u32,
+    /// How often it has been halted.
+    pub halts: u32,
     /// By stat, then in catalog order, then oldest first.
     pub modifiers: ThinVec<HeldModifier>,
     /// Oldest first.
@@ -38,19 +51,9 @@ pub struct Unit {
     pub recharges: ThinVec<Recharge>,
     pub running: Option<Running>,
 
-    pub position: Point,
     pub home: Point,
     pub facing: Facing,
     pub motion: Option<Box<Motion>>,
-    /// Whether it is in the world's list of movers.
-    pub listed_as_mover: bool,
-    pub chasing: bool,
-    /// Whether it is in the index's list of units whose reach is unknown.
-    pub is_unmeasured: bool,
-    /// How often a halt, a placing or a new motion has ended its motion. A step is dropped when this changes.
-    pub motions_ended: u32,
-    /// How often it has been halted.
-    pub halts: u32,
     /// Oldest other unit first.
     pub contacts: ThinVec<Contact>,
 }

@@ -1,14 +1,14 @@
 //! This module carries out each kind of step.
 
 use ledger_core::catalog::{Action, Condition, Expectation, Line, Node, NumberExpr, Operation, Step};
-use ledger_core::journal::Cause;
+
 use ledger_core::syntax::Span;
 use ledger_core::world::limits::MAX_TICK;
 use ledger_core::world::{Eval, Flow, Frame, UnitRef, Value, World, whole_ticks};
 
 use super::{Advancing, Runner, StepKind};
 use crate::play::expectation::ExpectationChecker;
-use crate::play::max_play_cost;
+
 use crate::play::{Failure, Report};
 
 pub fn kind_of(step: &Step) -> StepKind {
@@ -23,10 +23,8 @@ pub fn kind_of(step: &Step) -> StepKind {
 impl Runner {
     pub(super) fn act(&mut self, action: &Action, span: &Span) -> Flow {
         let mut frame = self.frame();
-        let (outcome, unmet) = self.world.run().cause(Some(span), Cause::Command, |run| {
-            run.scratch.count_work(1);
-            (run.perform(action, &mut frame, Some(span)), run.scratch.unmet)
-        });
+        let (outcome, unmet) =
+            self.world.run().command(span, |run| (run.perform(action, &mut frame, Some(span)), run.scratch.unmet));
         (self.latest.outcome, self.latest.unmet, self.outcome) = (Some(outcome), unmet, Some(outcome));
         if let Some(step) = &mut self.step {
             step.outcome = Some(outcome);
@@ -117,7 +115,7 @@ impl Runner {
             _ => None,
         };
         let limit = if advancing.tests_every_tick { 0 } else { advancing.last_tick.min(self.recorded.next_due_tick()) };
-        self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)), max_play_cost());
+        self.world.run().run_next_tick(limit.min(pause_tick.unwrap_or(u64::MAX)));
         if self.has_arrived(advancing.last_tick, until, &line.span) {
             self.advancing = None;
             self.next_line += 1;
