@@ -46,6 +46,14 @@ test("a change on disk is seen once the editor tells of it", async (t) => {
   assert.deepEqual(await editor.diagnostics(), {});
 });
 
+test("a file that was joined to the catalog on disk unannounced is in reach", async (t) => {
+  const editor = await Editor.start(t, { "a.ledger": "stat Power = holder.Might\n", "b.ledger": "stat Might = 7\n" });
+  await editor.open("a.ledger");
+  await editor.diagnostics();
+  editor.write("b.ledger", "include a.ledger\nstat Might = 7\n");
+  assert.match(JSON.stringify(await editor.ask("hover", "a.ledger", "holder.Mi|ght")), /stat Might = 7/);
+});
+
 test("completion replaces the word at the cursor, after emoji and CJK", async (t) => {
   const editor = await Editor.start(t, FILES);
   await editor.open(PLAY, FILES[PLAY].replace(".Health", ".He"));

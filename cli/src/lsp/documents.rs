@@ -49,7 +49,9 @@ pub struct Documents {
     analyses: RefCell<HashMap<Vec<String>, Analyses>>,
     /// These are the analyses from before it. Freeing them is slow, so that waits until no answer is due.
     outdated: RefCell<Vec<Analyses>>,
-    /// This holds each file that has been read from disk since then, as it was.
+    /// These are the identities of paths, which are slow to find.
+    identities: RefCell<HashMap<String, String>>,
+    /// This holds each file that has been read from disk, as it was. All that is kept above rests on these.
     stamps: RefCell<HashMap<String, Stamp>>,
 }
 
@@ -118,8 +120,7 @@ impl Documents {
     /// Forgets which files are on disk and what they name, and looks at the saved copy of each open file again.
     pub fn refresh_from_disk(&mut self) {
         self.on_disk.take();
-        self.named.get_mut().clear();
-        self.outdate_analyses();
+        self.forget_files();
         for mut document in std::mem::take(&mut self.open).into_values() {
             document.assumed_encoding = Disk.read(&document.source.path).ok().and_then(|file| file.assumed_encoding);
             // Saving a new file gives it a real path.
@@ -129,11 +130,19 @@ impl Documents {
 
     fn outdate_analyses(&self) {
         self.outdated.borrow_mut().extend(self.analyses.take().into_values());
-        self.stamps.borrow_mut().clear();
+    }
+
+    /// Forgets all that was learnt by reading files.
+    fn forget_files(&self) {
+        self.outdate_analyses();
+        self.named.take();
+        self.identities.take();
+        self.stamps.take();
     }
 
     pub fn free_outdated(&mut self) {
         self.outdated.get_mut().clear();
+        self.analyses.get_mut().values().for_each(Analyses::free_spent);
     }
 
     pub fn all_open(&self) -> impl Iterator<Item = &Document> {
@@ -167,7 +176,7 @@ impl Documents {
     pub fn with_workspace<T>(&self, paths: &[&str], ask: impl FnOnce(&Workspace) -> T) -> T {
         // Many editors report no change that is made outside them.
         if self.stamps.borrow().iter().any(|(path, then)| stamp(path) != *then) {
-            self.outdate_analyses();
+            self.forget_files();
         }
         let known = self.known(paths);
         let mut neighbours: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -241,6 +250,6 @@ impl Files for Documents {
     }
 
     fn identity(&self, path: &str) -> String {
-        Disk.identity(path)
+        self.identities.borrow_mut().entry(path.to_owned()).or_insert_with(|| Disk.identity(path)).clone()
     }
 }

@@ -65,8 +65,10 @@ impl Workspace<'_> {
 
         // A catalog needs whatever may include it, and a play only its own catalog.
         let others = self.paths.iter().copied().filter(|other| kind == FileKind::Ledger && kind_of(other) == kind);
-        let analyses = analyse(&others.chain([path]).collect::<Vec<_>>(), self.files, Some(&cursor));
-        let view = View::find(&analyses, path, &cursor.identity)?;
+        let mut spent = self.analyses.spent.borrow_mut();
+        let earlier = spent.len();
+        spent.extend(analyse(&others.chain([path]).collect::<Vec<_>>(), self.files, Some(&cursor)));
+        let view = View::find(&spent[earlier..], path, &cursor.identity)?;
         let first = parsed.depths.iter().rfind(|(first, _)| *first as usize <= start).map_or(start, |it| it.0 as usize);
         let words = words_of(&text[first..start]);
         let mut offers = Offers::new(view, &words);

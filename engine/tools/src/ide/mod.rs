@@ -14,7 +14,7 @@ mod rename;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use complete::{Completion, Completions};
@@ -38,7 +38,18 @@ pub struct Workspace<'a> {
 
 /// These are the analyses of a workspace's files, once a question has needed them. Copies share them.
 #[derive(Clone, Default)]
-pub struct Analyses(Rc<OnceCell<Vec<Analysis>>>);
+pub struct Analyses {
+    of_files: Rc<OnceCell<Vec<Analysis>>>,
+    /// These were each made for one completion. Freeing them is slow, so that can wait until the answer has gone.
+    spent: Rc<RefCell<Vec<Analysis>>>,
+}
+
+impl Analyses {
+    /// Frees what was needed only for questions that have been answered.
+    pub fn free_spent(&self) {
+        self.spent.take();
+    }
+}
 
 /// This is a range of bytes in a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -105,7 +116,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn analyses(&self) -> &[Analysis] {
-        self.analyses.0.get_or_init(|| analyse(&self.paths, self.files, None))
+        self.analyses.of_files.get_or_init(|| analyse(&self.paths, self.files, None))
     }
 
     fn view(&self, path: &str) -> Option<View<'_>> {
