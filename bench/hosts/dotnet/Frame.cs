@@ -4,7 +4,7 @@ using System.Diagnostics;
 using System.Linq;
 using Ledger;
 
-const int Units = 200, Frames = 3000;
+const int Units = 200, Frames = 6000, Batch = 200;
 
 using Catalog catalog = Catalog.Open("arpg.ledger");
 using World world = new World(catalog, seed: 1);
@@ -18,15 +18,18 @@ Reading[] readings =
 };
 Point[] places = new Point[Units];
 double[] values = new double[Units * readings.Length];
-Stopwatch clock = new Stopwatch();
-for (int frame = 0; frame < 2 * Frames; frame++)
+Stopwatch clock = Stopwatch.StartNew();
+double best = double.PositiveInfinity;
+for (int frame = 1; frame <= Frames; frame++)
 {
-    if (frame == Frames) clock.Start();
     for (int index = 0; index < Units; index++)
         places[index] = new Point(1.5 * (index % 20) + (frame + index) % 16 / 64.0, 1.5 * (index / 20));
     world.PlaceMany(units, places);
     world.Advance(1);
     world.DrainEvents();
     world.ReadMany(units, readings, values);
+    if (frame % Batch != 0) continue;
+    best = Math.Min(best, clock.Elapsed.TotalMicroseconds);
+    clock.Restart();
 }
-Console.WriteLine(FormattableString.Invariant($"{clock.Elapsed.TotalMicroseconds / Frames} {world.Checksum():x16}"));
+Console.WriteLine(FormattableString.Invariant($"{best / Batch} {world.Checksum():x16}"));

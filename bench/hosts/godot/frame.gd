@@ -2,7 +2,8 @@ extends SceneTree
 ## This times the frame of src/bin/frame.rs from GDScript.
 
 const UNITS := 200
-const FRAMES := 3000
+const FRAMES := 6000
+const BATCH := 200
 
 
 func _process(_seconds: float) -> bool:
@@ -21,14 +22,16 @@ func _process(_seconds: float) -> bool:
 	var readings := PackedStringArray(["Health", "Mana", "MaxHealth", "Armour", "MoveSpeed"])
 	var places := PackedVector2Array()
 	places.resize(UNITS)
-	var start := 0
-	for frame: int in 2 * FRAMES:
-		if frame == FRAMES:
-			start = Time.get_ticks_usec()
+	var start := Time.get_ticks_usec()
+	var best := INF
+	for frame: int in range(1, FRAMES + 1):
 		for index: int in UNITS:
 			places[index] = Vector2(1.5 * (index % 20) + (frame + index) % 16 / 64.0, 1.5 * floori(index / 20.0))
 		world.place_many(units, places)
 		world.advance(1)
 		world.read_many(units, readings)
-	print(float(Time.get_ticks_usec() - start) / FRAMES, " ", world.get_checksum())
+		if frame % BATCH == 0:
+			best = minf(best, Time.get_ticks_usec() - start)
+			start = Time.get_ticks_usec()
+	print(best / BATCH, " ", world.get_checksum())
 	return true

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { Catalog, World, init } from "ledger-engine";
 
-const [UNITS, FRAMES] = [200, 3000];
+const [UNITS, FRAMES, BATCH] = [200, 6000, 200];
 
 await init();
 const catalog = await Catalog.compileFiles("arpg.ledger", (path) => readFile(path));
@@ -17,13 +17,13 @@ const units = Array.from({ length: UNITS }, (_, index) =>
 const stats = ["MaxHealth", "Armour", "MoveSpeed"].map((name) => catalog.stat(name));
 const readings = [catalog.pool("Health"), catalog.pool("Mana"), ...stats];
 const places = units.map((_, index) => ({ x: 0, y: 1.5 * Math.floor(index / 20) }));
-let start = 0;
-for (let frame = 0; frame < 2 * FRAMES; frame++) {
-  if (frame === FRAMES) start = performance.now();
+let [start, best] = [performance.now(), Infinity];
+for (let frame = 1; frame <= FRAMES; frame++) {
   places.forEach((place, index) => (place.x = 1.5 * (index % 20) + ((frame + index) % 16) / 64));
   world.placeMany(units, places);
   world.advance(1);
   world.drainEvents();
   world.readMany(units, readings);
+  if (frame % BATCH === 0) [best, start] = [Math.min(best, performance.now() - start), performance.now()];
 }
-console.log(((performance.now() - start) * 1000) / FRAMES, world.checksum());
+console.log((best * 1000) / BATCH, world.checksum());

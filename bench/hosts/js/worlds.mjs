@@ -7,7 +7,7 @@ const WORLDS = 800;
 await init();
 const catalog = await Catalog.compileFiles("arpg.ledger", (path) => readFile(path));
 
-/** Makes a world with a small fight in it. */
+/** Makes a world of 200 units. */
 function newWorld() {
   const world = new World(catalog, 1);
   for (let count = 0; count < 200; count++) world.make(catalog.archetype("Skeleton"));
@@ -24,5 +24,4 @@ function timeWorlds() {
 }
 
 for (let count = 0; count < WORLDS; count++) newWorld().dispose();
-const [growing, grown] = [timeWorlds(), timeWorlds()];
-console.log(`A new world takes ${growing.toFixed(2)} ms while memory grows, and then ${grown.toFixed(2)} ms`);
+console.log(timeWorlds(), timeWorlds());

@@ -52,6 +52,13 @@ pub fn hosts(tools: &Tools) -> Result<()> {
     for ((name, _), time) in contenders.iter().zip(best) {
         println!("| {name} | {time:.0} µs | {:.2} |", time / best[0]);
     }
-    println!("\n{}", node("worlds.mjs")?);
+    let mut best = [f64::INFINITY; 2];
+    for _ in 0..ROUNDS {
+        for (milliseconds, best) in node("worlds.mjs")?.split_whitespace().zip(&mut best) {
+            *best = best.min(milliseconds.parse()?);
+        }
+    }
+    let [growing, grown] = best;
+    println!("\nIn Node, a new world takes {growing:.2} ms while memory grows, and then {grown:.2} ms");
     Ok(())
 }
