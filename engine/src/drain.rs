@@ -71,33 +71,40 @@ impl Iterator for Drain<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Event> {
-        while self.left > 0 {
-            self.left -= 1;
-            if let event @ Some(_) = self.read_one() {
-                return event;
-            }
-        }
-        None
+        if self.left == 0 { None } else { self.next_event() }
     }
 }
 
 impl Drain<'_> {
-    /// Reads one item, and gives its event if it has one. Each event is built where the caller wants it, and not copied there.
+    /// Reads on to the next event. Some item must be left.
+    #[inline]
+    fn next_event(&mut self) -> Option<Event> {
+        loop {
+            let event = self.read_one();
+            if event.is_some() || self.left == 0 {
+                return event;
+            }
+            // Forgetting a `None`, where a drop would do, lets the compiler build each event in place and not copy it.
+            std::mem::forget(event);
+        }
+    }
+
+    /// Reads one item, and gives its event if it has one.
     #[inline]
     fn read_one(&mut self) -> Option<Event> {
+        self.left -= 1;
         if !self.world.earlier_events.is_empty() {
             return self.world.earlier_events.pop_front();
         }
-        let (journal, catalog) = (&self.world.inner.journal, &self.world.catalog);
-        let entries = &journal.entries()[self.next_entry..];
+        let (journal, catalog) = (&mut self.world.inner.journal, &self.world.catalog);
         if let Some(update) = journal.updates().get(self.next_update)
-            && (update.entries_before <= self.next_entry || entries.is_empty())
+            && update.entries_before.min(journal.entries().len()) <= self.next_entry
         {
             self.next_update += 1;
             return Some(describe_update(catalog.identity, update));
         }
         self.next_entry += 1;
-        describe_entry(catalog, entries)
+        describe_entry(catalog, &mut journal.entries_mut()[self.next_entry - 1..])
     }
 }
 

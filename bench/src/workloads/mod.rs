@@ -51,12 +51,16 @@ impl Recording {
     }
 
     /// Drains the events if they are on, and says how many there were.
-    #[inline]
+    #[inline(always)]
     fn drain(self, world: &mut World) -> usize {
-        match self {
-            Self::Drained => world.drain_events().map(|event| _ = std::hint::black_box(&event)).count(),
-            Self::Off => 0,
+        let mut count = 0;
+        if self == Self::Drained {
+            let mut events = world.drain_events();
+            while std::hint::black_box(&events.next()).is_some() {
+                count += 1;
+            }
         }
+        count
     }
 }
 

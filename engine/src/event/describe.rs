@@ -12,12 +12,13 @@ use crate::{
 };
 
 /// Gives the event that the first of these entries is to a host, if any. The others may be its children.
+/// It takes the entry's tags, so it can be called only once for each.
 #[inline]
-pub fn describe_entry(catalog: &Catalog, entries: &[Entry]) -> Option<Event> {
-    let (identity, entry) = (catalog.identity, entries.first()?);
+pub fn describe_entry(catalog: &Catalog, entries: &mut [Entry]) -> Option<Event> {
+    let (identity, (entry, later)) = (catalog.identity, entries.split_first_mut()?);
     let (tick, cause) = (entry.tick, Cause::new(identity, entry.cause));
     Some(match entry.record {
-        Record::Event(ref event) => return describe_event(catalog, event, entries, cause),
+        Record::Event(ref mut event) => return describe_event(catalog, event, later, tick, cause),
         Record::Moved { unit, pool, delta, value } if delta.millionths() != 0 => {
             let (unit, pool) = (Unit(unit), Pool::new(identity, pool));
             Event::PoolChanged { unit, pool, delta: float(delta), value: float(value), tick, cause }
@@ -68,9 +69,15 @@ pub fn describe_entry(catalog: &Catalog, entries: &[Entry]) -> Option<Event> {
     })
 }
 
-#[inline]
-fn describe_event(rules: &Catalog, record: &EventRecord, entries: &[Entry], cause: Cause) -> Option<Event> {
-    let (catalog, tick) = (rules.identity, entries[0].tick);
+#[inline(always)]
+fn describe_event(
+    rules: &Catalog,
+    record: &mut EventRecord,
+    later: &[Entry],
+    tick: u64,
+    cause: Cause,
+) -> Option<Event> {
+    let catalog = rules.identity;
     let (target, source) = (record.target.map(Unit), record.source.map(Unit));
     let attempt = match (record.kind, record.name) {
         (EventKind::Damage, _) => Attempt::Damage,
@@ -89,7 +96,8 @@ fn describe_event(rules: &Catalog, record: &EventRecord, entries: &[Entry], caus
         (_, Some(EventName::Pool(_)) | None) => return None,
     };
     let unit = if record.kind == EventKind::Activate { source? } else { target? };
-    let (tags, amount, original) = (|| Tags::new(catalog, &record.tags), float(record.amount), float(record.original));
+    let mut tags = || Tags { catalog, ids: std::mem::take(&mut record.tags) };
+    let (amount, original) = (float(record.amount), float(record.original));
     let ability = record.ability.map(|ability| Ability::new(catalog, ability));
     let effect = record.effect.map(|effect| Effect::new(catalog, effect));
     Some(match (record.outcome, attempt) {
@@ -97,7 +105,7 @@ fn describe_event(rules: &Catalog, record: &EventRecord, entries: &[Entry], caus
         (Outcome::Already, _) => return None,
         (_, Attempt::Damage) => {
             let (absorbed, applied) = (float(record.absorbed), float(record.delta.abs()));
-            let parts = if record.has_parts { parts_of(catalog, entries) } else { Vec::new() };
+            let parts = if record.has_parts { parts_of(catalog, later) } else { Vec::new() };
             Event::Damaged {
                 unit,
                 source,
@@ -121,7 +129,7 @@ fn describe_event(rules: &Catalog, record: &EventRecord, entries: &[Entry], caus
         (_, Attempt::Apply(effect)) => Event::Applied { unit, source, effect, tick, cause },
         (_, Attempt::Death) => Event::Died { unit, source, tags: tags(), ability, effect, tick, cause },
         (_, Attempt::Raise(event)) => {
-            let carried = children(entries).filter_map(|child| match child {
+            let carried = children(later).filter_map(|child| match child {
                 Record::Carried(name, value) => Some((name.clone(), Value::of(value))),
                 _ => None,
             });
@@ -132,18 +140,17 @@ fn describe_event(rules: &Catalog, record: &EventRecord, entries: &[Entry], caus
 }
 
 #[cold]
-fn parts_of(catalog: Identity, entries: &[Entry]) -> Vec<Part> {
+fn parts_of(catalog: Identity, later: &[Entry]) -> Vec<Part> {
     let part = |child: &Record| match child {
         Record::Part { tags, amount } => Some(Part { amount: float(*amount), tags: Tags::new(catalog, tags) }),
         _ => None,
     };
-    children(entries).filter_map(part).collect()
+    children(later).filter_map(part).collect()
 }
 
-/// Gives the records directly under the first entry.
-fn children(entries: &[Entry]) -> impl Iterator<Item = &Record> {
-    let inside =
-        (1..).zip(&entries[1..]).take_while(|&(distance, entry)| (1..=distance).contains(&entry.parent_offset));
+/// Gives the records directly under an entry, given the entries after it.
+fn children(later: &[Entry]) -> impl Iterator<Item = &Record> {
+    let inside = (1..).zip(later).take_while(|&(distance, entry)| (1..=distance).contains(&entry.parent_offset));
     inside.filter(|&(distance, entry)| entry.parent_offset == distance).map(|(_, entry)| &entry.record)
 }
 

@@ -256,7 +256,7 @@ pub struct Tags {
 impl Tags {
     #[inline]
     pub(crate) fn new(catalog: Identity, ids: &[TagId]) -> Self {
-        Self { catalog, ids: ledger_core::journal::copy_of(ids) }
+        Self { catalog, ids: ids.into() }
     }
 
     /// Whether they hold the tag or one below it.

@@ -293,13 +293,3 @@ pub enum Operand {
     /// A random draw, from 0 up to 1.
     Draw,
 }
-
-/// Copies an event's tags. Most events have none or a few, and then this makes no call.
-#[inline(always)]
-pub fn copy_of(tags: &[TagId]) -> smallvec::SmallVec<[TagId; 4]> {
-    if tags.len() > 4 {
-        return tags.into();
-    }
-    let few = std::array::from_fn(|index| tags.get(index).copied().unwrap_or(TagId(0)));
-    smallvec::SmallVec::from_buf_and_len(few, tags.len())
-}

@@ -6,7 +6,7 @@ mod outcome;
 mod updates;
 
 pub use datum::{Datum, Member};
-pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict, copy_of};
+pub use entry::{Cause, Entry, EventRecord, Operand, Record, TargetFlaw, Verdict};
 pub use outcome::{Fault, Outcome};
 pub use updates::{CastState, ChargeState, InstanceState, MotionState, Update, Updated};
 
@@ -84,6 +84,12 @@ impl Journal {
     #[inline]
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// Gives the entries to a reader that takes what they hold, and then clears them.
+    #[inline]
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries
     }
 
     #[inline]

@@ -106,7 +106,8 @@ fn run_on(mut world: World) {
         assert_allowed(&world);
         let (reloaded, report) = World::load(world.catalog.clone(), &world.save(), Level::Off).unwrap();
         assert_eq!((reloaded.checksum(), report.losses), (world.checksum(), vec![]));
-        world.run().run_next_tick(0, MAX_COST);
+        world.scratch.max_cost = Some(MAX_COST);
+        world.run().run_next_tick(0);
         if world.scratch.total_cost > MAX_COST {
             break;
         }

@@ -38,7 +38,7 @@ use super::event::{Event, Origin, Sender};
 use super::scratch::{Note, Scratch};
 use super::state::{State, UnitRef};
 use crate::catalog::{Catalog, Formula, NumberExpr, Refusal, TagId, UnitExpr};
-use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record, copy_of};
+use crate::journal::{Cause, EventRecord, Journal, Mark, Operand, Outcome, Record};
 use crate::number::Number;
 use crate::syntax::Span;
 
@@ -206,10 +206,6 @@ impl Run<'_> {
 
 #[inline(never)]
 fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &Scratch) {
-    let mut tags = copy_of(event.tags().written);
-    if event.added_tags.get() != 0 {
-        tags.extend(scratch.added_tags.list(event.added_tags.get()));
-    }
     let written = Record::Event(EventRecord {
         kind: event.kind,
         name: event.name,
@@ -218,7 +214,7 @@ fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &S
         ability: event.ability,
         effect: event.effect,
         has_parts: event.has_parts(),
-        tags,
+        tags: smallvec::SmallVec::new(),
         original: event.original,
         amount: event.amount.get(),
         absorbed: event.absorbed.get(),
@@ -228,4 +224,13 @@ fn write_event(record: &mut Record, event: &Event, outcome: Outcome, scratch: &S
     });
     // The record that held the place owns nothing. Dropping it would take a call, and a copy of the new one.
     std::mem::forget(std::mem::replace(record, written));
+    if let Record::Event(EventRecord { tags, .. }) = record {
+        event
+            .tags()
+            .written
+            .iter()
+            .copied()
+            .chain(scratch.added_tags.list(event.added_tags.get()))
+            .for_each(|tag| tags.push(tag));
+    }
 }
