@@ -29,12 +29,14 @@ writeFileSync(page, readFileSync(page, "utf8").replaceAll("BUILD_HASH", build).r
 // These are fetched long after the page, perhaps from a newer release, so each says which build it is of.
 const rewrite = (file: string, change: (text: string) => string): void =>
   writeFileSync(join(site, file), change(readFileSync(join(site, file), "utf8")));
-const integrity = `sha256-${createHash("sha256").update(readFileSync(join(site, "worker_bg.wasm"))).digest("base64")}`;
-rewrite("worker.js", (glue) => `const WORKER = ${JSON.stringify({ build, integrity })};\n${glue}`);
+for (const worker of ["worker", "decoder"]) {
+  const integrity = `sha256-${createHash("sha256").update(readFileSync(join(site, `${worker}_bg.wasm`))).digest("base64")}`;
+  rewrite(`${worker}.js`, (glue) => `const WORKER = ${JSON.stringify({ build, integrity })};\n${glue}`);
+}
 for (const file of ["disk.js", "sheet.js"]) rewrite(file, (script) => script.replace("BUILD_HASH", build));
 
 // Trunk puts no hash in the names of these, so the page asks for them with the build's.
-const stamped = /^(worker|codemirror|disk\.js|sheet\.js)/;
+const stamped = /^(worker|decoder|codemirror|disk\.js|sheet\.js)/;
 const addresses = files.map((file) => (file === "index.html" ? "./" : stamped.test(file) ? `${file}?${build}` : file));
 const constants = `const BUILD = ${JSON.stringify(build)}, FILES = ${JSON.stringify(addresses)};\n`;
 writeFileSync(join(site, "sw.js"), constants + readFileSync(new URL("service-worker.js", import.meta.url), "utf8"));

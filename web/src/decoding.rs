@@ -1,13 +1,14 @@
 //! This module turns an opened file's bytes into text.
 //!
 //! The page itself reads only UTF-8. The tables of the other encodings would add much to its first load, so they are in
-//! the worker.
+//! a worker that is fetched when a file needs it.
 
-use js_sys::Promise;
+use js_sys::{Promise, Uint8Array};
 use ledger_core::syntax::decode_utf8;
-use ledger_worker::protocol::{DecodedFile, Message, Question, Reply, Request, Response};
+use ledger_worker::protocol::DecodedFile;
+use serde::de::DeserializeOwned;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::Worker;
+use web_sys::{Worker, WorkerOptions};
 
 use crate::browser::worker_address;
 use crate::messages;
@@ -17,26 +18,27 @@ pub async fn decode(bytes: Vec<u8>) -> Result<DecodedFile, String> {
     if let Some(text) = decode_utf8(&bytes) {
         return Ok(DecodedFile { text, warning: None });
     }
-    // A worker of its own answers even while the page's worker is loading, busy or being replaced.
-    if let Ok(worker) = Worker::new(&worker_address()) {
-        let reply = ask(&worker, Question::Decode(bytes)).await;
+    let options = WorkerOptions::new();
+    options.set_name("decoder");
+    if let Ok(worker) = Worker::new_with_options(&worker_address(), &options) {
+        let reply = ask(&worker, &bytes).await;
         worker.terminate();
-        if let Some(Reply::Response { response: Some(Response::Decoded(decoded)), .. }) = reply {
+        if let Some(decoded) = reply {
             return decoded;
         }
     }
-    Err("it is not UTF-8 text, and the engine, which reads other encodings, is not answering".to_owned())
+    Err("it is not UTF-8 text, and the code that reads other encodings could not be loaded".to_owned())
 }
 
-/// Waits for a new worker to say that it has loaded, and then asks it one question.
-async fn ask(worker: &Worker, question: Question) -> Option<Reply> {
-    next_message(worker).await?;
-    messages::send(worker, &Message::Session(Request::Ask { ticket: 0, question }))?;
+/// Waits for a new worker to say that it has loaded, and then has it decode some bytes.
+async fn ask(worker: &Worker, bytes: &[u8]) -> Option<Result<DecodedFile, String>> {
+    next_message::<()>(worker).await?;
+    worker.post_message(&Uint8Array::from(bytes)).ok()?;
     next_message(worker).await
 }
 
 /// Gives the worker's next message, or `None` if it fails first.
-async fn next_message(worker: &Worker) -> Option<Reply> {
+async fn next_message<T: DeserializeOwned>(worker: &Worker) -> Option<T> {
     let event = Promise::new(&mut |resolve, reject| {
         worker.set_onmessage(Some(&resolve));
         worker.set_onerror(Some(&reject));

@@ -1,6 +1,7 @@
 //! The playground's worker. The page links only [`protocol`] and the messages of [`lab`] and [`study`].
 
 mod assist;
+pub mod channel;
 mod coverage;
 mod file_tester;
 pub mod lab;

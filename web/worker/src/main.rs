@@ -3,14 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use js_sys::{Date, Uint8Array};
+use js_sys::Date;
+use ledger_worker::channel::{self, encode, scope, send};
 use ledger_worker::lab::LabWorker;
 use ledger_worker::protocol::{Message, Reply};
 use ledger_worker::study::{Study, StudyReply};
 use ledger_worker::{Session, preview};
-use serde::Serialize;
+
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+use web_sys::{MessageChannel, MessageEvent};
 
 /// How long a question can be kept waiting by a job.
 const SLICE_MS: f64 = 8.0;
@@ -43,19 +44,18 @@ fn main() -> Result<(), JsValue> {
     send(&Reply::Ready)
 }
 
-/// An error is thrown, which reaches the page, which replaces this worker.
+/// Gives a handler of messages that shares the worker. After an error the page replaces the worker.
 fn handler(
     worker: &Rc<RefCell<Worker>>,
     handle: fn(&mut Worker, MessageEvent) -> Result<(), JsValue>,
 ) -> js_sys::Function {
     let worker = worker.clone();
-    let closure = move |event| handle(&mut worker.borrow_mut(), event);
-    Closure::<dyn Fn(MessageEvent) -> Result<(), JsValue>>::new(closure).into_js_value().unchecked_into()
+    channel::handler(move |event| handle(&mut worker.borrow_mut(), event))
 }
 
 impl Worker {
     fn receive(&mut self, event: MessageEvent) -> Result<(), JsValue> {
-        let bytes = event.data().dyn_into::<Uint8Array>()?.to_vec();
+        let bytes = channel::bytes_of(&event)?;
         match postcard::from_bytes(&bytes).map_err(|_| "a message could not be read")? {
             Message::Session(request) => self.session.receive(request).iter().try_for_each(send)?,
             Message::Lab(request) => {
@@ -106,16 +106,4 @@ fn run_study(study: &Study) -> Result<(), JsValue> {
 #[wasm_bindgen(js_name = recordPreview)]
 pub fn record_preview(name: &str, rules: String, plays: String) -> Result<Vec<u8>, JsValue> {
     encode(&preview::record(name, rules, plays).ok_or("the recipe that the playground opens on has errors")?)
-}
-
-fn send(reply: &impl Serialize) -> Result<(), JsValue> {
-    scope().post_message(&Uint8Array::from(&encode(reply)?[..]))
-}
-
-fn encode(reply: &impl Serialize) -> Result<Vec<u8>, JsValue> {
-    postcard::to_allocvec(reply).map_err(|_| "a reply could not be written".into())
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
 }

@@ -63,8 +63,7 @@ pub enum Question {
     Baseline(Option<u32>),
     /// Of the text as it stands, which may be ahead of any job.
     Assist { files: Files, path: String, offset: u32, service: Service },
-    /// Turns the bytes of a file that is being opened into text.
-    Decode(Vec<u8>),
+
     /// Asks how to write into the rules the value that the `solve` of this job's trial has in the job's sample.
     WriteSolved(Job),
 }
@@ -90,8 +89,7 @@ pub enum Response {
     Places(Vec<Location>),
     /// The edits, or why there can be none.
     Edits(Result<Vec<Edit>, String>),
-    /// The file's text, or why it has none.
-    Decoded(Result<DecodedFile, String>),
+
     /// This is the edit, after a phrase that says what it does, or else why there can be none.
     Solved(Result<(String, Edit), String>),
 }

@@ -1,13 +1,13 @@
 //! The job in hand and the last good run. It has no clock: its caller decides how many slices to work.
 
 use ledger_core::check::Compilation;
-use ledger_core::syntax::{FileText, decode};
+
 use ledger_tools::listing;
 use ledger_tools::timeline::{Baseline, Timeline};
 
 use crate::coverage::CoverageTester;
 use crate::project_tester::ProjectTester;
-use crate::protocol::{Checked, DecodedFile, Job, PlayHead, Question, Recorded, Reply, Request, Response};
+use crate::protocol::{Checked, Job, PlayHead, Question, Recorded, Reply, Request, Response};
 use crate::{assist, lab, problems};
 
 /// The work of one slice, in the engine's units: about a millisecond.
@@ -117,14 +117,8 @@ impl Session {
             }
             Question::Assist { files, path, offset, service } => Some(assist::answer(&files, &path, offset, service)),
             Question::WriteSolved(job) => Some(Response::Solved(lab::write_solved(&job))),
-            Question::Decode(bytes) => Some(Response::Decoded(decode_file(&bytes))),
         }
     }
-}
-
-fn decode_file(bytes: &[u8]) -> Result<DecodedFile, String> {
-    let FileText { text, assumed_encoding } = decode(bytes).map_err(|error| error.to_string())?;
-    Ok(DecodedFile { text, warning: assumed_encoding.map(|assumed| assumed.to_string()) })
 }
 
 fn check(job: &Job, tester: &mut ProjectTester) -> (Option<Task>, Option<Reply>) {
