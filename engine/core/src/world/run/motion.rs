@@ -10,8 +10,9 @@ use crate::world::cost::STEP_COST;
 use crate::world::event::{Event, Origin};
 use crate::world::state::{Area, Aspect, Contact, Motion, UnitRef, whole_ticks};
 
-/// A sweep is rounded, so a search for the bodies that it may meet looks this much further.
-const MARGIN: Number = Number::ONE;
+/// A search for the bodies that a step may meet looks this much further. It covers the slack with which bodies touch, and
+/// the rounding of the point where they do.
+const MARGIN: Number = Number::from_millionths(1000);
 
 impl Run<'_> {
     pub fn place(&mut self, unit: UnitRef, at: Point, origin: Origin) -> Outcome {

@@ -218,19 +218,26 @@ impl Tree {
         let (mut count, mut looked_at) = (usize::from(self.root != NONE), 0);
         while count > 0 {
             count -= 1;
-            match self.node(pending[count]).1 {
-                // No jump depends on the tests, since a processor could not foresee which child passes.
-                Content::Branch { children, .. } => {
-                    for child in children {
-                        pending[count] = child;
-                        count += usize::from(passes(self.node(child).0));
-                        looked_at += 1;
+            let mut at = pending[count];
+            loop {
+                match self.node(at).1 {
+                    Content::Branch { children: [low, high], .. } => {
+                        let (low_passes, high_passes) = (passes(self.node(low).0), passes(self.node(high).0));
+                        looked_at += 2;
+                        // No jump depends on which child passes, since a processor could not foresee that.
+                        pending[count] = low;
+                        count += usize::from(low_passes & high_passes);
+                        at = std::hint::select_unpredictable(high_passes, high, low);
+                        if !(low_passes | high_passes) {
+                            break;
+                        }
                     }
-                }
-                Content::Leaf { first } => {
-                    for slot in self.slots_from(first) {
-                        visit(slot);
-                        looked_at += 1;
+                    Content::Leaf { first } => {
+                        for slot in self.slots_from(first) {
+                            visit(slot);
+                            looked_at += 1;
+                        }
+                        break;
                     }
                 }
             }
