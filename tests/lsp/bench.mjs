@@ -19,8 +19,9 @@ async function time(title, ask) {
     await editor.diagnostics();
     await editor.diagnostics();
     const start = performance.now();
-    if (!JSON.stringify(await ask(round)).includes("Hex2510")) throw new Error(`${title} got a wrong answer`);
+    const answer = await ask(round);
     times.push(performance.now() - start);
+    if (!JSON.stringify(answer).includes("Hex2510")) throw new Error(`${title} got a wrong answer`);
   }
   console.log(`| ${title} | ${times.toSorted((a, b) => a - b)[ROUNDS >> 1].toFixed(0)} ms |`);
 }

@@ -54,6 +54,16 @@ test("a file that was joined to the catalog on disk unannounced is in reach", as
   assert.match(JSON.stringify(await editor.ask("hover", "a.ledger", "holder.Mi|ght")), /stat Might = 7/);
 });
 
+test("an error keeps its file when an edit elsewhere changes the order of the files", async (t) => {
+  const files = { "a.ledger": "include c.ledger\n", "b.ledger": "stat Power\n", "c.ledger": "\nstat\n" };
+  const editor = await Editor.start(t, files);
+  await editor.open("a.ledger");
+  const before = await editor.diagnostics();
+  assert.deepEqual(Object.keys(before), ["c.ledger"]);
+  await editor.change("a.ledger", "include b.ledger\ninclude c.ledger\n");
+  assert.deepEqual(await editor.diagnostics(), before);
+});
+
 test("completion replaces the word at the cursor, after emoji and CJK", async (t) => {
   const editor = await Editor.start(t, FILES);
   await editor.open(PLAY, FILES[PLAY].replace(".Health", ".He"));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
-use ledger_core::check::Files;
+use ledger_core::check::{Files, ParseCache};
 use ledger_core::syntax::sheet::is_sheet;
 use ledger_core::syntax::{AssumedEncoding, FileKind, FileText, Source};
 use ledger_tools::ide::{Analyses, Workspace, named_paths};
@@ -49,6 +49,7 @@ pub struct Documents {
     analyses: RefCell<HashMap<Vec<String>, Analyses>>,
     /// These are the analyses from before it. Freeing them is slow, so that waits until no answer is due.
     outdated: RefCell<Vec<Analyses>>,
+    parses: ParseCache,
     /// These are the identities of paths, which are slow to find.
     identities: RefCell<HashMap<String, String>>,
     /// This holds each file that has been read from disk, as it was. All that is kept above rests on these.
@@ -137,6 +138,7 @@ impl Documents {
         self.outdate_analyses();
         self.named.take();
         self.identities.take();
+        self.parses.clear();
         self.stamps.take();
     }
 
@@ -251,5 +253,9 @@ impl Files for Documents {
 
     fn identity(&self, path: &str) -> String {
         self.identities.borrow_mut().entry(path.to_owned()).or_insert_with(|| Disk.identity(path)).clone()
+    }
+
+    fn parse_cache(&self) -> Option<&ParseCache> {
+        Some(&self.parses)
     }
 }

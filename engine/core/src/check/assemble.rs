@@ -11,6 +11,7 @@ use super::findings::Findings;
 use super::inherit::{Inherited, inherit};
 use super::load::{Loaded, Texts};
 use super::lower::{Context, Lowering, Tracing};
+use super::parsing::SharedLine;
 use super::recompile::Override;
 use super::tables::{self, AllCells};
 use super::{abilities, constants, dependencies, fixed, lints};
@@ -18,7 +19,6 @@ use crate::catalog::{
     ActionId, Catalog, Declarations, Effect, EffectId, GameEvent, HostAction, Id, Modifier, Name, Rule, Table, Trace,
     TypedName, Value,
 };
-use crate::syntax::tree::{Declaration, SyntaxLine};
 use crate::syntax::{FileId, Sources, Span};
 
 /// This is a catalog's text with all that checking it found, and the compiled catalog if it has no errors.
@@ -33,7 +33,7 @@ pub struct CheckedCatalog {
 /// This is all that a catalog is compiled from.
 pub struct ParsedCatalog {
     sources: Sources,
-    lines: Vec<SyntaxLine<Declaration>>,
+    lines: Vec<SharedLine>,
     sheets: FxHashMap<Span, FileId>,
     has_missing_file: bool,
     trace: Option<Arc<Trace>>,
@@ -117,7 +117,7 @@ impl<'a> Passes<'a> {
     /// Declares every name, and works out all that is constant.
     fn declare<'t>(
         &mut self,
-        lines: &'t [SyntaxLine<Declaration>],
+        lines: &'t [SharedLine],
         (cells, kept): (&'t AllCells, &KeptRows),
         overrides: &[Override],
     ) -> Declared<'t> {
@@ -128,7 +128,7 @@ impl<'a> Passes<'a> {
         declared
     }
 
-    fn check_each_heads(&mut self, lines: &[SyntaxLine<Declaration>]) -> KeptRows {
+    fn check_each_heads(&mut self, lines: &[SharedLine]) -> KeptRows {
         let kept_rows = |(name, each): (_, &crate::syntax::tree::Each)| {
             let rows = self.lowering().kept_rows(name, each)?;
             Some((each.filter.as_ref()?.span, rows))

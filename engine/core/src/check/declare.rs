@@ -8,12 +8,13 @@ use super::each::{Expander, KeptRows, Layered};
 use super::environment::{Environment, SymbolKind, TableEntry};
 use super::findings::{Findings, Reference};
 use super::lower::BUILT_IN_EVENTS;
+use super::parsing::SharedLine;
 use super::tables::{AllCells, WrittenCells};
 use crate::catalog::{EventKind, Id, MemberType, Name, NameType, TableId, Value};
 use crate::syntax::keywords::RESERVED;
 use crate::syntax::tree::{
     self, AbilityLine, ArchetypeLine, BehaviourLine, Binding, Builtin, Declaration, Definition, EffectLine, Expr,
-    ExprKind, SyntaxLine, TypeName, TypedName,
+    ExprKind, TypeName, TypedName,
 };
 use crate::syntax::{Diagnostic, Span};
 
@@ -61,7 +62,7 @@ pub struct PoolLine<'a> {
 /// Puts every declared name in the environment, and sorts the declarations by kind. An `each` whose `where` is not among
 /// the `kept` rows declares for every row.
 pub fn declare<'a>(
-    lines: &'a [SyntaxLine<Declaration>],
+    lines: &'a [SharedLine],
     (cells, kept): (&'a AllCells, &KeptRows),
     environment: &mut Environment,
     findings: &mut Findings,
@@ -141,7 +142,7 @@ pub fn add_name(kind: SymbolKind, name: &tree::Name, environment: &mut Environme
 
 /// Warns of a `tags` line that has slipped out of its block. `tags` is the one line that is good both in a block and at
 /// the margin, so the parser cannot tell that it has slipped.
-fn warn_of_stray_tags(lines: &[SyntaxLine<Declaration>], findings: &mut Findings) {
+fn warn_of_stray_tags(lines: &[SharedLine], findings: &mut Findings) {
     let mut times_declared: FxHashMap<&str, usize> = FxHashMap::default();
     for line in lines {
         if let Declaration::Tags(tags) = &line.kind {

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::environment::{Environment, SymbolKind};
 use super::findings::{Findings, Reference};
 use super::lower::{Context, Lowering};
+use super::parsing::SharedLine;
 use super::tables::WrittenCells;
 use crate::catalog::{DynamicExpr, LocalId, Name, NameType, Node, TableId, Type, Value, Variable};
-use crate::syntax::tree::{self, Declaration, Definition, Each, SyntaxLine};
+use crate::syntax::tree::{self, Declaration, Definition, Each};
 use crate::syntax::{Diagnostic, Span};
 
 /// This gives the rows that each `where` of an `each` keeps, by the place of that `where`'s condition.
@@ -137,7 +138,7 @@ impl Expander<'_> {
 }
 
 /// Gives the head of every `each`, with the name of its row.
-pub fn heads(lines: &[SyntaxLine<Declaration>]) -> impl Iterator<Item = (&tree::Name, &Each)> {
+pub fn heads(lines: &[SharedLine]) -> impl Iterator<Item = (&tree::Name, &Each)> {
     lines.iter().filter_map(|line| match &line.kind {
         Declaration::Archetype(Definition { name, each, .. })
         | Declaration::Effect(Definition { name, each, .. })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ParseCache;
 use crate::syntax::FileText;
 
 /// A `Files` gives the checker the text of each file that it asks for.
@@ -12,6 +13,11 @@ pub trait Files {
     /// Gives a key that is the same for any two paths to one file, so that the file is read once.
     fn identity(&self, path: &str) -> String {
         normalise(path)
+    }
+
+    /// Gives a place to keep parses between checks, if the same files will be checked again.
+    fn parse_cache(&self) -> Option<&ParseCache> {
+        None
     }
 }
 

@@ -9,8 +9,9 @@ use super::declare::Declared;
 use super::each;
 use super::environment::{Environment, SymbolKind};
 use super::findings::Findings;
+use super::parsing::SharedLine;
 use crate::syntax::Span;
-use crate::syntax::tree::{Declaration, Expr, ExprKind, Name, SyntaxLine, TypedName};
+use crate::syntax::tree::{Expr, ExprKind, Name, TypedName};
 
 /// This is something that is read. A constant, a column and a row each go by the place of their name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,12 +29,7 @@ pub enum Read {
 pub type Fixed = FxHashMap<Read, (&'static str, Span)>;
 
 /// Follows those lines through all the constants, formulas and defaults that they name.
-pub fn find(
-    lines: &[SyntaxLine<Declaration>],
-    declared: &Declared,
-    environment: &Environment,
-    findings: &Findings,
-) -> Fixed {
+pub fn find(lines: &[SharedLine], declared: &Declared, environment: &Environment, findings: &Findings) -> Fixed {
     let rate = declared.rate.filter(|rate| !matches!(*rate.kind, ExprKind::Number(_))).map(|rate| ("`rate`", rate));
     let filters = each::heads(lines).filter_map(|(_, each)| Some(("the `where` of an `each`", each.filter.as_ref()?)));
     let mut roots = rate.into_iter().chain(filters).peekable();

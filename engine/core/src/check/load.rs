@@ -4,11 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Files, beside};
 use super::findings::Findings;
+use super::parsing::{ParseCache, ParsedFile, SharedLine};
 use crate::syntax::sheet::{is_sheet, row_name};
-use crate::syntax::tree::{Cells, Declaration, Name, SyntaxLine};
-use crate::syntax::{
-    Diagnostic, FileId, FileKind, FileText, MAX_FILE_BYTES, MAX_TOKENS, Options, Source, Sources, Span, parse,
-};
+use crate::syntax::tree::{Cells, Declaration, Name};
+use crate::syntax::{Diagnostic, FileId, FileKind, FileText, MAX_FILE_BYTES, MAX_TOKENS, Source, Sources, Span};
 
 const MAX_INCLUDE_DEPTH: usize = 64;
 const MAX_FILES: usize = 10_000;
@@ -37,23 +36,22 @@ impl Texts {
         source: Source,
         identity: String,
         kind: FileKind,
-        cursor: Option<&Cursor>,
+        (cursor, cache): (Option<&Cursor>, Option<&ParseCache>),
         findings: &mut Findings,
-    ) -> (Vec<SyntaxLine<Declaration>>, u32) {
+    ) -> (Vec<SharedLine>, u32) {
         let file = FileId(self.identities.len() as u32);
         let cursor = cursor.filter(|cursor| cursor.identity == identity).map(|cursor| cursor.offset);
-        let parsed = parse(&source.text, file, kind, Options { marks: false, cursor });
-        if let Some(end) = cursor {
-            // The cursor's line may carry on one above it.
-            let start = parsed.depths.iter().map(|&(start, _)| start).rfind(|&start| start <= end).unwrap_or(end);
-            findings.watch(Span { file, start, end });
-        }
+        let parsed = match (cursor, cache) {
+            (None, Some(cache)) => cache.parse(&identity, &source.text, file, kind),
+            _ => ParsedFile::new(&source.text, file, kind, cursor),
+        };
+        parsed.typed.into_iter().for_each(|typed| findings.watch(typed));
         // This comes first, so that it is kept on a broken line too: the encoding may be what broke it.
         source.encoding_warning(file).into_iter().for_each(|warning| findings.add(warning));
         findings.add_syntax(parsed.diagnostics, parsed.broken_lines);
         self.sources.add(source);
         self.identities.push(identity);
-        (parsed.declarations, parsed.tokens)
+        (parsed.lines, parsed.tokens)
     }
 }
 
@@ -62,7 +60,7 @@ impl Texts {
 pub struct Loaded {
     pub texts: Texts,
     /// In catalog order: an included file stands where its `include` does.
-    pub declarations: Vec<SyntaxLine<Declaration>>,
+    pub declarations: Vec<SharedLine>,
     pub findings: Findings,
     /// The sheet that each path after a `from` names, by the place of that path.
     pub sheets: FxHashMap<Span, FileId>,
@@ -124,7 +122,8 @@ impl Loader<'_> {
         self.seen.insert(identity.clone(), file);
         let source = Source::new(path.to_owned(), text);
         self.bytes += source.text.len();
-        let (declarations, tokens) = texts.add(source, identity, FileKind::Ledger, self.cursor, findings);
+        let (declarations, tokens) =
+            texts.add(source, identity, FileKind::Ledger, (self.cursor, self.files.parse_cache()), findings);
         self.tokens += tokens;
         self.loaded.has_missing_file |= tokens > MAX_TOKENS;
         for line in declarations {

@@ -11,12 +11,13 @@ use super::environment::{Environment, SymbolKind};
 use super::files::Files;
 use super::findings::Findings;
 use super::load::{Cursor, Loaded, Texts, catalog_path, load, unreadable};
+use super::parsing::{ParsedFile, SharedLine};
 use super::recompile::Recompiler;
 use super::routines::Routines;
 use super::scripts;
 use crate::catalog::Trace;
-use crate::syntax::tree::{Declaration, Name, SyntaxLine};
-use crate::syntax::{Diagnostic, FileId, FileKind, Options, Source, Span, parse};
+use crate::syntax::tree::{Declaration, Name};
+use crate::syntax::{Diagnostic, FileId, FileKind, Source, Span};
 
 /// An analysis is a compilation, with what an editor needs beside it.
 pub struct Analysis {
@@ -164,7 +165,7 @@ impl<'a> Project<'a> {
         analysis.unwrap_or_else(|reason| {
             let (mut texts, mut findings) = (Texts::default(), Findings::default());
             let source = Source::new(path.to_owned(), String::new());
-            texts.add(source, self.files.identity(path), FileKind::Ledger, None, &mut findings);
+            texts.add(source, self.files.identity(path), FileKind::Ledger, (None, None), &mut findings);
             findings.add(unreadable(Span::default(), path, &reason));
             Analysis::new(path, texts, None, findings)
         })
@@ -173,9 +174,8 @@ impl<'a> Project<'a> {
     /// Analyses a play file, with the catalog that it names.
     fn play(&mut self, path: &str, source: Source) -> Analysis {
         // The catalog's files take the first ids, so the play's own id is not known until they have been read.
-        let named = catalog_lines(&parse(&source.text, FileId(0), FileKind::Play, Options::default()).declarations)
-            .next()
-            .cloned();
+        let named =
+            catalog_lines(&ParsedFile::new(&source.text, FileId(0), FileKind::Play, None).lines).next().cloned();
         let catalog = named.filter(|named| !named.text.is_empty()).map(|named| {
             let path = catalog_path(path, &named)?;
             self.catalog(&path).map_err(|reason| unreadable(named.span, &path, &reason))
@@ -186,7 +186,13 @@ impl<'a> Project<'a> {
         };
         let mut texts = catalog.as_ref().map(|catalog| catalog.texts.clone()).unwrap_or_default();
         let (file, mut findings) = (FileId(texts.identities.len() as u32), Findings::default());
-        let (lines, _) = texts.add(source, self.files.identity(path), FileKind::Play, self.cursor, &mut findings);
+        let (lines, _) = texts.add(
+            source,
+            self.files.identity(path),
+            FileKind::Play,
+            (self.cursor, self.files.parse_cache()),
+            &mut findings,
+        );
         // With no catalog, the play is file 0, as it was when the problem was found.
         problem.into_iter().for_each(|problem| findings.add(problem));
         check_catalog_lines(&lines, path, file, &mut findings);
@@ -218,14 +224,14 @@ fn sort(diagnostics: &mut [Diagnostic]) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
 }
 
-fn catalog_lines(lines: &[SyntaxLine<Declaration>]) -> impl Iterator<Item = &Name> {
+fn catalog_lines(lines: &[SharedLine]) -> impl Iterator<Item = &Name> {
     lines.iter().filter_map(|line| match &line.kind {
         Declaration::Catalog(named) => Some(named),
         _ => None,
     })
 }
 
-fn check_catalog_lines(lines: &[SyntaxLine<Declaration>], path: &str, file: FileId, findings: &mut Findings) {
+fn check_catalog_lines(lines: &[SharedLine], path: &str, file: FileId, findings: &mut Findings) {
     let mut named = catalog_lines(lines);
     let Some(first) = named.next() else {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);

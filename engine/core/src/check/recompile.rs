@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::assemble::{ParsedCatalog, check_parsed};
 use super::findings::Findings;
+use super::parsing::SharedLine;
 use super::routines::Routines;
 use super::scripts;
 use crate::catalog::{Catalog, Script, Site, Value};
 use crate::number::Number;
-use crate::syntax::tree::{Declaration, SyntaxLine};
 use crate::syntax::{Diagnostic, Sources};
 
 /// An override changes the value at one site.
@@ -26,7 +26,7 @@ pub struct Override {
 #[derive(Clone)]
 pub struct Recompiler {
     pub(super) catalog: Arc<ParsedCatalog>,
-    pub(super) lines: Arc<[SyntaxLine<Declaration>]>,
+    pub(super) lines: Arc<[SharedLine]>,
     pub(super) sources: Sources,
 }
 

@@ -9,9 +9,10 @@ use super::environment::{Environment, SymbolKind};
 use super::findings::{Findings, Reference};
 use super::graph::{self, Edge};
 use super::lower::{Context, Lowering};
+use super::parsing::SharedLine;
 use crate::catalog::{Type, Value};
 use crate::syntax::Sources;
-use crate::syntax::tree::{Action, Block, Declaration, Expr, ExprKind, FormulaBody, Routine, SyntaxLine};
+use crate::syntax::tree::{Action, Block, Declaration, Expr, ExprKind, FormulaBody, Routine};
 
 /// These are the formulas and the actions of a catalog, or of one play file.
 #[derive(Default)]
@@ -124,7 +125,7 @@ impl FormulaBody {
 impl Routines {
     /// Declares and checks the formulas and the actions of a play file.
     pub(super) fn of_play(
-        lines: &[SyntaxLine<Declaration>],
+        lines: &[SharedLine],
         sources: &Sources,
         environment: &Environment,
         findings: &mut Findings,

@@ -6,6 +6,7 @@ use super::environment::Environment;
 use super::findings::Findings;
 use super::inputs::SolvedInput;
 use super::lower::{Context, Lowering};
+use super::parsing::SharedLine;
 use super::routines::Routines;
 use crate::catalog::{Body, Input, Measure, MeasureId, Name, Script, Trial, Type, Value, Variable};
 use crate::syntax::tree::{self, Action, Declaration, SyntaxLine};
@@ -15,7 +16,7 @@ const MAX_RUNS: i64 = 1_000_000_000;
 
 /// Lowers the plays and the trials of a file, each after the `setup` above it.
 pub fn lower_all(
-    lines: &[SyntaxLine<Declaration>],
+    lines: &[SharedLine],
     sources: &Sources,
     (environment, own): (&Environment, &Routines),
     findings: &mut Findings,
@@ -39,7 +40,7 @@ pub fn lower_all(
 /// lines, since it stands for one of their combinations.
 pub fn lower_again(
     script: &Script,
-    lines: &[SyntaxLine<Declaration>],
+    lines: &[SharedLine],
     sources: &Sources,
     (environment, own): (&Environment, &Routines),
     findings: &mut Findings,

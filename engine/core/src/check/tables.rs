@@ -8,9 +8,10 @@ use super::cells::CellReader;
 use super::environment::SymbolKind;
 use super::findings::{Findings, Reference};
 use super::lower::{Context, Lowering};
+use super::parsing::SharedLine;
 use crate::catalog::{Cell, Column, DataTable, Heading, MAX_LIST_MEMBERS, Matrix, Name, Row, Rows, Type, Value};
 use crate::syntax::sheet::{self, Grid, Separator};
-use crate::syntax::tree::{self, Cells, Declaration, Expr, SyntaxLine, TypeName, TypedName};
+use crate::syntax::tree::{self, Cells, Declaration, Expr, TypeName, TypedName};
 use crate::syntax::{Diagnostic, FileId, MAX_NAME_BYTES, Source, Sources, Span};
 
 /// All the tables and matrices of a catalog may have this many cells.
@@ -33,7 +34,7 @@ pub type AllCells = FxHashMap<Span, WrittenCells>;
 
 /// Reads the cells of every table and matrix as text, and names the tables' rows.
 pub fn read_all(
-    lines: &[SyntaxLine<Declaration>],
+    lines: &[SharedLine],
     sheets: &FxHashMap<Span, FileId>,
     sources: &Sources,
     findings: &mut Findings,
