@@ -1,7 +1,7 @@
 //! This module turns an opened file's bytes into text.
 //!
 //! The page itself reads only UTF-8. The tables of the other encodings would add much to its first load, so they are in
-//! a worker that is fetched when a file needs it.
+//! a worker that is started when a file needs it.
 
 use js_sys::{Promise, Uint8Array};
 use ledger_core::syntax::decode_utf8;

@@ -98,11 +98,6 @@ impl Journal {
     }
 
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.updates.is_empty()
-    }
-
-    #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
         self.updates.clear();
